@@ -1,0 +1,252 @@
+/* voidscope: where a guest molecule can go in a porous crystal.
+ *
+ * Lengths are in Å, angles in degrees, and positions are fractional in the cell as it was given.
+ *
+ * - A function that can fail returns a vs_status and, unless `err` is NULL, a sentence in *err.
+ *   On failure its `out` is NULL. The library never prints and never exits.
+ * - What a `_new`, `_read` or `_load` function or vs_analyze() makes, the matching `_free`
+ *   releases; it accepts NULL. Pointers into an object last as long as the object.
+ * - Objects do not change once made, so threads may share them. That holds for an engine too.
+ * - Options start from their VS_..._INIT macro, and NULL means the defaults. Structs grow only at
+ *   their end, so read those that the library owns through the pointer it returns. */
+#ifndef VOIDSCOPE_H
+#define VOIDSCOPE_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+#ifdef __GNUC__
+#pragma GCC visibility push(default)
+#endif
+
+#define VS_VERSION "0.1.0"
+
+/** The version of the library in use, which may be later than VS_VERSION. */
+const char *vs_version(void);
+
+/* ---- Errors ---- */
+
+typedef enum {
+    VS_OK,
+    VS_ERR_ARGUMENT,  /* an option or argument is out of range */
+    VS_ERR_INPUT,     /* an input file is missing, malformed or past a limit */
+    VS_ERR_OUTPUT,    /* an output file cannot be written */
+    VS_ERR_MEMORY,    /* memory ran out, or the job exceeds the budget */
+    VS_ERR_DEVICE,    /* a device is missing or failed */
+    VS_ERR_CANCELLED, /* the progress callback asked to stop */
+    VS_ERR_INTERNAL   /* a self-check failed; no result is better than a wrong one */
+} vs_status;
+
+typedef struct {
+    vs_status status;
+    char message[1020];
+} vs_error;
+
+/* ---- Structures ---- */
+
+typedef struct vs_structure vs_structure;
+
+typedef struct {
+    size_t size;
+} vs_read_options;
+#define VS_READ_OPTIONS_INIT                                                                       \
+    { sizeof(vs_read_options) }
+
+typedef struct {
+    const char *name, *path; /* path is "" for a structure made in memory */
+    double cell[6];          /* a, b, c, alpha, beta, gamma */
+    double volume;           /* Å³ */
+    double density;          /* g/cm³ */
+    size_t atom_count;       /* in the full cell */
+    const char *formula;     /* such as "O48 Si24" */
+    size_t warning_count;
+    const char *const *warnings;
+} vs_structure_info;
+
+/** Reads a structure file and applies its symmetry. */
+vs_status vs_structure_read(const char *path, const vs_read_options *options, vs_structure **out,
+                            vs_error *err);
+/** Makes a structure from a full cell. `positions` holds three fractional numbers for each atom. */
+vs_status vs_structure_new(const char *name, const double cell[6], size_t atom_count,
+                           const char *const *elements, const double *positions, vs_structure **out,
+                           vs_error *err);
+void vs_structure_free(vs_structure *structure);
+const vs_structure_info *vs_structure_describe(const vs_structure *structure);
+
+/* ---- Radii ---- */
+
+typedef struct vs_radii vs_radii;
+
+/** `source` is "ccdc", "uff", or the path of a file of `element radius` lines. */
+vs_status vs_radii_load(const char *source, vs_radii **out, vs_error *err);
+void vs_radii_free(vs_radii *radii);
+
+/* ---- Devices ---- */
+
+typedef struct vs_device_list vs_device_list;
+
+typedef struct {
+    const char *id; /* "host", "opencl:0", "cuda:0" */
+    const char *name, *vendor, *driver;
+    const char *type;    /* "cpu", "gpu" or "accelerator" */
+    const char *same_as; /* the id under which this hardware is already listed, or NULL */
+    uint64_t memory;     /* bytes */
+    int compute_units;
+} vs_device_info;
+
+/** Lists CUDA devices, OpenCL devices and the host. The list is made once and is never freed.
+ *  A process forked after this call, or after using a device, can use only the host. */
+const vs_device_list *vs_devices(void);
+/** The index-th device, or NULL past the end. */
+const vs_device_info *vs_device_at(const vs_device_list *list, size_t index);
+/** Why the index-th runtime that has no devices has none, or NULL past the end. */
+const char *vs_missing_runtime_at(const vs_device_list *list, size_t index);
+
+/* ---- Engines: threads, open devices and compiled kernels, kept between analyses ---- */
+
+typedef struct vs_engine vs_engine;
+
+typedef struct {
+    size_t size;
+    const char *devices;   /* as --device: "host", "cuda:0,opencl:1", "gpu", "all"; NULL: "auto" */
+    const char *cache_dir; /* for kernels; NULL: the user's cache folder; "": none */
+    uint64_t memory;       /* bytes for all analyses in progress together; 0: what is free */
+    size_t threads;        /* 0: one for each usable core */
+} vs_engine_options;
+#define VS_ENGINE_OPTIONS_INIT                                                                     \
+    { sizeof(vs_engine_options), NULL, NULL, 0, 0 }
+
+vs_status vs_engine_new(const vs_engine_options *options, vs_engine **out, vs_error *err);
+/** No analysis may be running on the engine. */
+void vs_engine_free(vs_engine *engine);
+
+/* ---- Analysis ---- */
+
+enum {
+    VS_MEASURE_DIAMETERS = 1,
+    VS_MEASURE_SURFACE = 2,
+    VS_MEASURE_VOLUME = 4,
+    VS_MEASURE_OCCUPIABLE = 8,
+    VS_MEASURE_PSD = 16,
+    VS_MEASURE_DEFAULT = VS_MEASURE_DIAMETERS | VS_MEASURE_SURFACE | VS_MEASURE_VOLUME,
+    VS_MEASURE_ALL = 31
+};
+
+/** Whether the kernel is compiled for the very structure; AUTO does so where that repays. */
+typedef enum { VS_JIT_ALWAYS, VS_JIT_NEVER, VS_JIT_AUTO } vs_jit;
+typedef enum { VS_KERNEL_CULLED, VS_KERNEL_ALL_ATOMS } vs_kernel;
+
+/** Told the share of the work done, from any thread but one at a time. Non-zero cancels. */
+typedef int (*vs_progress_fn)(double share, void *user);
+
+#define VS_DEFAULT_PROBE_RADIUS 1.825 /* methane */
+
+typedef struct {
+    size_t size;
+    double probe_radius;
+    double spacing;        /* of the grid; 0: the default */
+    const vs_radii *radii; /* NULL: "ccdc" */
+    vs_progress_fn progress;
+    void *progress_user;
+    uint64_t measures; /* VS_MEASURE_ flags */
+    vs_jit jit;
+    vs_kernel kernel;
+} vs_options;
+#define VS_OPTIONS_INIT                                                                            \
+    {                                                                                              \
+        sizeof(vs_options), VS_DEFAULT_PROBE_RADIUS, 0, NULL, NULL, NULL, VS_MEASURE_DEFAULT,      \
+            VS_JIT_ALWAYS, VS_KERNEL_CULLED                                                        \
+    }
+
+/** A channel or a pocket: a connected part of the space open to the probe's centre. */
+typedef struct {
+    int dimensionality;         /* 0 for a pocket */
+    double centre[3];           /* of the largest sphere inside */
+    double volume, surface;     /* Å³ and Å² per cell */
+    double included;            /* diameter of the largest sphere inside */
+    double free;                /* channels: of the largest sphere that travels through */
+    double included_along_free; /* channels: of the largest sphere on that way */
+    double escape_diameter;     /* pockets: of the largest sphere that can get into a channel */
+} vs_region;
+
+typedef struct {
+    double centre[3], radius;
+    size_t pocket;
+} vs_sphere;
+
+/** A device's part in the grid. Times are seconds, summed over its slabs. */
+typedef struct {
+    const char *id, *name;
+    int specialised;
+    size_t slabs;
+    double kernel_time, transfer_time;
+} vs_device_use;
+
+/** An amount per cell, in channels and in pockets. */
+typedef struct {
+    double accessible, inaccessible;
+} vs_split;
+
+/** Seconds. `analysis` is wall time from the first slab asked for to the last result. `grid`,
+ *  `transfer` and `flood_fill` are summed over slabs, which overlap each other and `network`. */
+typedef struct {
+    double read, device_start, compile, grid, transfer, flood_fill, network, refinement, blocking,
+        measures, analysis;
+    double reserved[5];
+} vs_timings;
+
+typedef struct {
+    double probe_radius, spacing;
+    uint64_t measures; /* only these hold values, but diameters always do */
+    int shape[3];
+    uint64_t points, open_points;
+    size_t channel_count, pocket_count, sphere_count, device_count;
+    double included, free, included_along_free, free_along[3]; /* diameters */
+    vs_split surface, volume, occupiable;
+    size_t psd_count;
+    const double *psd_diameter, *psd_cumulative; /* share in pores at least that wide */
+    size_t warning_count;                        /* the structure's come first */
+    const char *const *warnings;
+    vs_timings timings;
+} vs_summary;
+
+typedef struct vs_result vs_result;
+
+/** Finds channels, pockets, blocking spheres and measures. The result needs none of the
+ *  arguments afterwards. */
+vs_status vs_analyze(vs_engine *engine, const vs_structure *structure, const vs_options *options,
+                     vs_result **out, vs_error *err);
+void vs_result_free(vs_result *result);
+
+const vs_summary *vs_result_summary(const vs_result *result);
+const vs_structure_info *vs_result_structure(const vs_result *result);
+/** These four return NULL past the end. Regions come in the order of their `included`, widest
+ * first. */
+const vs_region *vs_result_channel(const vs_result *result, size_t index);
+const vs_region *vs_result_pocket(const vs_result *result, size_t index);
+const vs_sphere *vs_result_sphere(const vs_result *result, size_t index);
+const vs_device_use *vs_result_device(const vs_result *result, size_t index);
+
+/* ---- Output ---- */
+
+/** JSON documents, on one line if `indent` is 0. Release *out with free(). */
+vs_status vs_result_json(const vs_result *result, int indent, char **out, vs_error *err);
+vs_status vs_structure_json(const vs_structure *structure, int indent, char **out, vs_error *err);
+vs_status vs_devices_json(const vs_device_list *list, int indent, char **out, vs_error *err);
+
+/** Writes the blocking spheres for RASPA2 and gRASPA or, if `path` ends in .json, for RASPA3.
+ *  The file appears whole or not at all, and never replaces an input. */
+vs_status vs_result_write_block(const vs_result *result, const char *path, vs_error *err);
+/** Fails now if writing `path` is bound to fail later, or would replace `input` (may be NULL). */
+vs_status vs_check_output(const char *path, const char *input, vs_error *err);
+
+#ifdef __GNUC__
+#pragma GCC visibility pop
+#endif
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,34 @@
+/* Failing with a code and a sentence, and collecting warnings. */
+#ifndef VS_BASE_ERROR_H
+#define VS_BASE_ERROR_H
+
+#include "base/list.h"
+#include "voidscope.h"
+
+#define VS_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+
+void vs_set_error(vs_error *err, vs_status status, const char *format, ...) VS_PRINTF(3);
+
+/* A macro, so that static analysis sees which status comes back. */
+#define vs_fail(err, status, ...) (vs_set_error(err, status, __VA_ARGS__), (status))
+#define vs_no_memory(err) vs_fail(err, VS_ERR_MEMORY, "out of memory")
+
+/* Passes a failure on to the caller. Only for where nothing needs releasing. */
+#define VS_TRY(call)                                                                               \
+    do {                                                                                           \
+        vs_status tried = (call);                                                                  \
+        if (tried != VS_OK) return tried;                                                          \
+    } while (0)
+
+/* Puts "context: " before the message of a failure. Returns status. */
+vs_status vs_in_context(vs_status status, const char *context, vs_error *err);
+
+typedef VS_LIST(char *) vs_warnings;
+
+vs_status vs_warn(vs_warnings *warnings, vs_error *err, const char *format, ...) VS_PRINTF(3);
+void vs_warnings_free(vs_warnings *warnings);
+
+/* Lays a caller's options, which may be NULL or from an older header, over the defaults. */
+vs_status vs_take_options(const void *given, void *defaults, size_t size, vs_error *err);
+
+#endif

@@ -1,0 +1,101 @@
+#include "base/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <limits.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <strings.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static vs_status cannot_write(const char *path, int cause, vs_error *err) {
+    char text[128];
+    return vs_fail(err, VS_ERR_OUTPUT, "%s: cannot write: %s", path,
+                   strerror_r(cause, text, sizeof text));
+}
+
+/* Returns 0 or an errno. */
+static int write_and_close(int file, const char *bytes, size_t size) {
+    int cause = 0;
+    while (size && !cause) {
+        ssize_t written = write(file, bytes, size);
+        if (written >= 0)
+            bytes += written, size -= (size_t)written;
+        else if (errno != EINTR)
+            cause = errno;
+    }
+    return close(file) != 0 && !cause ? errno : cause;
+}
+
+static void folder_of(const char *path, char folder[PATH_MAX]) {
+    char copy[PATH_MAX];
+    snprintf(copy, sizeof copy, "%s", path);
+    snprintf(folder, PATH_MAX, "%s", dirname(copy));
+}
+
+static int replace(const char *path, const void *bytes, size_t size) {
+    static atomic_uint serial;
+    char folder[PATH_MAX], draft[PATH_MAX + 48];
+    folder_of(path, folder);
+    int file;
+    do {
+        snprintf(draft, sizeof draft, "%s/.voidscope-%d-%u.part", folder, (int)getpid(),
+                 atomic_fetch_add(&serial, 1));
+        file = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    } while (file < 0 && errno == EEXIST);
+    if (file < 0) return errno;
+    int cause = write_and_close(file, bytes, size);
+    if (!cause && rename(draft, path) != 0) cause = errno;
+    if (cause) unlink(draft);
+    return cause;
+}
+
+vs_status vs_write_file(const char *path, const void *bytes, size_t size, vs_error *err) {
+    struct stat old;
+    char target[PATH_MAX];
+    int cause;
+    if (stat(path, &old) == 0 && !S_ISREG(old.st_mode)) {
+        int file = open(path, O_WRONLY | O_CLOEXEC);
+        cause = file < 0 ? errno : write_and_close(file, bytes, size);
+    } else {
+        cause = replace(realpath(path, target) ? target : path, bytes, size);
+    }
+    return cause ? cannot_write(path, cause, err) : VS_OK;
+}
+
+vs_status vs_check_output(const char *path, const char *input, vs_error *err) {
+    struct stat old, source;
+    char folder[PATH_MAX];
+    if (!*path) return vs_fail(err, VS_ERR_OUTPUT, "the output file's name is empty");
+    if (stat(path, &old) == 0) {
+        if (input && stat(input, &source) == 0 && source.st_dev == old.st_dev &&
+            source.st_ino == old.st_ino)
+            return vs_fail(err, VS_ERR_OUTPUT, "%s: is an input; give the output another name",
+                           path);
+        if (S_ISDIR(old.st_mode)) return cannot_write(path, EISDIR, err);
+        if (access(path, W_OK) != 0) return cannot_write(path, errno, err);
+        if (!S_ISREG(old.st_mode)) return VS_OK;
+    } else if (errno != ENOENT) {
+        return cannot_write(path, errno, err);
+    }
+    folder_of(path, folder);
+    return access(folder, W_OK | X_OK) == 0 ? VS_OK : cannot_write(path, errno, err);
+}
+
+vs_status vs_make_folders(const char *path, vs_error *err) {
+    char part[PATH_MAX];
+    size_t length = strlen(path);
+    for (size_t end = 1; end <= length; end++) {
+        if (end < length && path[end] != '/') continue;
+        snprintf(part, sizeof part, "%.*s", (int)end, path);
+        if (mkdir(part, 0777) != 0 && errno != EEXIST) return cannot_write(part, errno, err);
+    }
+    return VS_OK;
+}
+
+bool vs_has_extension(const char *path, const char *extension) {
+    size_t length = strlen(path), tail = strlen(extension);
+    return length >= tail && strcasecmp(path + length - tail, extension) == 0;
+}

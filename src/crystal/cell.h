@@ -1,0 +1,29 @@
+/* The unit cell. Its vectors form a lower triangle: a along x, and b in the xy plane. */
+#ifndef VS_CRYSTAL_CELL_H
+#define VS_CRYSTAL_CELL_H
+
+#include "base/error.h"
+#include "base/vec.h"
+
+#define VS_MIN_CELL_LENGTH 0.5
+#define VS_MAX_CELL_LENGTH 10000.0
+#define VS_MIN_CELL_WIDTH 0.01 /* between opposite faces */
+
+typedef struct {
+    double parameters[6]; /* a, b, c, alpha, beta, gamma */
+    mat3 vectors, inverse;
+    double volume;
+} vs_cell;
+
+/* Both refuse a cell that is flat or past the limits. Vectors may point anywhere. */
+vs_status vs_cell_from_parameters(const double parameters[6], vs_cell *cell, vs_error *err);
+vs_status vs_cell_from_vectors(const mat3 *vectors, vs_cell *cell, vs_error *err);
+
+/* The distance between the two faces that the axis runs through. */
+double vs_cell_width(const vs_cell *cell, int axis);
+
+/* The shortest basis of the same lattice, turned into a lower triangle, and the cell's own
+ * vectors turned along with it. */
+void vs_cell_reduce(const vs_cell *cell, mat3 *reduced, mat3 *given);
+
+#endif

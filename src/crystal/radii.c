@@ -1,0 +1,52 @@
+#include "crystal/radii.h"
+
+#include <strings.h>
+
+/* From hydrogen on: the Cambridge Crystallographic Data Centre's van der Waals radii, as Zeo++ uses
+ * them. 2.00 stands where none is tabulated. */
+static const double ccdc_radii[] = {
+    1.09, 1.40, 1.82, 2.00, 2.00, 1.70, 1.55, 1.52, 1.47, 1.54, 2.27, 1.73, 2.00, 2.10, 1.80, 1.80,
+    1.75, 1.88, 2.75, 2.00, 2.00, 2.00, 2.00, 2.00, 2.00, 2.00, 2.00, 1.63, 1.40, 1.39, 1.87, 2.00,
+    1.85, 1.90, 1.85, 2.02, 2.00, 2.00, 2.00, 2.00, 2.00, 2.00, 2.00, 2.00, 2.00, 1.63, 1.72, 1.58,
+    1.93, 2.17, 2.00, 2.06, 1.98, 2.16, 2.00, 2.00, 2.00, 2.00, 2.00, 2.00, 2.00, 2.00, 2.00, 2.00,
+    2.00, 2.00, 2.00, 2.00, 2.00, 2.00, 2.00, 2.00, 2.00, 2.00, 2.00, 2.00, 2.00, 1.72, 1.66, 1.55,
+    1.96, 2.02, 2.00, 2.00, 2.00, 2.00, 2.00, 2.00, 2.00, 2.00, 2.00, 1.86, 2.00, 2.00, 2.00, 2.00,
+    2.00, 2.00, 2.00, 2.00, 2.00, 2.00, 2.00, 2.00, 2.00, 2.00, 2.00, 2.00, 2.00, 2.00};
+
+/* From hydrogen on: Lennard-Jones sigma in the Universal Force Field (Rappé et al. 1992). */
+static const double uff_sigmas[] = {
+    2.5711, 2.1043, 2.1836, 2.4455, 3.6375, 3.4309, 3.2607, 3.1181, 2.9970, 2.8892, 2.6576, 2.6914,
+    4.0082, 3.8264, 3.6946, 3.5948, 3.5164, 3.4460, 3.3961, 3.0282, 2.9355, 2.8286, 2.8010, 2.6932,
+    2.6380, 2.5943, 2.5587, 2.5248, 3.1137, 2.4616, 3.9048, 3.8130, 3.7685, 3.7462, 3.7320, 3.6892,
+    3.6652, 3.2438, 2.9801, 2.7832, 2.8197, 2.7190, 2.6709, 2.6397, 2.6094, 2.5827, 2.8045, 2.5373,
+    3.9761, 3.9128, 3.9378, 3.9823, 4.0090, 3.9235, 4.0242, 3.2990, 3.1377, 3.1680, 3.2126, 3.1850,
+    3.1600, 3.1360, 3.1119, 3.0005, 3.0745, 3.0540, 3.0371, 3.0210, 3.0059, 2.9890, 3.2429, 2.7983,
+    2.8241, 2.7342, 2.6317, 2.7796, 2.5302, 2.4535, 2.9337, 2.4099, 3.8727, 3.8282, 3.8932, 4.1952,
+    4.2318, 4.2451, 4.3654, 3.2758, 3.0985, 3.0255, 3.0504, 3.0246, 3.0504, 3.0504, 3.0121, 2.9631,
+    2.9747, 2.9515, 2.9391, 2.9275, 2.9168, 2.8936, 2.8829};
+
+static bool fill(double of[VS_ELEMENT_COUNT], const double *table, size_t count, double scale) {
+    for (size_t element = 0; element < VS_ELEMENT_COUNT; element++)
+        of[element] = element >= 1 && element <= count ? scale * table[element - 1] : NAN;
+    return true;
+}
+
+bool vs_radii_built_in(const char *name, double of[VS_ELEMENT_COUNT]) {
+    if (strcasecmp(name, "ccdc") == 0) return fill(of, ccdc_radii, VS_COUNT(ccdc_radii), 1);
+    if (strcasecmp(name, "uff") == 0) return fill(of, uff_sigmas, VS_COUNT(uff_sigmas), 0.5);
+    return false;
+}
+
+vs_status vs_radii_check(const vs_radii *radii, const vs_structure *structure, vs_error *err) {
+    for (int element = 1; element < VS_ELEMENT_COUNT; element++)
+        if (structure->element_counts[element] && isnan(radii->of[element]))
+            return vs_fail(err, VS_ERR_INPUT,
+                           "%s has no radius in %s; use a radii file with a line for it",
+                           vs_element_symbol(element), radii->source);
+    return VS_OK;
+}
+
+void vs_radii_free(vs_radii *radii) {
+    if (radii) free(radii->source);
+    free(radii);
+}

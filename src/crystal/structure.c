@@ -1,0 +1,116 @@
+#include "crystal/structure.h"
+
+#include "base/text.h"
+
+#define AVOGADRO_PER_CUBIC_ANGSTROM 0.602214076 /* turns g/mol/Å³ into g/cm³ */
+
+vs_status vs_structure_begin(const char *name, const char *path, vs_structure **out,
+                             vs_error *err) {
+    vs_structure *structure = calloc(1, sizeof *structure);
+    *out = NULL;
+    if (!structure || !(structure->name = strdup(name)) || !(structure->path = strdup(path))) {
+        vs_structure_free(structure);
+        return vs_no_memory(err);
+    }
+    *out = structure;
+    return VS_OK;
+}
+
+static int by_symbol(const void *a, const void *b) {
+    return strcmp(vs_element_symbol(*(const int *)a), vs_element_symbol(*(const int *)b));
+}
+
+static vs_status describe(vs_structure *structure, vs_error *err) {
+    int present[VS_ELEMENT_COUNT];
+    size_t kinds = 0, atoms = 0;
+    for (int element = 1; element < VS_ELEMENT_COUNT; element++)
+        if (structure->element_counts[element]) present[kinds++] = element;
+    qsort(present, kinds, sizeof *present, by_symbol);
+    vs_text formula = {0};
+    double mass = 0;
+    for (size_t i = 0; i < kinds; i++) {
+        size_t count = structure->element_counts[present[i]];
+        vs_text_add(&formula, "%s%s%zu", i ? " " : "", vs_element_symbol(present[i]), count);
+        mass += (double)count * vs_element_mass(present[i]);
+        atoms += count;
+    }
+    structure->formula = formula.at;
+    structure->info = (vs_structure_info){
+        .name = structure->name,
+        .path = structure->path,
+        .volume = structure->cell.volume,
+        .density = mass / structure->cell.volume / AVOGADRO_PER_CUBIC_ANGSTROM,
+        .atom_count = atoms,
+        .formula = structure->formula,
+        .warning_count = structure->warnings.count,
+        .warnings = (const char *const *)structure->warnings.at,
+    };
+    memcpy(structure->info.cell, structure->cell.parameters, sizeof structure->info.cell);
+    return formula.failed ? vs_no_memory(err) : VS_OK;
+}
+
+vs_status vs_structure_finish(vs_structure *structure, vs_error *err) {
+    if (!structure->atoms.count) return vs_fail(err, VS_ERR_INPUT, "there are no atoms");
+    for (size_t i = 0; i < structure->atoms.count; i++) {
+        vs_atom *atom = &structure->atoms.at[i];
+        if (!isfinite(vec_square(atom->position)))
+            return vs_fail(err, VS_ERR_INPUT, "the position of atom %zu is not a number", i + 1);
+        atom->position = vec_wrap(atom->position);
+        structure->element_counts[atom->element]++;
+    }
+    return describe(structure, err);
+}
+
+/* Hands the structure out or, after a failure, releases it. */
+static vs_status deliver(vs_status status, vs_structure **out) {
+    if (status) vs_structure_free(*out), *out = NULL;
+    return status;
+}
+
+vs_status vs_structure_copy_facts(const vs_structure *structure, vs_structure **out,
+                                  vs_error *err) {
+    VS_TRY(vs_structure_begin(structure->name, structure->path, out, err));
+    vs_structure *copy = *out;
+    copy->cell = structure->cell;
+    memcpy(copy->element_counts, structure->element_counts, sizeof copy->element_counts);
+    vs_status status = VS_OK;
+    for (size_t i = 0; i < structure->warnings.count && !status; i++)
+        status = vs_warn(&copy->warnings, err, "%s", structure->warnings.at[i]);
+    return deliver(status ? status : describe(copy, err), out);
+}
+
+static vs_status fill(vs_structure *structure, const double cell[6], size_t atom_count,
+                      const char *const *elements, const double *positions, vs_error *err) {
+    VS_TRY(vs_cell_from_parameters(cell, &structure->cell, err));
+    for (size_t i = 0; i < atom_count; i++) {
+        const double *at = positions + 3 * i;
+        vs_atom atom = {.position = vec(at[0], at[1], at[2]),
+                        .element = vs_element_number(elements[i])};
+        if (!atom.element)
+            return vs_fail(err, VS_ERR_INPUT, "atom %zu has the unknown element '%s'", i + 1,
+                           elements[i]);
+        if (!vs_list_push(&structure->atoms, atom)) return vs_no_memory(err);
+    }
+    return vs_structure_finish(structure, err);
+}
+
+vs_status vs_structure_new(const char *name, const double cell[6], size_t atom_count,
+                           const char *const *elements, const double *positions, vs_structure **out,
+                           vs_error *err) {
+    VS_TRY(vs_structure_begin(name ? name : "", "", out, err));
+    return deliver(fill(*out, cell, atom_count, elements, positions, err), out);
+}
+
+void vs_structure_free(vs_structure *structure) {
+    if (!structure) return;
+    free(structure->name);
+    free(structure->path);
+    free(structure->atoms.at);
+    free(structure->formula);
+    vs_warnings_free(&structure->warnings);
+    free(structure);
+}
+
+const vs_structure_info *vs_structure_describe(const vs_structure *structure) {
+    return &structure->info;
+}

@@ -1,0 +1,35 @@
+/* A crystal's full cell, as readers build it and analyses use it. */
+#ifndef VS_CRYSTAL_STRUCTURE_H
+#define VS_CRYSTAL_STRUCTURE_H
+
+#include "crystal/cell.h"
+#include "crystal/elements.h"
+
+typedef struct {
+    vec3 position; /* fractional */
+    int element;
+} vs_atom;
+
+struct vs_structure {
+    char *name, *path;
+    vs_cell cell;
+    VS_LIST(vs_atom) atoms;
+    vs_warnings warnings;
+    double read_time;
+
+    /* Set by vs_structure_finish(). */
+    size_t element_counts[VS_ELEMENT_COUNT];
+    char *formula;
+    vs_structure_info info;
+};
+
+/* An empty structure, for a reader to give a cell and atoms. */
+vs_status vs_structure_begin(const char *name, const char *path, vs_structure **out, vs_error *err);
+
+/* Wraps the atoms into the cell and derives the rest. Nothing may change afterwards. */
+vs_status vs_structure_finish(vs_structure *structure, vs_error *err);
+
+/* Everything but the atoms, for a result to keep. */
+vs_status vs_structure_copy_facts(const vs_structure *structure, vs_structure **out, vs_error *err);
+
+#endif
