@@ -1,0 +1,63 @@
+/* What kernels may use, in OpenCL C 1.2. cuda/prelude.cuh and src/grid/host_prelude.h say the same
+ * in CUDA and in C. The runtime defines LANES, TILE_ROWS, TILE_LAYERS and GROUPED. */
+#pragma OPENCL FP_CONTRACT OFF
+
+#define FUNCTION static inline __attribute__((always_inline))
+#define KERNEL __kernel void
+#define GLOBAL __global
+#define LOCAL __local
+#define UNROLL _Pragma("unroll")
+#define GROUP_INDEX ((int)get_group_id(0))
+#define ITEM_INDEX ((int)get_local_id(0))
+#define GROUP_SIZE ((int)get_local_size(0))
+#define BARRIER() barrier(CLK_LOCAL_MEM_FENCE)
+#define FLOAT_FROM_BITS(bits) as_float(bits)
+
+#if FIRST_INPUT_IS_CONSTANT
+#define FIRST_INPUT __constant
+#else
+#define FIRST_INPUT __global const
+#endif
+#define FIRST_INPUT_AT(pointer, index) (pointer)[index]
+
+#if LANES == 1
+typedef float lanes;
+#define LANE_NUMBERS 0.0f
+#define lanes_min fmin
+
+FUNCTION uint bits_above(const lanes row[32], float threshold) {
+    uint bits = 0;
+    UNROLL for (int i = 0; i < 32; i++) bits |= (uint)(row[i] > threshold) << i;
+    return bits;
+}
+#else
+/* fmin()'s care for NaN costs a CPU extra instructions. */
+#define lanes_min(a, b) ((a) < (b) ? (a) : (b))
+#if LANES == 16
+typedef float16 lanes;
+typedef uint16 lane_bits;
+#define as_lane_bits as_uint16
+#define LANE_NUMBERS (float16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15)
+#define LANE_BITS                                                                                  \
+    (uint16)(1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768)
+#define FOLD_TO_EIGHT(bits) ((bits).lo | (bits).hi)
+#else
+typedef float8 lanes;
+typedef uint8 lane_bits;
+#define as_lane_bits as_uint8
+#define LANE_NUMBERS (float8)(0, 1, 2, 3, 4, 5, 6, 7)
+#define LANE_BITS (uint8)(1, 2, 4, 8, 16, 32, 64, 128)
+#define FOLD_TO_EIGHT(bits) (bits)
+#endif
+
+FUNCTION uint bits_above(const lanes row[32 / LANES], float threshold) {
+    lane_bits bits = 0;
+    UNROLL for (int i = 0; i < 32 / LANES; i++) {
+        bits |= as_lane_bits(row[i] > threshold) & (LANE_BITS << (uint)(i * LANES));
+    }
+    uint8 eight = FOLD_TO_EIGHT(bits);
+    uint4 four = eight.lo | eight.hi;
+    uint2 two = four.lo | four.hi;
+    return two.x | two.y;
+}
+#endif

@@ -1,0 +1,20 @@
+#include "grid/host_kernels.h"
+
+vs_simd vs_best_simd(void) {
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx512f")) return VS_SIMD_AVX512;
+    if (__builtin_cpu_supports("avx2")) return VS_SIMD_AVX2;
+#endif
+    return VS_SIMD_PORTABLE;
+}
+
+vs_host_kernel_fn *vs_host_kernel(vs_simd simd, vs_kernel kernel) {
+    static vs_host_kernel_fn *const kernels[][2] = {
+        {vs_grid_portable_0, vs_grid_portable_1},
+#ifdef __x86_64__
+        {vs_grid_avx2_0, vs_grid_avx2_1},
+        {vs_grid_avx512_0, vs_grid_avx512_1},
+#endif
+    };
+    return kernels[simd][kernel == VS_KERNEL_CULLED];
+}

@@ -1,0 +1,18 @@
+/* cl/sphere_grid.cl as compiled for the host, once for each instruction set. */
+#ifndef VS_GRID_HOST_KERNELS_H
+#define VS_GRID_HOST_KERNELS_H
+
+#include "runtime/task.h"
+#include "voidscope.h"
+
+typedef enum { VS_SIMD_PORTABLE, VS_SIMD_AVX2, VS_SIMD_AVX512 } vs_simd;
+typedef void vs_host_kernel_fn(const vs_task *task, int first_layer, int layer_count, void *out);
+
+/* The widest that this processor runs; it runs those before it too. */
+vs_simd vs_best_simd(void);
+vs_host_kernel_fn *vs_host_kernel(vs_simd simd, vs_kernel kernel);
+
+vs_host_kernel_fn vs_grid_portable_0, vs_grid_avx2_0, vs_grid_avx512_0; /* all atoms */
+vs_host_kernel_fn vs_grid_portable_1, vs_grid_avx2_1, vs_grid_avx512_1; /* culled */
+
+#endif

@@ -1,0 +1,70 @@
+/* What kernels may use, in C; see cl/prelude.cl. The compiler's flags choose the vectors. */
+#ifndef VS_GRID_HOST_PRELUDE_H
+#define VS_GRID_HOST_PRELUDE_H
+
+#include <math.h>
+
+#include "grid/sphere_grid.h"
+
+#define SPECIALISED 0
+#define GROUPED 0
+#define TILE_ROWS VS_HOST_TILE_SIDE
+#define TILE_LAYERS VS_HOST_TILE_SIDE
+#define FUNCTION static inline __attribute__((always_inline, unused))
+#define KERNEL FUNCTION void
+#define GLOBAL
+#define UNROLL _Pragma("GCC unroll 8")
+#define GROUP_INDEX group_index
+#define ITEM_INDEX 0
+#define GROUP_SIZE 1
+#define FIRST_INPUT const
+#define FIRST_INPUT_AT(pointer, index) (pointer)[index]
+#define grid_kernel(...) run_tile(int group_index, __VA_ARGS__)
+#define fabs fabsf
+#define min VS_MIN
+
+typedef unsigned int uint;
+typedef vs_grid_atom float4;
+
+#if defined(__AVX512F__)
+#include <immintrin.h>
+#define LANES 16
+typedef __m512 lanes;
+#define LANE_NUMBERS ((lanes){0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15})
+#define lanes_min _mm512_min_ps
+#define lanes_above(v, threshold) _mm512_cmp_ps_mask(v, _mm512_set1_ps(threshold), _CMP_GT_OQ)
+
+#elif defined(__AVX2__)
+#include <immintrin.h>
+#define LANES 8
+typedef __m256 lanes;
+#define LANE_NUMBERS ((lanes){0, 1, 2, 3, 4, 5, 6, 7})
+#define lanes_min _mm256_min_ps
+#define lanes_above(v, threshold) _mm256_movemask_ps((lanes)((v) > (threshold)))
+
+#else
+#define LANES 4
+typedef float lanes __attribute__((vector_size(16)));
+typedef int lane_mask __attribute__((vector_size(16)));
+#define LANE_NUMBERS ((lanes){0, 1, 2, 3})
+
+FUNCTION lanes lanes_min(lanes a, lanes b) {
+    lane_mask first = a < b;
+    return (lanes)((first & (lane_mask)a) | (~first & (lane_mask)b));
+}
+
+FUNCTION int lanes_above(lanes v, float threshold) {
+    lane_mask bits = (v > threshold) & (lane_mask){1, 2, 4, 8};
+    return bits[0] | bits[1] | bits[2] | bits[3];
+}
+#endif
+
+FUNCTION uint bits_above(const lanes row[32 / LANES], float threshold) {
+    uint bits = 0;
+    UNROLL for (int i = 0; i < 32 / LANES; i++) {
+        bits |= (uint)lanes_above(row[i], threshold) << (i * LANES);
+    }
+    return bits;
+}
+
+#endif

@@ -1,0 +1,50 @@
+/* The cost grid of a spherical probe: what cl/sphere_grid.cl is given, and what it gives back. */
+#ifndef VS_GRID_SPHERE_GRID_H
+#define VS_GRID_SPHERE_GRID_H
+
+#include "../../cl/sphere_grid.h"
+#include "base/text.h"
+#include "crystal/radii.h"
+#include "runtime/task.h"
+
+#define VS_MAX_POINTS_ALONG_AXIS 65535
+#define VS_MAX_GRID_POINTS 1e12
+
+/* Clear points stay clear for a probe this much larger in radius. */
+#define VS_CLEAR_ALLOWANCE 1e-3
+
+/* 32 points along a, lowest bit first. Rows run along b, and layers along c. */
+typedef struct {
+    uint32_t open;  /* the probe fits */
+    uint32_t clear; /* it also moves freely to each neighbour that is clear */
+} vs_grid_word;
+
+typedef struct {
+    float x, y, z, w;
+} vs_grid_atom;
+
+typedef struct {
+    vs_task task;
+    int shape[3];
+    sphere_grid parameters;
+    vs_grid_atom *atoms; /* every periodic image that reaches the cell, bin by bin */
+    int *bin_starts;
+    vs_text baked;
+} vs_sphere_grid;
+
+/* Fails past the limits on a grid's size. */
+vs_status vs_grid_shape(const vs_cell *cell, double spacing, int shape[3], vs_error *err);
+
+static inline size_t vs_grid_layer_bytes(const int shape[3]) {
+    return vs_ceil_div((size_t)shape[0], 32) * (size_t)shape[1] * sizeof(vs_grid_word);
+}
+
+/* The bytes that vs_sphere_grid_new() will take, roughly. */
+uint64_t vs_sphere_grid_memory(const vs_structure *structure, const vs_radii *radii, double probe);
+
+vs_status vs_sphere_grid_new(const vs_structure *structure, const vs_radii *radii, double probe,
+                             const int shape[3], vs_kernel kernel, vs_sphere_grid **out,
+                             vs_error *err);
+void vs_sphere_grid_free(vs_sphere_grid *grid);
+
+#endif

@@ -1,0 +1,44 @@
+/* A grid to compute, described so that the runtime need know nothing of its meaning.
+ *
+ * The grid is a stack of layers, each of `rows` rows, each of `tiles_in_row` tiles. The kernel is
+ *     grid_kernel(inputs..., parameters, int first_layer, int layer_count, out)
+ * and gets one work group for each tile of a slab. */
+#ifndef VS_RUNTIME_TASK_H
+#define VS_RUNTIME_TASK_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#define VS_TASK_INPUTS 2
+#define VS_HOST_TILE_SIDE 8
+
+typedef struct {
+    const void *at;
+    size_t size;
+} vs_bytes;
+
+typedef struct vs_task {
+    const char *source;
+    const char *generic_defines, *specialised_defines;
+    vs_bytes inputs[VS_TASK_INPUTS], parameters;
+    bool prefers_constant_memory; /* for the first input */
+    int tiles_in_row, rows, layers;
+    size_t layer_bytes;
+    double layer_operations; /* roughly; keeps launches short */
+    void (*on_host)(const struct vs_task *task, int first_layer, int layer_count, void *out);
+} vs_task;
+
+/* How a device is best given its work. */
+typedef struct {
+    int lanes; /* floats in a vector; 1 on a GPU, where a work group shares each tile */
+    int tile_rows, tile_layers;
+    int group_size;
+} vs_shape;
+
+static inline size_t vs_task_tiles(const vs_task *task, vs_shape shape, int layer_count) {
+    return (size_t)task->tiles_in_row *
+           (size_t)((task->rows + shape.tile_rows - 1) / shape.tile_rows) *
+           (size_t)((layer_count + shape.tile_layers - 1) / shape.tile_layers);
+}
+
+#endif
