@@ -1,0 +1,30 @@
+/* Balls sorted into bins, to list their periodic images in any box. */
+#ifndef VS_GEOMETRY_BINS_H
+#define VS_GEOMETRY_BINS_H
+
+#include "geometry/frame.h"
+
+typedef struct {
+    vec3 centre;
+    uint32_t ball; /* its index among those given */
+} vs_image;
+
+typedef VS_LIST(vs_image) vs_images;
+
+typedef struct {
+    const vs_frame *frame;
+    vs_tiling tiling;
+    uint32_t *starts;
+    vs_image *sorted;
+    double largest; /* radius */
+} vs_bins;
+
+/* Release with vs_bins_free(), after a failure too. */
+vs_status vs_bins_fill(vs_bins *bins, const vs_frame *frame, const vs_ball *balls, size_t count,
+                       vs_error *err);
+void vs_bins_free(vs_bins *bins);
+
+/* Sets `found` to the images whose centres are in the box. */
+vs_status vs_bins_gather(const vs_bins *bins, vs_box box, vs_images *found, vs_error *err);
+
+#endif

@@ -1,0 +1,29 @@
+/* Climbing the clearance to a peak, on a path that never descends.
+ *
+ * The distance to an atom is convex, so it lies above its tangent plane. Each step goes to the
+ * highest point under all those planes, which is safe all the way and converges as Newton's
+ * method does. */
+#ifndef VS_GEOMETRY_CLIMB_H
+#define VS_GEOMETRY_CLIMB_H
+
+#include "geometry/ascent.h"
+#include "geometry/clearance.h"
+
+/* Zeroed but for `field` to begin with; serves one thread. Release with vs_climber_free(). */
+typedef struct {
+    const vs_clearance *field;
+    vs_ball at; /* the largest empty ball around the present point */
+    bool on_peak;
+
+    int steps;
+    vs_box room; /* for the next step */
+    size_t nearest;
+    VS_LIST(vs_limit) limits; /* has room for one more, besides the box's */
+} vs_climber;
+
+vs_status vs_climb_from(vs_climber *climber, vec3 start, vs_error *err);
+vs_status vs_climb_step(vs_climber *climber, vs_error *err);
+
+static inline void vs_climber_free(vs_climber *climber) { free(climber->limits.at); }
+
+#endif

@@ -1,0 +1,60 @@
+/* How atoms grown by the probe's radius cut each other.
+ *
+ * Two such balls meet in a circle. The part of its disc that no third ball claims is their face in
+ * the power diagram, and the arcs on that face's rim are the creases of the accessible surface. */
+#ifndef VS_GEOMETRY_FACES_H
+#define VS_GEOMETRY_FACES_H
+
+#include "geometry/framework.h"
+
+typedef struct {
+    vec3 centre, axis; /* the axis points from the first ball to the second */
+    vec3 from, to;     /* unit vectors to its ends, turning anticlockwise about the axis */
+    double radius, angle;
+    double heights[2]; /* of its plane above each ball's centre, toward the other */
+    uint32_t atoms[2];
+    uint32_t region;
+} vs_arc;
+
+typedef VS_LIST(vs_arc) vs_arcs;
+
+/* `turn` is in radians from the arc's start. */
+vec3 vs_arc_point(const vs_arc *arc, double turn);
+double vs_arc_distance(const vs_arc *arc, vec3 point);
+vs_ball vs_arc_bounds(const vs_arc *arc);
+
+/* The part of a ball beyond a plane. */
+typedef struct {
+    vec3 axis;
+    double height, radius; /* of the plane above the centre, and of the circle */
+    double distance;       /* to the ball that cuts it off */
+    uint32_t atom;
+} vs_cap;
+
+typedef struct {
+    double x, y;
+} vs_corner;
+
+/* Zeroed but for the first two to begin with; serves one thread. */
+typedef struct {
+    const vs_framework *framework;
+    double probe;
+    vs_arcs arcs;
+    double volume_under_faces; /* of the cones from the balls' centres to their faces */
+
+    vs_images near;
+    VS_LIST(vs_cap) caps;
+    VS_LIST(vs_corner) corners;
+} vs_cutter;
+
+typedef struct {
+    vec3 buried; /* a direction in which the surface is covered, unless it is whole */
+    bool whole;
+} vs_cut_ball;
+
+/* Adds the faces between an atom and those after it. */
+vs_status vs_cut_atom(vs_cutter *cutter, uint32_t atom, vs_cut_ball *ball, vs_error *err);
+/* Releases all but the arcs. */
+void vs_cutter_free(vs_cutter *cutter);
+
+#endif

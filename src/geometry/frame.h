@@ -1,0 +1,98 @@
+/* Cartesian space for exact geometry. Its axes follow the lattice's shortest basis, so that a
+ * skewed or thin cell is no harder than any other. Every lattice has an upright brick that tiles
+ * space, in courses that are offset like a wall's; points are looked up in that brick. */
+#ifndef VS_GEOMETRY_FRAME_H
+#define VS_GEOMETRY_FRAME_H
+
+#include "crystal/cell.h"
+
+typedef struct {
+    vec3 centre;
+    double radius;
+} vs_ball;
+
+/* Along the axes. */
+typedef struct {
+    vec3 centre, half;
+} vs_box;
+
+typedef struct {
+    mat3 lattice;       /* the shortest basis, a lower triangle */
+    mat3 cell, inverse; /* the cell as given, in which positions and shifts are reported */
+    vec3 corner, size;  /* of the brick */
+    vec3 nearest_image; /* how far along each axis a point's nearest image of anything can be */
+    double volume;
+} vs_frame;
+
+vs_frame vs_frame_of(const vs_cell *cell);
+
+/* The image of a point that lies in the brick. */
+static inline vec3 vs_into_brick(const vs_frame *frame, vec3 point) {
+    for (int k = 2; k >= 0; k--) {
+        double along = point.at[k] - frame->corner.at[k];
+        if (along < 0 || along >= frame->size.at[k])
+            point = vec_step(point, frame->lattice.row[k], -floor_int(along / frame->size.at[k]));
+    }
+    return point;
+}
+
+static inline vs_shift vs_shift_of(const vs_frame *frame, vec3 translation) {
+    return shift_nearest(vec_times(translation, &frame->inverse));
+}
+
+static inline vec3 vs_translation(const vs_frame *frame, vs_shift shift) {
+    return vec_times(shift_vec(shift), &frame->cell);
+}
+
+static inline vec3 vs_fractional(const vs_frame *frame, vec3 point) {
+    return vec_times(point, &frame->inverse);
+}
+
+/* Fractional, to eight decimals, and so in [0, 1) when printed too. */
+void vs_reported_position(const vs_frame *frame, vec3 point, double position[3]);
+
+static inline vs_box vs_cube(vec3 centre, double half) {
+    return (vs_box){centre, vec(half, half, half)};
+}
+
+static inline vs_box vs_box_grown(vs_box box, double margin) {
+    return (vs_box){box.centre, vec_add(box.half, vec(margin, margin, margin))};
+}
+
+static inline bool vs_box_holds(vs_box box, vec3 point) {
+    vec3 apart = vec_abs(vec_sub(point, box.centre));
+    return (apart.x <= box.half.x) & (apart.y <= box.half.y) & (apart.z <= box.half.z);
+}
+
+/* `side` is 0 for the lower half and 1 for the upper. */
+static inline vs_box vs_box_half(vs_box box, int axis, int side) {
+    box.half.at[axis] /= 2;
+    box.centre.at[axis] += side ? box.half.at[axis] : -box.half.at[axis];
+    return box;
+}
+
+/* The brick cut into equal boxes. */
+typedef struct {
+    int counts[3];
+    size_t total;
+    vec3 corner, per_length;
+} vs_tiling;
+
+/* Boxes are about `edge` long, where the brick is not shorter. */
+vs_tiling vs_tile_brick(const vs_frame *frame, double edge);
+vs_box vs_tiling_box(const vs_tiling *tiling, size_t index);
+
+/* Both take the nearest box for a point just outside the brick. */
+static inline int vs_tiling_step(const vs_tiling *tiling, int axis, double at) {
+    double step = (at - tiling->corner.at[axis]) * tiling->per_length.at[axis];
+    return (int)VS_MAX(0, VS_MIN(step, tiling->counts[axis] - 1));
+}
+
+static inline size_t vs_tiling_index(const vs_tiling *tiling, vec3 point) {
+    size_t index = 0;
+    for (int k = 2; k >= 0; k--)
+        index = index * (size_t)tiling->counts[k] + (size_t)vs_tiling_step(tiling, k, point.at[k]);
+    return index;
+}
+
+#endif

@@ -1,0 +1,26 @@
+/* A crystal as hard balls in Cartesian space. */
+#ifndef VS_GEOMETRY_FRAMEWORK_H
+#define VS_GEOMETRY_FRAMEWORK_H
+
+#include "crystal/radii.h"
+#include "geometry/bins.h"
+
+typedef struct {
+    vs_frame frame;
+    vs_ball *atoms;
+    size_t count;
+    double smallest, largest; /* radii */
+    vs_bins bins;
+} vs_framework;
+
+/* Release with vs_framework_free(), after a failure too. It must not be moved. */
+vs_status vs_framework_fill(vs_framework *framework, const vs_structure *structure,
+                            const vs_radii *radii, vs_error *err);
+void vs_framework_free(vs_framework *framework);
+
+/* The atoms within `reach` of a box along each axis, less images that others of the same atom
+ * beat everywhere in it. */
+vs_status vs_gather_rivals(const vs_framework *framework, vs_box box, double reach,
+                           vs_images *found, vs_error *err);
+
+#endif

@@ -1,0 +1,25 @@
+/* Finding windows: the saddles of the clearance, where a shrinking probe first gets through.
+ * A window is an empty ball that touches three atoms, with its centre in their triangle. */
+#ifndef VS_GEOMETRY_WINDOWS_H
+#define VS_GEOMETRY_WINDOWS_H
+
+#include "geometry/rivals.h"
+
+#define VS_DOORSTEP 1e-3 /* Å from a window to where the climb on either side begins */
+
+typedef struct {
+    vs_ball ball;
+    vec3 normal;
+} vs_window;
+
+/* Zeroed to begin with; serves one thread. Release with vs_window_search_free(). */
+typedef struct {
+    VS_LIST(vs_window) found;
+    VS_LIST(uint32_t) stack;
+} vs_window_search;
+
+/* Sets search->found to the windows in a box. The rivals must hold for VS_DOORSTEP around it. */
+vs_status vs_find_windows(vs_window_search *search, vs_box box, vs_rivals rivals, vs_error *err);
+void vs_window_search_free(vs_window_search *search);
+
+#endif

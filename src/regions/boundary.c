@@ -1,0 +1,97 @@
+#include "regions/boundary.h"
+
+#define ATOMS_IN_TASK 16
+
+typedef struct {
+    vs_arcs arcs;
+    double volume_under_faces;
+} share;
+
+typedef struct {
+    vs_boundary *boundary;
+    share *shares;
+    size_t count;
+} building;
+
+static vs_status place_arc(vs_locator *locator, vs_arc *arc, vs_error *err) {
+    vs_place place;
+    VS_TRY(vs_locate(locator, vs_arc_point(arc, arc->angle / 2), &place, err));
+    arc->region = place.owner;
+    arc->centre =
+        vec_add(arc->centre, vs_translation(&locator->regions->framework->frame, place.shift));
+    return VS_OK;
+}
+
+static vs_status cut_atom(vs_boundary *boundary, vs_cutter *cutter, vs_locator *locator,
+                          uint32_t atom, vs_error *err) {
+    size_t first = cutter->arcs.count;
+    VS_TRY(vs_cut_atom(cutter, atom, &boundary->balls[atom], err));
+    for (size_t i = first; i < cutter->arcs.count; i++)
+        VS_TRY(place_arc(locator, &cutter->arcs.at[i], err));
+    vs_place place = {.owner = VS_NO_REGION};
+    const vs_ball *ball = &cutter->framework->atoms[atom];
+    vec3 top = vec_add(ball->centre, vec(0, 0, ball->radius + cutter->probe));
+    if (boundary->balls[atom].whole && ball->radius + cutter->probe > 0)
+        VS_TRY(vs_locate(locator, top, &place, err));
+    boundary->whole_ball_regions[atom] = place.owner;
+    return VS_OK;
+}
+
+static vs_status cut_some_atoms(void *context, size_t task, vs_error *err) {
+    const building *b = context;
+    const vs_regions *regions = b->boundary->regions;
+    vs_cutter cutter = {.framework = regions->framework, .probe = regions->probe};
+    vs_locator locator = vs_locator_for(regions);
+    size_t end = VS_MIN((task + 1) * ATOMS_IN_TASK, regions->framework->count);
+    vs_status status = VS_OK;
+    for (size_t i = task * ATOMS_IN_TASK; i < end && !status; i++)
+        status = cut_atom(b->boundary, &cutter, &locator, (uint32_t)i, err);
+    b->shares[task] = (share){cutter.arcs, cutter.volume_under_faces};
+    vs_cutter_free(&cutter);
+    vs_locator_free(&locator);
+    return status;
+}
+
+static vs_status sort_by_region(const building *b, vs_error *err) {
+    vs_boundary *boundary = b->boundary;
+    size_t *starts = boundary->region_starts, regions = boundary->regions->list.count;
+    for (const share *own = b->shares; own < b->shares + b->count; own++) {
+        boundary->volume_under_faces += own->volume_under_faces;
+        for (size_t i = 0; i < own->arcs.count; i++) starts[own->arcs.at[i].region + 2]++;
+    }
+    for (size_t i = 1; i <= regions; i++) starts[i + 1] += starts[i];
+    if (!(boundary->arcs = vs_new_array(vs_arc, starts[regions + 1]))) return vs_no_memory(err);
+    for (const share *own = b->shares; own < b->shares + b->count; own++)
+        for (size_t i = 0; i < own->arcs.count; i++)
+            boundary->arcs[starts[own->arcs.at[i].region + 1]++] = own->arcs.at[i];
+    return VS_OK;
+}
+
+vs_status vs_boundary_fill(vs_boundary *boundary, const vs_regions *regions, vs_work work,
+                           vs_error *err) {
+    size_t atoms = regions->framework->count, tasks = vs_ceil_div(atoms, ATOMS_IN_TASK);
+    *boundary = (vs_boundary){.regions = regions,
+                              .region_starts = vs_new_array(size_t, regions->list.count + 1),
+                              .balls = vs_new_array(vs_cut_ball, atoms),
+                              .whole_ball_regions = vs_new_array(uint32_t, atoms)};
+    if (!boundary->region_starts || !boundary->balls || !boundary->whole_ball_regions)
+        return vs_no_memory(err);
+    building b = {boundary, vs_new_array(share, tasks), tasks};
+    if (!b.shares) return vs_no_memory(err);
+    vs_status status = vs_work_run(work, tasks, cut_some_atoms, &b, err);
+    if (!status) status = sort_by_region(&b, err);
+    for (size_t i = 0; i < tasks; i++) free(b.shares[i].arcs.at);
+    free(b.shares);
+    return status;
+}
+
+void vs_boundary_free(vs_boundary *boundary) {
+    free(boundary->arcs);
+    free(boundary->region_starts);
+    free(boundary->balls);
+    free(boundary->whole_ball_regions);
+    for (size_t i = 0; i < VS_COUNT(boundary->index); i++) {
+        free(boundary->index[i].bounds);
+        vs_bins_free(&boundary->index[i].bins);
+    }
+}
