@@ -1,0 +1,81 @@
+/* Checks what is asked, and makes the result around an analysis. */
+#include "analysis/sphere_analysis.h"
+
+/* No result depends on the spacing, so this is the one that is quickest over a database. */
+#define DEFAULT_SPACING 0.5
+#define MOST_DEFAULT_POINTS 1e9 /* a cell that is mostly vacuum gets a wider one */
+
+static vs_status check_options(const vs_options *options, vs_error *err) {
+    if (!(options->probe_radius >= 0 && options->probe_radius <= VS_MAX_RADIUS))
+        return vs_fail(err, VS_ERR_ARGUMENT, "the probe's radius is %g, but must be from 0 to %g Å",
+                       options->probe_radius, VS_MAX_RADIUS);
+    if (!(options->spacing >= 0 && options->spacing <= VS_MAX_CELL_LENGTH))
+        return vs_fail(err, VS_ERR_ARGUMENT,
+                       "the spacing is %g, but must be above 0 and at most %g Å", options->spacing,
+                       VS_MAX_CELL_LENGTH);
+    if (options->measures > VS_MEASURE_ALL || (unsigned)options->jit > VS_JIT_AUTO ||
+        (unsigned)options->kernel > VS_KERNEL_ALL_ATOMS)
+        return vs_fail(err, VS_ERR_ARGUMENT,
+                       "an option has a value that this library does not know");
+    return VS_OK;
+}
+
+static double default_spacing(const vs_cell *cell) {
+    const double *length = cell->parameters;
+    return fmax(DEFAULT_SPACING, cbrt(length[0] * length[1] * length[2] / MOST_DEFAULT_POINTS));
+}
+
+static vs_status note_settings(const vs_engine *engine, const vs_options *options,
+                               vs_result *result, vs_error *err) {
+    if (options->radii)
+        memcpy(result->radii.of, options->radii->of, sizeof result->radii.of);
+    else
+        vs_radii_built_in("ccdc", result->radii.of);
+    result->radii.source = strdup(options->radii ? options->radii->source : "ccdc");
+    result->devices_asked = strdup(engine->devices_asked);
+    result->jit = options->jit;
+    result->kernel = options->kernel;
+    result->threads = vs_pool_threads(engine->pool);
+    result->summary.probe_radius = options->probe_radius;
+    result->summary.spacing = options->spacing;
+    result->summary.measures = options->measures;
+    return result->radii.source && result->devices_asked ? VS_OK : vs_no_memory(err);
+}
+
+static vs_status fill(vs_engine *engine, const vs_structure *structure, vs_options *options,
+                      vs_result *result, vs_error *err) {
+    vs_summary *summary = &result->summary;
+    if (options->spacing == 0) options->spacing = default_spacing(&structure->cell);
+    VS_TRY(note_settings(engine, options, result, err));
+    options->radii = &result->radii;
+    VS_TRY(vs_radii_check(options->radii, structure, err));
+    VS_TRY(vs_grid_shape(&structure->cell, options->spacing, summary->shape, err));
+    summary->points =
+        (uint64_t)summary->shape[0] * (uint64_t)summary->shape[1] * (uint64_t)summary->shape[2];
+    summary->timings.read = structure->read_time;
+    VS_TRY(vs_structure_copy_facts(structure, &result->structure, err));
+    for (size_t i = 0; i < structure->warnings.count; i++)
+        VS_TRY(vs_warn(&result->warnings, err, "%s", structure->warnings.at[i]));
+
+    VS_TRY(vs_analyze_sphere(engine, structure, options, result, err));
+
+    summary->sphere_count = result->spheres.count;
+    summary->device_count = result->devices.count;
+    summary->warning_count = result->warnings.count;
+    summary->warnings = (const char *const *)result->warnings.at;
+    return VS_OK;
+}
+
+vs_status vs_analyze(vs_engine *engine, const vs_structure *structure, const vs_options *given,
+                     vs_result **out, vs_error *err) {
+    vs_options options = VS_OPTIONS_INIT;
+    *out = NULL;
+    VS_TRY(vs_take_options(given, &options, sizeof options, err));
+    VS_TRY(check_options(&options, err));
+    vs_result *result = calloc(1, sizeof *result);
+    if (!result) return vs_no_memory(err);
+    vs_status status = fill(engine, structure, &options, result, err);
+    if (status) return vs_result_free(result), vs_in_context(status, structure->path, err);
+    *out = result;
+    return VS_OK;
+}

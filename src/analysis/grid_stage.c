@@ -1,0 +1,67 @@
+#include "analysis/grid_stage.h"
+
+#include "base/system.h"
+
+void vs_grid_stage_close(vs_grid_stage *stage) {
+    vs_stream_close(stage->stream);
+    stage->stream = NULL;
+}
+
+/* After a failure: succeeds if other devices can take over, and otherwise passes it on. */
+static vs_status change_devices(vs_grid_stage *stage, const vs_error *failure, vs_error *err) {
+    vs_grid_stage_close(stage);
+    if (failure->status == VS_ERR_DEVICE && stage->report.failed) {
+        atomic_store(&stage->report.failed->failed, true);
+        vs_warnings *warnings = &stage->result->warnings;
+        if (vs_engine_pick_devices(stage->engine, &stage->plan, warnings, NULL) == VS_OK)
+            return vs_warn(warnings, err, "%s; its work went to %s%s", failure->message,
+                           stage->plan.devices[0]->device->id,
+                           stage->plan.device_count > 1 ? " and the other devices" : "");
+    }
+    return vs_fail(err, failure->status, "%s", failure->message);
+}
+
+static vs_status open_stream(vs_grid_stage *stage, vs_error *err) {
+    vs_timings *timings = &stage->result->summary.timings;
+    vs_error failure;
+    while (vs_stream_open(&stage->plan, &stage->report, &stage->stream, &failure))
+        VS_TRY(change_devices(stage, &failure, err));
+    timings->device_start += stage->report.start_time;
+    timings->compile += stage->report.compile_time;
+    return VS_OK;
+}
+
+vs_status vs_grid_stage_open(vs_grid_stage *stage, vs_error *err) {
+    double began = vs_now();
+    VS_TRY(vs_engine_pick_devices(stage->engine, &stage->plan, &stage->result->warnings, err));
+    stage->result->summary.timings.device_start += vs_now() - began;
+    return open_stream(stage, err);
+}
+
+static vs_status stream_into_flood(vs_grid_stage *stage, vs_work work, vs_error *err) {
+    vs_flood_free(stage->flood);
+    VS_TRY(vs_flood_begin(stage->flood, stage->result->summary.shape,
+                          vs_stream_slab_count(stage->stream), err));
+    return vs_stream_run(stage->stream, work, vs_flood_take_slab, stage->flood, err);
+}
+
+vs_status vs_grid_stage_run(vs_grid_stage *stage, vs_work work, vs_error *err) {
+    vs_error failure;
+    while (stream_into_flood(stage, work, &failure)) {
+        VS_TRY(change_devices(stage, &failure, err));
+        VS_TRY(open_stream(stage, err));
+    }
+    vs_grid_stage_close(stage);
+    double began = vs_now();
+    VS_TRY(vs_flood_stitch(stage->flood, work.pool, err));
+    vs_summary *summary = &stage->result->summary;
+    summary->timings.flood_fill = stage->report.consume_time + vs_now() - began;
+    summary->open_points = stage->flood->open_points;
+    for (size_t i = 0; i < stage->plan.device_count; i++) {
+        const vs_device_use *use = &stage->report.uses[i];
+        summary->timings.grid += use->kernel_time;
+        summary->timings.transfer += use->transfer_time;
+        if (use->slabs && !vs_list_push(&stage->result->devices, *use)) return vs_no_memory(err);
+    }
+    return VS_OK;
+}

@@ -1,0 +1,24 @@
+/* The grid of one analysis, from the engine's devices into the flood fill. */
+#ifndef VS_ANALYSIS_GRID_STAGE_H
+#define VS_ANALYSIS_GRID_STAGE_H
+
+#include "analysis/engine.h"
+#include "analysis/result.h"
+
+/* Zeroed but for the first three and the plan's task, threads and `specialised`, to begin with. */
+typedef struct {
+    vs_engine *engine;
+    vs_result *result; /* gets the devices, their times, and warnings of failures */
+    vs_flood *flood;
+    vs_stream_plan plan;
+
+    vs_stream *stream;
+    vs_stream_report report;
+} vs_grid_stage;
+
+/* In both, the work of a device that fails goes to the others if the engine has any. */
+vs_status vs_grid_stage_open(vs_grid_stage *stage, vs_error *err);
+vs_status vs_grid_stage_run(vs_grid_stage *stage, vs_work work, vs_error *err);
+void vs_grid_stage_close(vs_grid_stage *stage);
+
+#endif

@@ -1,0 +1,191 @@
+#include "analysis/sphere_analysis.h"
+
+#include "analysis/grid_stage.h"
+#include "base/system.h"
+#include "measure/measures.h"
+
+/* What the exact geometry takes, from measurements on zeolites and MOFs. */
+#define BYTES_PER_ATOM 4000.0
+#define NETWORK_SECONDS_PER_ATOM 3e-5
+#define BOUNDARY_SECONDS_PER_ATOM 1e-5
+#define GRID_SECONDS_PER_OPERATION 1e-11
+#define SAMPLING_SECONDS 0.5
+
+#define NEEDS_VOLUME                                                                               \
+    (VS_MEASURE_SURFACE | VS_MEASURE_VOLUME | VS_MEASURE_OCCUPIABLE | VS_MEASURE_PSD)
+
+typedef struct {
+    const vs_structure *structure;
+    const vs_options *options;
+    vs_result *result;
+    vs_progress progress;
+    struct {
+        vs_work grid, network, boundary, blocking, volume, occupiable, pore_sizes;
+    } work;
+
+    vs_sphere_grid *grid;
+    vs_grid_stage stage;
+    vs_flood flood;
+    vs_framework framework;
+    vs_clearance field;
+    vs_network network;
+    vs_regions regions;
+    vs_percolation percolation;
+    vs_boundary boundary;
+} analysis;
+
+static vs_work plan_work(analysis *a, double seconds) {
+    a->progress.total += seconds;
+    return (vs_work){a->stage.engine->pool, &a->progress, seconds};
+}
+
+static void plan_progress(analysis *a) {
+    double atoms = (double)a->structure->atoms.count;
+    const vs_task *task = &a->grid->task;
+    uint64_t measures = a->options->measures;
+    a->work.grid = plan_work(a, GRID_SECONDS_PER_OPERATION * task->layer_operations * task->layers);
+    a->work.network = plan_work(a, NETWORK_SECONDS_PER_ATOM * atoms);
+    a->work.boundary = plan_work(a, BOUNDARY_SECONDS_PER_ATOM * atoms);
+    a->work.blocking = a->work.volume = plan_work(a, 0);
+    a->work.occupiable = plan_work(a, measures & VS_MEASURE_OCCUPIABLE ? SAMPLING_SECONDS : 0);
+    a->work.pore_sizes = plan_work(a, measures & VS_MEASURE_PSD ? SAMPLING_SECONDS : 0);
+}
+
+/* Seconds since *clock, which moves on to now. */
+static double lap(double *clock) {
+    double before = *clock;
+    return (*clock = vs_now()) - before;
+}
+
+static vs_status find_network(analysis *a, vs_error *err) {
+    double clock = vs_now();
+    VS_TRY(vs_framework_fill(&a->framework, a->structure, a->options->radii, err));
+    VS_TRY(vs_clearance_fill(&a->field, &a->framework, vs_work_share(a->work.network, 0.2), err));
+    VS_TRY(vs_network_fill(&a->network, &a->field, vs_work_share(a->work.network, 0.8), err));
+    a->result->summary.timings.network = lap(&clock);
+    return VS_OK;
+}
+
+/* Neither needs the other, so the host searches while a device computes. */
+static vs_status grid_or_network(void *context, size_t which, vs_error *err) {
+    analysis *a = context;
+    return which == 0 ? vs_grid_stage_run(&a->stage, a->work.grid, err) : find_network(a, err);
+}
+
+static vs_status describe_regions(analysis *a, vs_error *err) {
+    const vs_regions *regions = &a->regions;
+    vs_result *result = a->result;
+    if (!(result->regions = vs_new_array(vs_region, regions->list.count))) return vs_no_memory(err);
+    result->summary.channel_count = regions->channel_count;
+    result->summary.pocket_count = regions->list.count - regions->channel_count;
+    for (size_t i = 0; i < regions->list.count; i++) {
+        result->regions[i].dimensionality = regions->list.at[i].loops.count;
+        vs_reported_position(&a->framework.frame, regions->list.at[i].widest.centre,
+                             result->regions[i].centre);
+    }
+    VS_TRY(vs_percolation_fill(&a->percolation, &a->network, err));
+    vs_measure_diameters(&a->percolation, regions, &result->summary, result->regions);
+    return vs_warn_of_thresholds(&a->percolation, regions, a->options->probe_radius,
+                                 &result->warnings, err);
+}
+
+static vs_status describe_or_bound(void *context, size_t which, vs_error *err) {
+    analysis *a = context;
+    if (which == 1) return describe_regions(a, err);
+    size_t wanting = a->regions.list.count;
+    if (!(a->options->measures & NEEDS_VOLUME)) wanting -= a->regions.channel_count;
+    return wanting ? vs_boundary_fill(&a->boundary, &a->regions, a->work.boundary, err) : VS_OK;
+}
+
+static vs_status measure(analysis *a, vs_error *err) {
+    vs_result *result = a->result;
+    uint64_t measures = a->options->measures;
+    if (measures & NEEDS_VOLUME)
+        VS_TRY(vs_measure_regions(&a->boundary, a->work.volume, &result->summary, result->regions,
+                                  err));
+    if (measures & VS_MEASURE_OCCUPIABLE)
+        VS_TRY(vs_measure_occupiable(&a->boundary, a->work.occupiable, &result->summary, err));
+    if (measures & VS_MEASURE_PSD)
+        VS_TRY(vs_measure_pore_sizes(&a->boundary, &a->percolation, a->work.pore_sizes,
+                                     &result->summary, &result->pore_sizes, err));
+    return VS_OK;
+}
+
+static vs_status run_stages(analysis *a, vs_error *err) {
+    vs_pool *pool = a->stage.engine->pool;
+    vs_timings *timings = &a->result->summary.timings;
+    VS_TRY(vs_pool_run(pool, 2, grid_or_network, a, err));
+    double clock = vs_now();
+    VS_TRY(
+        vs_regions_fill(&a->regions, &a->network, &a->flood, a->options->probe_radius, pool, err));
+    VS_TRY(vs_pool_run(pool, 2, describe_or_bound, a, err));
+    timings->refinement = lap(&clock);
+    if (!a->boundary.regions) return VS_OK;
+    VS_TRY(vs_block_pockets(&a->boundary, a->work.blocking, &a->result->spheres, err));
+    timings->blocking = lap(&clock);
+    VS_TRY(measure(a, err));
+    timings->measures = lap(&clock);
+    return VS_OK;
+}
+
+static vs_status run(analysis *a, uint64_t memory_for_slabs, vs_error *err) {
+    const vs_options *options = a->options;
+    vs_summary *summary = &a->result->summary;
+    double clock = vs_now();
+    VS_TRY(vs_sphere_grid_new(a->structure, options->radii, options->probe_radius, summary->shape,
+                              options->kernel, &a->grid, err));
+    plan_progress(a);
+    const vs_task *task = &a->grid->task;
+    a->stage.plan = (vs_stream_plan){
+        .task = task,
+        .specialised = options->jit == VS_JIT_ALWAYS ||
+                       (options->jit == VS_JIT_AUTO && vs_worth_specialising(task)),
+        .threads = a->result->threads,
+        .memory = memory_for_slabs};
+    summary->timings.analysis = lap(&clock);
+    VS_TRY(vs_grid_stage_open(&a->stage, err));
+    lap(&clock);
+    VS_TRY(run_stages(a, err));
+    summary->timings.analysis += lap(&clock);
+    return VS_OK;
+}
+
+static void release(analysis *a) {
+    vs_boundary_free(&a->boundary);
+    vs_percolation_free(&a->percolation);
+    vs_regions_free(&a->regions);
+    vs_network_free(&a->network);
+    vs_clearance_free(&a->field);
+    vs_framework_free(&a->framework);
+    vs_flood_free(&a->flood);
+    vs_grid_stage_close(&a->stage);
+    vs_sphere_grid_free(a->grid);
+}
+
+vs_status vs_analyze_sphere(vs_engine *engine, const vs_structure *structure,
+                            const vs_options *options, vs_result *result, vs_error *err) {
+    const int *shape = result->summary.shape;
+    /* The size of the task is known before the task is made. */
+    uint64_t images = vs_sphere_grid_memory(structure, options->radii, options->probe_radius);
+    vs_task outline = {.layers = shape[2],
+                       .layer_bytes = vs_grid_layer_bytes(shape),
+                       .inputs[0].size = images / 2};
+    size_t devices = VS_MAX(engine->choice.count, 1);
+    uint64_t fixed = images + vs_flood_memory(&structure->cell, shape) +
+                     (uint64_t)(BYTES_PER_ATOM * (double)structure->atoms.count),
+             granted;
+    VS_TRY(vs_engine_reserve(engine, fixed + vs_stream_least_memory(&outline, devices),
+                             fixed + vs_stream_most_memory(&outline, devices, result->threads),
+                             &granted, err));
+    analysis a = {.structure = structure,
+                  .options = options,
+                  .result = result,
+                  .progress = {.report = options->progress, .user = options->progress_user},
+                  .stage = {.engine = engine, .result = result, .flood = &a.flood}};
+    pthread_mutex_init(&a.progress.lock, NULL);
+    vs_status status = run(&a, granted - fixed, err);
+    release(&a);
+    pthread_mutex_destroy(&a.progress.lock);
+    vs_engine_release(engine, granted);
+    return status;
+}

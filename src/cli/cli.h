@@ -1,0 +1,89 @@
+/* What the commands share. They use the library through its public header alone. */
+#ifndef VS_CLI_CLI_H
+#define VS_CLI_CLI_H
+
+#include <stdbool.h>
+#include <stdio.h>
+#include <voidscope.h>
+
+enum { EXIT_DONE, EXIT_FILE, EXIT_USAGE, EXIT_DEVICE, EXIT_SOME_FAILED };
+
+/* An option. `take` is given its value, or NULL if it has none, and false means a bad one. */
+typedef struct {
+    const char *name;
+    const char *value; /* what the help calls it; NULL for a switch */
+    const char *help;
+    const char *expected; /* completes "--name must be ..." */
+    bool (*take)(void *target, const char *value);
+    size_t offset; /* of `target` in the group's settings */
+} cli_option;
+
+/* Options that fill one struct. The list ends with an empty option. */
+typedef struct {
+    const cli_option *options;
+    void *settings;
+} cli_group;
+
+typedef struct cli_command {
+    const char *name, *operands, *summary;
+    int (*run)(const struct cli_command *command, int argc, char **argv);
+} cli_command;
+
+#define CLI_PARSED (-1)
+
+/* Reads options wherever they stand; `groups` ends with an empty one. Leaves the other words first
+ * in argv and their number in *argc. Returns CLI_PARSED or, after help or an error, an exit code.
+ */
+int cli_parse(const cli_command *command, const cli_group *groups, int *argc, char **argv);
+/* Says what is wrong and how to get help. Returns EXIT_USAGE. */
+int cli_usage_error(const cli_command *command, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+/* CLI_PARSED, or a usage error unless there is exactly one file. */
+int cli_one_file(const cli_command *command, int argc, char **argv);
+
+/* Takers, by the type of their target. */
+bool cli_take_switch(void *flag, const char *value);
+bool cli_take_text(void *text, const char *value);
+bool cli_take_count(void *size, const char *value); /* 1 or more */
+bool cli_take_bytes(void *uint64, const char *value);
+bool cli_number(const char *text, double *number); /* finite */
+/* The index of a word in a list that ends with NULL, or -1. */
+int cli_word(const char *text, size_t length, const char *const *words);
+
+/* Writes text from a file or a user with control characters replaced, so a terminal only shows it.
+ */
+void cli_put_text(const char *text, FILE *stream);
+/* Prints the error and returns its exit code. */
+int cli_fail(const vs_error *err);
+void cli_warn(const char *const *warnings, size_t count);
+/* Prints and releases a document. */
+void cli_print_json(char *json);
+
+/* A bar on standard error, shown on a terminal once work has taken a second. */
+typedef struct {
+    double began, drawn;
+    bool shown;
+} cli_progress;
+
+/* The callback to give an analysis, or NULL where there is no terminal. */
+vs_progress_fn cli_progress_begin(cli_progress *bar);
+void cli_progress_end(cli_progress *bar);
+
+/* The options that say how to analyse. */
+typedef struct {
+    vs_options options;
+    vs_engine_options engine;
+    const char *radii;
+} cli_analysis;
+#define CLI_ANALYSIS_INIT                                                                          \
+    { VS_OPTIONS_INIT, VS_ENGINE_OPTIONS_INIT, "ccdc" }
+extern const cli_option cli_analysis_options[];
+
+void cli_print_structure(const vs_structure_info *info);
+void cli_print_result(const vs_result *result);
+
+int cli_analyze(const cli_command *command, int argc, char **argv);
+int cli_devices(const cli_command *command, int argc, char **argv);
+int cli_info(const cli_command *command, int argc, char **argv);
+
+#endif

@@ -1,0 +1,43 @@
+#include <errno.h>
+#include <string.h>
+
+#include "cli.h"
+
+static const cli_command commands[] = {
+    {"analyze", "FILE", "Find channels, pockets, blocking spheres and pore measures", cli_analyze},
+    {"info", "FILE", "Show what is read from a structure file", cli_info},
+    {"devices", "", "List CUDA devices, OpenCL devices and the host", cli_devices},
+    {0},
+};
+
+static int print_help(FILE *stream, int exit_code) {
+    fputs("voidscope finds where a guest molecule can go in a porous crystal.\n\n"
+          "Usage: voidscope COMMAND [OPTIONS]\n\n",
+          stream);
+    for (const cli_command *command = commands; command->name; command++)
+        fprintf(stream, "  %-8s %-8s %s\n", command->name, command->operands, command->summary);
+    fputs("\nFor example: voidscope analyze LTA.cif --probe 1.825 --block LTA.block\n"
+          "`voidscope COMMAND --help` lists a command's options; `voidscope --version` gives the "
+          "version.\n",
+          stream);
+    return exit_code;
+}
+
+static int run(int argc, char **argv) {
+    if (argc < 2) return print_help(stderr, EXIT_USAGE);
+    const char *word = argv[1];
+    if (cli_word(word, strlen(word), (const char *const[]){"--help", "-h", "help", NULL}) >= 0)
+        return print_help(stdout, EXIT_DONE);
+    if (strcmp(word, "--version") == 0) return printf("voidscope %s\n", vs_version()), EXIT_DONE;
+    if (strcmp(word, "analyse") == 0) word = "analyze";
+    for (const cli_command *command = commands; command->name; command++)
+        if (strcmp(word, command->name) == 0) return command->run(command, argc - 2, argv + 2);
+    return cli_usage_error(NULL, "there is no command '%s'", word);
+}
+
+int main(int argc, char **argv) {
+    int exit_code = run(argc, argv);
+    if (fflush(stdout) == 0 && !ferror(stdout)) return exit_code;
+    fprintf(stderr, "voidscope: error: cannot write to standard output: %s\n", strerror(errno));
+    return EXIT_FILE;
+}

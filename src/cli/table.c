@@ -1,0 +1,107 @@
+/* Results as a short table for people. */
+#include <math.h>
+
+#include "cli.h"
+
+#define LABEL "%-12s"
+#define MOST_KINDS 6 /* of channels or pockets; --json lists all */
+
+void cli_print_structure(const vs_structure_info *info) {
+    const double *cell = info->cell;
+    printf(LABEL, "Structure");
+    cli_put_text(info->name, stdout);
+    printf(": %s, %zu atom%s, %.3f g/cm³\n", info->formula, info->atom_count,
+           info->atom_count == 1 ? "" : "s", info->density);
+    printf(LABEL "%.6g × %.6g × %.6g Å, %.6g° %.6g° %.6g°, %.1f Å³\n", "Cell", cell[0], cell[1],
+           cell[2], cell[3], cell[4], cell[5], info->volume);
+}
+
+static bool alike(const vs_region *a, const vs_region *b) {
+    return a->dimensionality == b->dimensionality && fabs(a->included - b->included) < 0.005 &&
+           fabs(a->free - b->free) < 0.005 &&
+           fabs(a->escape_diameter - b->escape_diameter) < 0.005 &&
+           fabs(a->volume - b->volume) <= 0.01 * a->volume + 0.005;
+}
+
+static void print_kind(const vs_region *region, size_t count, uint64_t measures) {
+    printf(LABEL "%zu × ", "", count);
+    if (region->dimensionality) printf("%d-D, ", region->dimensionality);
+    printf("%.3f Å wide, %s %.3f Å", region->included, region->dimensionality ? "passes" : "escape",
+           region->dimensionality ? region->free : region->escape_diameter);
+    if (measures & VS_MEASURE_VOLUME)
+        printf(region->volume < 1 ? ", %.2g Å³" : ", %.1f Å³", region->volume);
+    putchar('\n');
+}
+
+static void print_kinds(const vs_result *result,
+                        const vs_region *(*region_at)(const vs_result *, size_t), size_t count) {
+    size_t first = 0;
+    for (int kinds = 0; first < count && kinds < MOST_KINDS; kinds++) {
+        size_t end = first + 1;
+        while (end < count && alike(region_at(result, first), region_at(result, end))) end++;
+        print_kind(region_at(result, first), end - first, vs_result_summary(result)->measures);
+        first = end;
+    }
+    if (first < count) printf(LABEL "and %zu more, which --json lists\n", "", count - first);
+}
+
+static void print_split(const char *label, vs_split split, bool is_area,
+                        const vs_structure_info *info) {
+    for (int pockets = 0; pockets < 2; pockets++) {
+        double amount = pockets ? split.inaccessible : split.accessible,
+               share = amount / info->volume;
+        printf(LABEL "%-8s ", pockets ? "" : label, pockets ? "pockets" : "channels");
+        if (is_area)
+            printf("%10.2f Å²  %8.1f m²/g   %7.1f m²/cm³\n", amount, 1e4 * share / info->density,
+                   1e4 * share);
+        else
+            printf("%10.2f Å³  %8.4f cm³/g  %7.2f %% of the cell\n", amount, share / info->density,
+                   100 * share);
+    }
+}
+
+static void print_pore_sizes(const vs_summary *s) {
+    printf(LABEL "%s", "Pore sizes", s->psd_count ? "" : "none, for want of channel volume");
+    size_t bin = 0;
+    for (int percent = 10; percent < 100 && s->psd_count; percent += 40) {
+        while (bin + 1 < s->psd_count && 100 * (1 - s->psd_cumulative[bin]) < percent) bin++;
+        printf("%d %% under %.1f Å%s", percent, s->psd_diameter[bin], percent < 90 ? ", " : "");
+    }
+    putchar('\n');
+}
+
+static void print_measures(const vs_summary *s, const vs_structure_info *info) {
+    if (s->measures & VS_MEASURE_DIAMETERS) {
+        printf(LABEL "included %.3f Å, free %.3f Å, included along free %.3f Å\n", "Diameters",
+               s->included, s->free, s->included_along_free);
+        printf(LABEL "free along a %.3f Å, b %.3f Å, c %.3f Å\n", "", s->free_along[0],
+               s->free_along[1], s->free_along[2]);
+    }
+    if (s->measures & VS_MEASURE_SURFACE) print_split("Surface", s->surface, true, info);
+    if (s->measures & VS_MEASURE_VOLUME) print_split("Volume", s->volume, false, info);
+    if (s->measures & VS_MEASURE_OCCUPIABLE) print_split("Occupiable", s->occupiable, false, info);
+    if (s->measures & VS_MEASURE_PSD) print_pore_sizes(s);
+}
+
+void cli_print_result(const vs_result *result) {
+    const vs_summary *s = vs_result_summary(result);
+    cli_print_structure(vs_result_structure(result));
+    printf(LABEL "sphere of radius %g Å\n\n", "Probe", s->probe_radius);
+    printf(LABEL "%zu\n", "Channels", s->channel_count);
+    print_kinds(result, vs_result_channel, s->channel_count);
+    printf(LABEL "%zu", "Pockets", s->pocket_count);
+    if (s->pocket_count)
+        printf(", blocked by %zu sphere%s", s->sphere_count, s->sphere_count == 1 ? "" : "s");
+    putchar('\n');
+    print_kinds(result, vs_result_pocket, s->pocket_count);
+    print_measures(s, vs_result_structure(result));
+    printf("\n" LABEL "%d × %d × %d points\n", "Grid", s->shape[0], s->shape[1], s->shape[2]);
+    const vs_device_use *use;
+    for (size_t i = 0; (use = vs_result_device(result, i)); i++)
+        printf(LABEL "%s (%s), %s kernel\n", i ? "" : "Device", use->id, use->name,
+               use->specialised ? "specialised" : "generic");
+    printf(LABEL "%.1f ms", "Time", 1e3 * s->timings.analysis);
+    double start = s->timings.device_start + s->timings.compile;
+    if (start > 1e-3) printf(", after %.0f ms to start the device and compile", 1e3 * start);
+    putchar('\n');
+}

@@ -1,0 +1,23 @@
+/* Blocking spheres as RASPA2 and gRASPA read them, or RASPA3. */
+#include "analysis/result.h"
+#include "base/file.h"
+#include "base/text.h"
+
+vs_status vs_result_write_block(const vs_result *result, const char *path, vs_error *err) {
+    VS_TRY(vs_check_output(path, result->structure->path, err));
+    VS_TRY(vs_check_output(path, result->radii.source, err));
+    bool json = vs_has_extension(path, ".json");
+    vs_text text = {0};
+    vs_text_add(&text, json ? "{\"BlockingPockets\": [\n" : "%zu\n", result->spheres.count);
+    for (size_t i = 0; i < result->spheres.count; i++) {
+        const vs_sphere *sphere = &result->spheres.at[i];
+        vs_text_add(&text, json ? "  [%.8f, %.8f, %.8f, %.6f]%s\n" : "%.8f %.8f %.8f %.6f%s\n",
+                    sphere->centre[0], sphere->centre[1], sphere->centre[2], sphere->radius,
+                    json && i + 1 < result->spheres.count ? "," : "");
+    }
+    if (json) vs_text_add(&text, "]}\n");
+    vs_status status =
+        text.failed ? vs_no_memory(err) : vs_write_file(path, text.at, text.count, err);
+    free(text.at);
+    return status;
+}

@@ -1,0 +1,83 @@
+#include "output/json.h"
+
+#include "base/text.h"
+#include "crystal/structure.h"
+
+json_t *vs_json_text(const char *text) {
+    json_t *value = json_string(text);
+    char *ascii = value ? NULL : strdup(text);
+    if (!ascii) return value;
+    for (char *c = ascii; *c; c++)
+        if (*c & 0x80) *c = '?';
+    value = json_string(ascii);
+    free(ascii);
+    return value;
+}
+
+void vs_json_put(json_t **object, const char *key, json_t *value) {
+    if (json_object_set_new(*object, key, value) != 0) json_decref(*object), *object = NULL;
+}
+
+void vs_json_append(json_t **array, json_t *value) {
+    if (json_array_append_new(*array, value) != 0) json_decref(*array), *array = NULL;
+}
+
+json_t *vs_json_texts(const char *const *texts, size_t count) {
+    json_t *array = json_array();
+    for (size_t i = 0; i < count; i++) vs_json_append(&array, vs_json_text(texts[i]));
+    return array;
+}
+
+json_t *vs_json_reals(const double *values, size_t count) {
+    json_t *array = json_array();
+    for (size_t i = 0; i < count; i++) vs_json_append(&array, json_real(values[i]));
+    return array;
+}
+
+vs_status vs_json_dump(json_t *document, int indent, char **out, vs_error *err) {
+    locale_t callers = uselocale(vs_c_locale());
+    *out = json_dumps(document,
+                      JSON_REAL_PRECISION(9) | (indent > 0 ? JSON_INDENT(indent) : JSON_COMPACT));
+    uselocale(callers);
+    json_decref(document);
+    return *out ? VS_OK : vs_no_memory(err);
+}
+
+json_t *vs_json_of_structure(const vs_structure *structure) {
+    const vs_structure_info *info = &structure->info;
+    json_t *elements = json_object();
+    for (int element = 1; element < VS_ELEMENT_COUNT; element++)
+        if (structure->element_counts[element])
+            vs_json_put(&elements, vs_element_symbol(element),
+                        json_integer((json_int_t)structure->element_counts[element]));
+    return json_pack("{so so sI so so sf sf}", "name", vs_json_text(info->name), "path",
+                     vs_json_text(info->path), "atoms", (json_int_t)info->atom_count, "elements",
+                     elements, "cell", vs_json_reals(info->cell, 6), "volume", info->volume,
+                     "density", info->density);
+}
+
+vs_status vs_structure_json(const vs_structure *structure, int indent, char **out, vs_error *err) {
+    const vs_structure_info *info = &structure->info;
+    return vs_json_dump(json_pack("{si so so}", "schema", VS_JSON_SCHEMA, "structure",
+                                  vs_json_of_structure(structure), "warnings",
+                                  vs_json_texts(info->warnings, info->warning_count)),
+                        indent, out, err);
+}
+
+vs_status vs_devices_json(const vs_device_list *list, int indent, char **out, vs_error *err) {
+    json_t *devices = json_array(), *missing = json_array();
+    const vs_device_info *device;
+    for (size_t i = 0; (device = vs_device_at(list, i)); i++)
+        vs_json_append(&devices,
+                       json_pack("{ss so so ss so sI si ss*}", "id", device->id, "name",
+                                 vs_json_text(device->name), "vendor", vs_json_text(device->vendor),
+                                 "type", device->type, "driver", vs_json_text(device->driver),
+                                 "memory", (json_int_t)device->memory, "compute_units",
+                                 device->compute_units, "same_as", device->same_as));
+    const char *reason;
+    for (size_t i = 0; (reason = vs_missing_runtime_at(list, i)); i++)
+        vs_json_append(&missing, vs_json_text(reason));
+    return vs_json_dump(
+        json_pack("{si so so}", "schema", VS_JSON_SCHEMA, "devices", devices, "missing", missing),
+        indent, out, err);
+}

@@ -1,0 +1,27 @@
+/* Building the JSON documents that docs/output.md describes. A NULL value means that memory ran
+ * out; jansson passes it upward. */
+#ifndef VS_OUTPUT_JSON_H
+#define VS_OUTPUT_JSON_H
+
+#include <jansson.h>
+
+#include "base/error.h"
+
+#define VS_JSON_SCHEMA 1
+
+/* Text that is not UTF-8, as a file's name may be, has ? for each byte outside ASCII. */
+json_t *vs_json_text(const char *text);
+json_t *vs_json_texts(const char *const *texts, size_t count);
+json_t *vs_json_reals(const double *values, size_t count);
+
+/* Sets a key or appends an item. On failure releases the container and sets it to NULL. */
+void vs_json_put(json_t **object, const char *key, json_t *value);
+void vs_json_append(json_t **array, json_t *value);
+
+/* Releases the document. */
+vs_status vs_json_dump(json_t *document, int indent, char **out, vs_error *err);
+
+json_t *vs_json_of_structure(const vs_structure *structure);
+json_t *vs_json_of_result(const vs_result *result);
+
+#endif

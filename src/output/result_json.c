@@ -1,0 +1,158 @@
+#include "analysis/result.h"
+#include "output/json.h"
+
+static json_t *settings_json(const vs_result *result) {
+    static const char *const measure_names[] = {"diameters", "surface", "volume", "occupiable",
+                                                "psd"};
+    static const char *const jit_names[] = {
+        [VS_JIT_ALWAYS] = "always", [VS_JIT_NEVER] = "never", [VS_JIT_AUTO] = "auto"};
+    const vs_summary *summary = &result->summary;
+    json_t *measures = json_array(), *radii = json_object();
+    for (size_t i = 0; i < VS_COUNT(measure_names); i++)
+        if (summary->measures >> i & 1) vs_json_append(&measures, json_string(measure_names[i]));
+    for (int element = 1; element < VS_ELEMENT_COUNT; element++)
+        if (result->structure->element_counts[element])
+            vs_json_put(&radii, vs_element_symbol(element), json_real(result->radii.of[element]));
+    return json_pack("{ss sf so so sf so ss so ss ss sI}", "version", VS_VERSION, "probe",
+                     summary->probe_radius, "radii", vs_json_text(result->radii.source),
+                     "atom_radii", radii, "spacing", summary->spacing, "measure", measures, "cost",
+                     "hard", "device", vs_json_text(result->devices_asked), "jit",
+                     jit_names[result->jit], "kernel",
+                     result->kernel == VS_KERNEL_CULLED ? "culled" : "all-atoms", "threads",
+                     (json_int_t)result->threads);
+}
+
+static json_t *devices_json(const vs_result *result) {
+    json_t *devices = json_array();
+    const vs_device_use *use;
+    for (size_t i = 0; (use = vs_result_device(result, i)); i++)
+        vs_json_append(&devices, json_pack("{ss so ss sI sf sf}", "id", use->id, "name",
+                                           vs_json_text(use->name), "kernel",
+                                           use->specialised ? "specialised" : "generic", "slabs",
+                                           (json_int_t)use->slabs, "kernel_time", use->kernel_time,
+                                           "transfer_time", use->transfer_time));
+    return devices;
+}
+
+/* Factors from Å² or Å³ per cell to the units that papers quote. */
+typedef struct {
+    const char *per_gram, *per_volume;
+    double to_per_volume;
+} units;
+
+static units area_units(const vs_result *result) {
+    return (units){"m2_per_g", "m2_per_cm3", 1e4 / result->structure->info.volume};
+}
+
+static units volume_units(const vs_result *result) {
+    return (units){"cm3_per_g", "fraction", 1 / result->structure->info.volume};
+}
+
+static void put_amount(json_t **object, const char *key, double amount, units in,
+                       const vs_result *result) {
+    char name[64];
+    vs_json_put(object, key, json_real(amount));
+    snprintf(name, sizeof name, "%s_%s", key, in.per_gram);
+    vs_json_put(object, name,
+                json_real(amount * in.to_per_volume / result->structure->info.density));
+    snprintf(name, sizeof name, "%s_%s", key, in.per_volume);
+    vs_json_put(object, name, json_real(amount * in.to_per_volume));
+}
+
+static json_t *split_json(vs_split split, units in, const vs_result *result) {
+    json_t *object = json_object();
+    put_amount(&object, "accessible", split.accessible, in, result);
+    put_amount(&object, "inaccessible", split.inaccessible, in, result);
+    return object;
+}
+
+static json_t *region_json(const vs_region *region, const vs_result *result) {
+    uint64_t measures = result->summary.measures;
+    json_t *object = json_object();
+    if (region->dimensionality)
+        vs_json_put(&object, "dimensionality", json_integer(region->dimensionality));
+    vs_json_put(&object, "centre", vs_json_reals(region->centre, 3));
+    if (measures & VS_MEASURE_DIAMETERS && region->dimensionality) {
+        vs_json_put(&object, "included", json_real(region->included));
+        vs_json_put(&object, "free", json_real(region->free));
+        vs_json_put(&object, "included_along_free", json_real(region->included_along_free));
+    } else if (measures & VS_MEASURE_DIAMETERS) {
+        vs_json_put(&object, "diameter", json_real(region->included));
+        vs_json_put(&object, "escape_diameter", json_real(region->escape_diameter));
+    }
+    if (measures & VS_MEASURE_VOLUME)
+        put_amount(&object, "volume", region->volume, volume_units(result), result);
+    if (measures & VS_MEASURE_SURFACE)
+        put_amount(&object, "surface", region->surface, area_units(result), result);
+    return object;
+}
+
+static json_t *regions_json(const vs_result *result,
+                            const vs_region *(*region_at)(const vs_result *, size_t)) {
+    json_t *regions = json_array();
+    const vs_region *region;
+    for (size_t i = 0; (region = region_at(result, i)); i++)
+        vs_json_append(&regions, region_json(region, result));
+    return regions;
+}
+
+static json_t *spheres_json(const vs_result *result) {
+    json_t *spheres = json_array();
+    const vs_sphere *sphere;
+    for (size_t i = 0; (sphere = vs_result_sphere(result, i)); i++)
+        vs_json_append(&spheres,
+                       json_pack("{so sf sI}", "centre", vs_json_reals(sphere->centre, 3), "radius",
+                                 sphere->radius, "pocket", (json_int_t)sphere->pocket));
+    return spheres;
+}
+
+static void put_measures(json_t **document, const vs_result *result) {
+    const vs_summary *s = &result->summary;
+    if (s->measures & VS_MEASURE_DIAMETERS)
+        vs_json_put(document, "diameters",
+                    json_pack("{sf sf sf so}", "included", s->included, "free", s->free,
+                              "included_along_free", s->included_along_free, "free_along",
+                              vs_json_reals(s->free_along, 3)));
+    if (s->measures & VS_MEASURE_SURFACE)
+        vs_json_put(document, "surface", split_json(s->surface, area_units(result), result));
+    if (s->measures & VS_MEASURE_VOLUME)
+        vs_json_put(document, "volume", split_json(s->volume, volume_units(result), result));
+    if (s->measures & VS_MEASURE_OCCUPIABLE)
+        vs_json_put(document, "occupiable",
+                    split_json(s->occupiable, volume_units(result), result));
+    if (s->measures & VS_MEASURE_PSD)
+        vs_json_put(document, "psd",
+                    json_pack("{so so}", "diameter", vs_json_reals(s->psd_diameter, s->psd_count),
+                              "cumulative", vs_json_reals(s->psd_cumulative, s->psd_count)));
+}
+
+static json_t *timings_json(const vs_timings *t) {
+    return json_pack("{sf sf sf sf sf sf sf sf sf sf sf}", "read", t->read, "device_start",
+                     t->device_start, "compile", t->compile, "grid", t->grid, "transfer",
+                     t->transfer, "flood_fill", t->flood_fill, "network", t->network, "refinement",
+                     t->refinement, "blocking", t->blocking, "measures", t->measures, "analysis",
+                     t->analysis);
+}
+
+json_t *vs_json_of_result(const vs_result *result) {
+    const vs_summary *s = &result->summary;
+    json_t *document = json_pack("{si}", "schema", VS_JSON_SCHEMA);
+    vs_json_put(&document, "structure", vs_json_of_structure(result->structure));
+    vs_json_put(&document, "settings", settings_json(result));
+    vs_json_put(&document, "grid",
+                json_pack("{s[iii] sI sI}", "shape", s->shape[0], s->shape[1], s->shape[2],
+                          "points", (json_int_t)s->points, "open_points",
+                          (json_int_t)s->open_points));
+    vs_json_put(&document, "devices", devices_json(result));
+    vs_json_put(&document, "channels", regions_json(result, vs_result_channel));
+    vs_json_put(&document, "pockets", regions_json(result, vs_result_pocket));
+    vs_json_put(&document, "blocking_spheres", spheres_json(result));
+    put_measures(&document, result);
+    vs_json_put(&document, "timings", timings_json(&s->timings));
+    vs_json_put(&document, "warnings", vs_json_texts(s->warnings, s->warning_count));
+    return document;
+}
+
+vs_status vs_result_json(const vs_result *result, int indent, char **out, vs_error *err) {
+    return vs_json_dump(vs_json_of_result(result), indent, out, err);
+}

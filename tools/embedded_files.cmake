@@ -1,0 +1,4 @@
+# What the library carries as text.
+embed(vs_embedded_prelude_cl cl/prelude.cl)
+embed(vs_embedded_prelude_cuh cuda/prelude.cuh)
+embed(vs_embedded_sphere_grid cl/sphere_grid.h cl/sphere_grid.cl)
