@@ -11,7 +11,7 @@
 #define MUST(call)                                                                                 \
     do {                                                                                           \
         vs_error err = {0};                                                                        \
-        if ((call) != VS_OK) cr_fatal("%s: %s", #call, err.message);                               \
+        if ((call) != VS_OK) cr_assert_fail("%s: %s", #call, err.message);                         \
     } while (0)
 
 #define MUST_FAIL(call, wanted, words)                                                             \
@@ -19,7 +19,7 @@
         vs_error err = {0};                                                                        \
         vs_status got = (call);                                                                    \
         if (got != (wanted) || !strstr(err.message, words))                                        \
-            cr_fatal("%s: status %d, '%s'; wanted '%s'", #call, got, err.message, words);          \
+            cr_assert_fail("%s: status %d, '%s'; wanted '%s'", #call, got, err.message, words);    \
     } while (0)
 
 #define EXPECT_NEAR(got, wanted, slack) expect_near(got, wanted, slack, #got, __FILE__, __LINE__)

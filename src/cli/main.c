@@ -3,10 +3,16 @@
 
 #include "cli.h"
 
+/* Commands that a build may lack. */
+__attribute__((weak)) int cli_batch(const cli_command *command, int argc, char **argv);
+__attribute__((weak)) int cli_bench(const cli_command *command, int argc, char **argv);
+
 static const cli_command commands[] = {
     {"analyze", "FILE", "Find channels, pockets, blocking spheres and pore measures", cli_analyze},
+    {"batch", "PATH...", "Analyse many structures into one results file", cli_batch},
     {"info", "FILE", "Show what is read from a structure file", cli_info},
     {"devices", "", "List CUDA devices, OpenCL devices and the host", cli_devices},
+    {"bench", "[FILE...]", "Time and cross-check the devices", cli_bench},
     {0},
 };
 
@@ -31,7 +37,8 @@ static int run(int argc, char **argv) {
     if (strcmp(word, "--version") == 0) return printf("voidscope %s\n", vs_version()), EXIT_DONE;
     if (strcmp(word, "analyse") == 0) word = "analyze";
     for (const cli_command *command = commands; command->name; command++)
-        if (strcmp(word, command->name) == 0) return command->run(command, argc - 2, argv + 2);
+        if (command->run && strcmp(word, command->name) == 0)
+            return command->run(command, argc - 2, argv + 2);
     return cli_usage_error(NULL, "there is no command '%s'", word);
 }
 
