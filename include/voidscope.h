@@ -51,9 +51,12 @@ typedef struct vs_structure vs_structure;
 
 typedef struct {
     size_t size;
+    const char *format;   /* cif, cssr, v1, cuc, xyz, pdb or poscar; NULL: by the file's name */
+    size_t frame;         /* from 1; 0: the first, with a warning if there are more */
+    double min_occupancy; /* sites that are less occupied are dropped */
 } vs_read_options;
 #define VS_READ_OPTIONS_INIT                                                                       \
-    { sizeof(vs_read_options) }
+    { sizeof(vs_read_options), NULL, 0, 0 }
 
 typedef struct {
     const char *name, *path; /* path is "" for a structure made in memory */
@@ -64,17 +67,35 @@ typedef struct {
     const char *formula;     /* such as "O48 Si24" */
     size_t warning_count;
     const char *const *warnings;
+    size_t frame, frame_count; /* which of the file's structures this is, from 1, and of how many */
 } vs_structure_info;
 
-/** Reads a structure file and applies its symmetry. */
+/** Reads a structure file, gzipped or not, and applies its symmetry. "-" is standard input. */
 vs_status vs_structure_read(const char *path, const vs_read_options *options, vs_structure **out,
                             vs_error *err);
+/** The same for `size` bytes of plain text. `name` stands in for the file's. */
+vs_status vs_structure_read_text(const char *name, const char *text, size_t size,
+                                 const vs_read_options *options, vs_structure **out, vs_error *err);
 /** Makes a structure from a full cell. `positions` holds three fractional numbers for each atom. */
 vs_status vs_structure_new(const char *name, const double cell[6], size_t atom_count,
                            const char *const *elements, const double *positions, vs_structure **out,
                            vs_error *err);
 void vs_structure_free(vs_structure *structure);
 const vs_structure_info *vs_structure_describe(const vs_structure *structure);
+
+/** Non-zero if the name is that of a format that can be read. The file is not opened. */
+int vs_is_structure_path(const char *path);
+
+/** A file held in memory with an index of its frames: CIF blocks, XYZ frames or PDB models. */
+typedef struct vs_reader vs_reader;
+
+/** `options->frame` is not used. */
+vs_status vs_reader_open(const char *path, const vs_read_options *options, vs_reader **out,
+                         vs_error *err);
+void vs_reader_free(vs_reader *reader);
+size_t vs_reader_frame_count(const vs_reader *reader); /* 1 or more */
+/** `frame` is as in vs_read_options. A bad frame fails alone. The structure outlasts the reader. */
+vs_status vs_reader_frame(const vs_reader *reader, size_t frame, vs_structure **out, vs_error *err);
 
 /* ---- Radii ---- */
 

@@ -27,7 +27,8 @@ static vs_status report(const vs_result *result, const outputs *out, vs_error *e
     return VS_OK;
 }
 
-static vs_status analyze(const char *path, cli_analysis *how, const outputs *out, vs_error *err) {
+static vs_status analyze(const char *path, const vs_read_options *reading, cli_analysis *how,
+                         const outputs *out, vs_error *err) {
     vs_radii *radii = NULL;
     vs_structure *structure = NULL;
     vs_engine *engine = NULL;
@@ -37,7 +38,7 @@ static vs_status analyze(const char *path, cli_analysis *how, const outputs *out
     how->options.progress_user = &bar;
     vs_status status = out->block ? vs_check_output(out->block, path, err) : VS_OK;
     if (!status) status = vs_radii_load(how->radii, &radii, err);
-    if (!status) status = vs_structure_read(path, NULL, &structure, err);
+    if (!status) status = vs_structure_read(path, reading, &structure, err);
     if (!status) status = vs_engine_new(&how->engine, &engine, err);
     how->options.radii = radii;
     if (!status) status = vs_analyze(engine, structure, &how->options, &result, err);
@@ -52,11 +53,16 @@ static vs_status analyze(const char *path, cli_analysis *how, const outputs *out
 
 int cli_analyze(const cli_command *command, int argc, char **argv) {
     cli_analysis how = CLI_ANALYSIS_INIT;
+    vs_read_options reading = VS_READ_OPTIONS_INIT;
     outputs out = {0};
-    const cli_group groups[] = {{output_options, &out}, {cli_analysis_options, &how}, {0}};
+    const cli_group groups[] = {{output_options, &out},
+                                {cli_analysis_options, &how},
+                                {cli_read_options, &reading},
+                                {cli_frame_options, &reading},
+                                {0}};
     int outcome = cli_parse(command, groups, &argc, argv);
     if (outcome == CLI_PARSED) outcome = cli_one_file(command, argc, argv);
     if (outcome != CLI_PARSED) return outcome;
     vs_error err;
-    return analyze(argv[0], &how, &out, &err) ? cli_fail(&err) : EXIT_DONE;
+    return analyze(argv[0], &reading, &how, &out, &err) ? cli_fail(&err) : EXIT_DONE;
 }

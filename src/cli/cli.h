@@ -69,6 +69,9 @@ typedef struct {
 vs_progress_fn cli_progress_begin(cli_progress *bar);
 void cli_progress_end(cli_progress *bar);
 
+/* Both fill a vs_read_options: how to read a file, and which of its structures. */
+extern const cli_option cli_read_options[], cli_frame_options[];
+
 /* The options that say how to analyse. */
 typedef struct {
     vs_options options;

@@ -12,6 +12,7 @@ vs_status vs_structure_begin(const char *name, const char *path, vs_structure **
         vs_structure_free(structure);
         return vs_no_memory(err);
     }
+    structure->frame = structure->frame_count = 1;
     *out = structure;
     return VS_OK;
 }
@@ -44,6 +45,8 @@ static vs_status describe(vs_structure *structure, vs_error *err) {
         .formula = structure->formula,
         .warning_count = structure->warnings.count,
         .warnings = (const char *const *)structure->warnings.at,
+        .frame = structure->frame,
+        .frame_count = structure->frame_count,
     };
     memcpy(structure->info.cell, structure->cell.parameters, sizeof structure->info.cell);
     return formula.failed ? vs_no_memory(err) : VS_OK;
@@ -72,6 +75,8 @@ vs_status vs_structure_copy_facts(const vs_structure *structure, vs_structure **
     VS_TRY(vs_structure_begin(structure->name, structure->path, out, err));
     vs_structure *copy = *out;
     copy->cell = structure->cell;
+    copy->frame = structure->frame;
+    copy->frame_count = structure->frame_count;
     memcpy(copy->element_counts, structure->element_counts, sizeof copy->element_counts);
     vs_status status = VS_OK;
     for (size_t i = 0; i < structure->warnings.count && !status; i++)

@@ -15,6 +15,7 @@ struct vs_structure {
     vs_cell cell;
     VS_LIST(vs_atom) atoms;
     vs_warnings warnings;
+    size_t frame, frame_count;
     double read_time;
 
     /* Set by vs_structure_finish(). */

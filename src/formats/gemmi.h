@@ -12,8 +12,8 @@ extern "C" {
 typedef bool (*vs_orbit_fn)(void *user, int element, const double *positions, size_t count);
 
 /* Sets the cell, then hands over each site under all the listed operators. */
-bool vs_gemmi_read_cif(const char *path, double cell[6], vs_orbit_fn take, void *user,
-                       char *message, size_t size);
+bool vs_gemmi_read_cif(const char *text, size_t length, double cell[6], vs_orbit_fn take,
+                       void *user, char *message, size_t size);
 
 #ifdef __cplusplus
 }

@@ -50,10 +50,15 @@ json_t *vs_json_of_structure(const vs_structure *structure) {
         if (structure->element_counts[element])
             vs_json_put(&elements, vs_element_symbol(element),
                         json_integer((json_int_t)structure->element_counts[element]));
-    return json_pack("{so so sI so so sf sf}", "name", vs_json_text(info->name), "path",
-                     vs_json_text(info->path), "atoms", (json_int_t)info->atom_count, "elements",
-                     elements, "cell", vs_json_reals(info->cell, 6), "volume", info->volume,
-                     "density", info->density);
+    json_t *object = json_pack("{so so sI so so sf sf}", "name", vs_json_text(info->name), "path",
+                               vs_json_text(info->path), "atoms", (json_int_t)info->atom_count,
+                               "elements", elements, "cell", vs_json_reals(info->cell, 6), "volume",
+                               info->volume, "density", info->density);
+    if (info->frame_count > 1) {
+        vs_json_put(&object, "frame", json_integer((json_int_t)info->frame));
+        vs_json_put(&object, "frame_count", json_integer((json_int_t)info->frame_count));
+    }
+    return object;
 }
 
 vs_status vs_structure_json(const vs_structure *structure, int indent, char **out, vs_error *err) {
