@@ -18,7 +18,11 @@
 #endif
 
 #define VECTORS (32 / LANES)
+#if GROUPED && LOCAL_BYTES < 512 * 16 + 256
+#define LIST_CAPACITY ((LOCAL_BYTES - 256) / 16)
+#else
 #define LIST_CAPACITY 512
+#endif
 
 typedef struct {
     int word, row, layer; /* the first of each */
@@ -131,9 +135,9 @@ FUNCTION int first_bin_of(const sphere_grid grid, strips s, int strip) {
 }
 
 KERNEL grid_kernel(GLOBAL const float4 *restrict atoms, GLOBAL const int *restrict bin_starts,
-                   const sphere_grid grid, int first_layer, int layer_count,
+                   const sphere_grid grid, int first_layer, int layer_count, int first_tile,
                    GLOBAL uint *restrict out) {
-    tile t = tile_at(grid, GROUP_INDEX, first_layer, layer_count);
+    tile t = tile_at(grid, first_tile + GROUP_INDEX, first_layer, layer_count);
     box around = box_around(grid, t);
     strips near = strips_near(grid, t);
 #if GROUPED
@@ -190,10 +194,10 @@ KERNEL grid_kernel(GLOBAL const float4 *restrict atoms, GLOBAL const int *restri
 #define ATOMS_BETWEEN_EXITS 32
 
 KERNEL grid_kernel(FIRST_INPUT float4 *restrict atoms, GLOBAL const int *restrict bin_starts,
-                   const sphere_grid grid, int first_layer, int layer_count,
+                   const sphere_grid grid, int first_layer, int layer_count, int first_tile,
                    GLOBAL uint *restrict out) {
     (void)bin_starts;
-    tile t = tile_at(grid, GROUP_INDEX, first_layer, layer_count);
+    tile t = tile_at(grid, first_tile + GROUP_INDEX, first_layer, layer_count);
     for (int index = ITEM_INDEX; index < t.rows * t.layers; index += GROUP_SIZE) {
         row_state row;
         begin_row(&row, grid, t, index);

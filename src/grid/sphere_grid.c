@@ -155,11 +155,12 @@ static void bake_term(vs_text *text, const char *name, float value) {
                 name, name);
 }
 
-static void bake(const sphere_grid *p, vs_text *text) {
+static void bake(const sphere_grid *p, vs_kernel kernel, vs_text *text) {
     vs_text_add(text, "#define GRID(name) BAKED_##name\n");
 #define BAKE_INT(name) vs_text_add(text, "#define BAKED_" #name " %d\n", p->name);
 #define BAKE_FLOAT(name) bake_float(text, #name, p->name);
     SPHERE_GRID_PARAMETERS(BAKE_INT, BAKE_FLOAT)
+    if (kernel == VS_KERNEL_ALL_ATOMS) BAKE_INT(atom_count)
     bake_term(text, "bx", p->bx);
     bake_term(text, "cx", p->cx);
     bake_term(text, "cy", p->cy);
@@ -181,6 +182,8 @@ static void describe_task(vs_sphere_grid *grid, vs_kernel kernel, double atoms_n
     task->layer_operations =
         4.0 * 32 * (double)words * (1 + (culled ? atoms_near_tile : grid->parameters.atom_count));
     task->on_host = vs_host_kernel(vs_best_simd(), kernel);
+    task->new_trial = vs_sphere_trial_new;
+    task->free_trial = vs_sphere_trial_free;
 }
 
 static double atoms_near_tile(const layout *l) {
@@ -207,7 +210,7 @@ vs_status vs_sphere_grid_new(const vs_structure *structure, const vs_radii *radi
     }
     if (!status) status = sort_into_bins(&l, grid, err);
     grid->parameters = parameters_of(&l);
-    bake(&grid->parameters, &grid->baked);
+    bake(&grid->parameters, kernel, &grid->baked);
     describe_task(grid, kernel, atoms_near_tile(&l));
     if (!status && grid->baked.failed) status = vs_no_memory(err);
     free(l.images.at);

@@ -24,7 +24,7 @@ typedef struct {
 } vs_grid_atom;
 
 typedef struct {
-    vs_task task;
+    vs_task task; /* first, so that a trial's task leads back to its grid */
     int shape[3];
     sphere_grid parameters;
     vs_grid_atom *atoms; /* every periodic image that reaches the cell, bin by bin */
@@ -46,5 +46,9 @@ vs_status vs_sphere_grid_new(const vs_structure *structure, const vs_radii *radi
                              const int shape[3], vs_kernel kernel, vs_sphere_grid **out,
                              vs_error *err);
 void vs_sphere_grid_free(vs_sphere_grid *grid);
+
+/* The `new_trial` and `free_trial` of a sphere's task. */
+vs_status vs_sphere_trial_new(vs_task **out, vs_error *err);
+void vs_sphere_trial_free(vs_task *trial);
 
 #endif

@@ -19,7 +19,7 @@ typedef struct {
     int ordinal;
     unsigned char uuid[16]; /* zeros where unknown */
     int pci_address;        /* bus * 256 + device + 1; 0 where unknown */
-    uint64_t largest_buffer, constant_memory;
+    uint64_t largest_buffer, constant_memory, local_memory;
     size_t largest_group;
     int group_multiple; /* 0 where only a built kernel can tell */
     int vector_width;
@@ -42,8 +42,12 @@ typedef struct {
     uint64_t program_serial; /* never repeats, unlike an address */
     bool constant_input;
     vs_shape shape;
-    size_t slab_bytes;
+    size_t slab_bytes, tiles_in_launch;
 } vs_binding;
+
+static inline bool vs_same_kernel(const vs_binding *a, const vs_binding *b) {
+    return a->program_serial == b->program_serial && a->shape.group_size == b->shape.group_size;
+}
 
 /* Seconds on the device's own clock. */
 typedef struct {

@@ -135,8 +135,7 @@ static vs_status make_kernel(cuda_lane *lane, const vs_binding *binding, vs_erro
 }
 
 static vs_status bind_current(cuda_lane *lane, const vs_binding *binding, vs_error *err) {
-    if (lane->bound.program_serial != binding->program_serial)
-        VS_TRY(make_kernel(lane, binding, err));
+    if (!vs_same_kernel(&lane->bound, binding)) VS_TRY(make_kernel(lane, binding, err));
     lane->bound = *binding;
     for (int i = 0; i < VS_TASK_INPUTS; i++) {
         vs_bytes bytes = binding->task->inputs[i];
@@ -159,15 +158,21 @@ static vs_status bind_lane(void *opaque, const vs_binding *binding, vs_error *er
 static vs_status submit_current(cuda_lane *lane, slot_state *slot, int first_layer, int layer_count,
                                 vs_error *err) {
     const vs_task *task = lane->bound.task;
-    void *arguments[VS_TASK_INPUTS + 4] = {[VS_TASK_INPUTS] = (void *)task->parameters.at,
+    int first_tile;
+    void *arguments[VS_TASK_INPUTS + 5] = {[VS_TASK_INPUTS] = (void *)task->parameters.at,
                                            &first_layer,
                                            &layer_count,
+                                           &first_tile,
                                            &slot->on_device.address};
     for (int i = 0; i < VS_TASK_INPUTS; i++) arguments[i] = &lane->inputs[i].address;
-    unsigned tiles = (unsigned)vs_task_tiles(task, lane->bound.shape, layer_count);
+    size_t tiles = vs_task_tiles(task, lane->bound.shape, layer_count);
     CUDA_CALL(cuEventRecord, slot->events[KERNEL_BEGAN], lane->compute);
-    CUDA_CALL(cuLaunchKernel, lane->kernel, tiles, 1, 1, lane->group_size, 1, 1, 0, lane->compute,
-              arguments, NULL);
+    for (size_t done = 0, count; done < tiles; done += count) {
+        first_tile = (int)done;
+        count = VS_MIN(tiles - done, lane->bound.tiles_in_launch);
+        CUDA_CALL(cuLaunchKernel, lane->kernel, (unsigned)count, 1, 1, lane->group_size, 1, 1, 0,
+                  lane->compute, arguments, NULL);
+    }
     CUDA_CALL(cuEventRecord, slot->events[KERNEL_ENDED], lane->compute);
     CUDA_CALL(cuStreamWaitEvent, lane->copy, slot->events[KERNEL_ENDED], 0);
     CUDA_CALL(cuEventRecord, slot->events[COPY_BEGAN], lane->copy);

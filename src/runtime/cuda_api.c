@@ -33,7 +33,7 @@ vs_status vs_cuda_check(int code, const char *call, vs_error *err) {
 }
 
 /* Tries the driver's own major version first, since it cannot run what a later NVRTC makes. */
-static vs_status open_nvrtc(int driver_major, vs_error *err) {
+vs_status vs_cuda_open_nvrtc(int driver_major, vs_error *err) {
     static const char *const folders[] = {"", "/usr/local/cuda/lib64/"};
     for (int major = driver_major; major >= 11; major--) {
         for (size_t i = 0; i < VS_COUNT(folders); i++) {
@@ -51,7 +51,7 @@ static vs_status open_nvrtc(int driver_major, vs_error *err) {
 }
 
 static vs_status describe(int index, vs_device *device, vs_error *err) {
-    int group, constant, bus, slot;
+    int group, constant, shared, bus, slot;
     size_t memory;
     CUDA_CALL(cuDeviceGet, &device->ordinal, index);
     int id = device->ordinal;
@@ -59,6 +59,7 @@ static vs_status describe(int index, vs_device *device, vs_error *err) {
     CUDA_CALL(cuDeviceGetUuid, device->uuid, id);
     CUDA_CALL(cuDeviceTotalMem, &memory, id);
     CUDA_CALL(cuDeviceGetAttribute, &group, CUDA_MAX_THREADS_PER_BLOCK, id);
+    CUDA_CALL(cuDeviceGetAttribute, &shared, CUDA_MAX_SHARED_MEMORY_PER_BLOCK, id);
     CUDA_CALL(cuDeviceGetAttribute, &constant, CUDA_TOTAL_CONSTANT_MEMORY, id);
     CUDA_CALL(cuDeviceGetAttribute, &device->group_multiple, CUDA_WARP_SIZE, id);
     CUDA_CALL(cuDeviceGetAttribute, &device->info.compute_units, CUDA_MULTIPROCESSOR_COUNT, id);
@@ -68,6 +69,7 @@ static vs_status describe(int index, vs_device *device, vs_error *err) {
     device->largest_buffer = memory / 4;
     device->largest_group = (size_t)group;
     device->constant_memory = (uint64_t)constant;
+    device->local_memory = (uint64_t)shared;
     device->pci_address = bus * 256 + slot + 1;
     return VS_OK;
 }
@@ -81,7 +83,7 @@ static vs_status list(vs_found *found, vs_error *err) {
     CUDA_CALL(cuInit, 0);
     CUDA_CALL(cuDeviceGetCount, &count);
     CUDA_CALL(cuDriverGetVersion, &version);
-    VS_TRY(open_nvrtc(version / 1000, err));
+    VS_TRY(vs_cuda_open_nvrtc(version / 1000, err));
     if (vs_cuda.nvrtcVersion(&major, &minor) != 0)
         return vs_fail(err, VS_ERR_DEVICE, "NVRTC does not tell its version");
     for (int i = 0; i < count; i++) {

@@ -69,6 +69,7 @@ extern vs_cuda_calls vs_cuda;
 
 enum {
     CUDA_MAX_THREADS_PER_BLOCK = 1,
+    CUDA_MAX_SHARED_MEMORY_PER_BLOCK = 8,
     CUDA_TOTAL_CONSTANT_MEMORY = 9,
     CUDA_WARP_SIZE = 10,
     CUDA_MULTIPROCESSOR_COUNT = 16,
@@ -84,6 +85,8 @@ void vs_cuda_list(vs_found *found);
 vs_status vs_cuda_check(int code, const char *call, vs_error *err);
 #define CUDA_CALL(name, ...) VS_TRY(vs_cuda_check(vs_cuda.name(__VA_ARGS__), #name, err))
 
+/* Opens the latest NVRTC up to that version. vs_cuda_list() does so too. */
+vs_status vs_cuda_open_nvrtc(int driver_major, vs_error *err);
 /* Machine code rather than PTX, which a driver older than NVRTC refuses. 90 stands for sm_90. */
 vs_status vs_cuda_compile(const char *source, int architecture, vs_binary *binary, vs_error *err);
 

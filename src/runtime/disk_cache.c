@@ -15,6 +15,7 @@
 #include "base/text.h"
 
 #define SUFFIX ".kernel"
+#define NOTE_SUFFIX ".note"
 #define NAME_LENGTH (32 + sizeof SUFFIX - 1)
 
 vs_cache_key vs_cache_key_for(const vs_device *device, const char *text) {
@@ -39,9 +40,10 @@ char *vs_cache_default_folder(void) {
     return folder.at;
 }
 
-static bool entry_path(const char *folder, vs_cache_key key, char path[PATH_MAX]) {
-    return *folder && snprintf(path, PATH_MAX, "%s/%016" PRIx64 "%016" PRIx64 SUFFIX, folder,
-                               key.high, key.low) < PATH_MAX;
+static bool entry_path(const char *folder, vs_cache_key key, const char *suffix,
+                       char path[PATH_MAX]) {
+    return *folder && snprintf(path, PATH_MAX, "%s/%016" PRIx64 "%016" PRIx64 "%s", folder,
+                               key.high, key.low, suffix) < PATH_MAX;
 }
 
 /* An entry is its bytes and then their checksum, which the key seeds. */
@@ -58,10 +60,10 @@ static bool read_entry(int file, vs_cache_key key, vs_binary *binary) {
     return checksum == XXH64(bytes, binary->size, key.low);
 }
 
-bool vs_cache_fetch(const char *folder, vs_cache_key key, vs_binary *binary) {
+static bool fetch(const char *folder, vs_cache_key key, const char *suffix, vs_binary *binary) {
     char path[PATH_MAX];
     *binary = (vs_binary){0};
-    int file = entry_path(folder, key, path) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    int file = entry_path(folder, key, suffix, path) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
     if (file < 0) return false;
     bool whole = read_entry(file, key, binary);
     futimens(file, NULL);
@@ -104,14 +106,38 @@ static void trim(const char *folder, uint64_t limit) {
     closedir(listing);
 }
 
-void vs_cache_store(const char *folder, vs_cache_key key, vs_bytes bytes, uint64_t limit) {
+static vs_status store(const char *folder, vs_cache_key key, const char *suffix, vs_bytes bytes,
+                       vs_error *err) {
     char path[PATH_MAX];
-    if (!bytes.size || !entry_path(folder, key, path) || vs_make_folders(folder, NULL)) return;
+    if (!entry_path(folder, key, suffix, path))
+        return vs_fail(err, VS_ERR_OUTPUT, "there is no cache folder; name one in VOIDSCOPE_CACHE");
+    VS_TRY(vs_make_folders(folder, err));
     uint64_t checksum = XXH64(bytes.at, bytes.size, key.low);
     char *whole = malloc(bytes.size + sizeof checksum);
-    if (!whole) return;
+    if (!whole) return vs_no_memory(err);
     memcpy(whole, bytes.at, bytes.size);
     memcpy(whole + bytes.size, &checksum, sizeof checksum);
-    if (!vs_write_file(path, whole, bytes.size + sizeof checksum, NULL)) trim(folder, limit);
+    vs_status status = vs_write_file(path, whole, bytes.size + sizeof checksum, err);
     free(whole);
+    return status;
+}
+
+bool vs_cache_fetch(const char *folder, vs_cache_key key, vs_binary *binary) {
+    return fetch(folder, key, SUFFIX, binary);
+}
+
+void vs_cache_store(const char *folder, vs_cache_key key, vs_bytes bytes, uint64_t limit) {
+    if (bytes.size && store(folder, key, SUFFIX, bytes, NULL) == VS_OK) trim(folder, limit);
+}
+
+bool vs_note_fetch(const char *folder, vs_cache_key key, void *into, size_t size) {
+    vs_binary note;
+    bool found = fetch(folder, key, NOTE_SUFFIX, &note) && note.size == size;
+    if (found) memcpy(into, note.at, size);
+    free(note.at);
+    return found;
+}
+
+vs_status vs_note_store(const char *folder, vs_cache_key key, vs_bytes bytes, vs_error *err) {
+    return store(folder, key, NOTE_SUFFIX, bytes, err);
 }

@@ -1,17 +1,8 @@
 #include "runtime/open_device.h"
 
-#define PROGRAMS_KEPT 16
+#include "runtime/shape.h"
 
-static vs_shape default_shape(const vs_device *device) {
-    if (device->type == VS_CPU)
-        return (vs_shape){device->vector_width >= 16 ? 16 : 8, VS_HOST_TILE_SIDE, VS_HOST_TILE_SIDE,
-                          1};
-    /* An item to a row, and at least one full wavefront of them. */
-    vs_shape shape = {.lanes = 1, .tile_rows = 8, .tile_layers = 8};
-    size_t rows = (size_t)VS_MAX(shape.tile_rows * shape.tile_layers, device->group_multiple);
-    shape.group_size = (int)VS_MIN(rows, device->largest_group);
-    return shape;
-}
+#define PROGRAMS_KEPT 16
 
 vs_status vs_open_device_new(const vs_device *device, const char *cache_folder,
                              vs_open_device **out, vs_error *err) {
@@ -19,7 +10,8 @@ vs_status vs_open_device_new(const vs_device *device, const char *cache_folder,
     if (!open) return vs_no_memory(err);
     open->device = device;
     open->cache_folder = cache_folder;
-    open->shape = default_shape(device);
+    open->shape = vs_default_shape(device);
+    if (device->backend->compile) vs_fetch_shape(device, cache_folder, &open->shape);
     pthread_mutex_init(&open->compiling, NULL);
     pthread_mutex_init(&open->lanes_lock, NULL);
     return VS_OK;
@@ -65,11 +57,11 @@ void vs_kernel_source(const vs_device *device, vs_shape shape, const vs_task *ta
     vs_text_add(source,
                 "#define LANES %d\n#define GROUPED %d\n#define TILE_ROWS %d\n"
                 "#define TILE_LAYERS %d\n#define FIRST_INPUT_IS_CONSTANT %d\n"
-                "#define SPECIALISED %d\n%s%s%s%s",
+                "#define LOCAL_BYTES %d\n#define SPECIALISED %d\n%s%s%s%s",
                 shape.lanes, shape.lanes == 1, shape.tile_rows, shape.tile_layers,
-                vs_uses_constant_memory(device, task), specialised, task->generic_defines,
-                specialised ? task->specialised_defines : "", device->backend->prelude,
-                task->source);
+                vs_uses_constant_memory(device, task), (int)VS_MIN(device->local_memory, 1 << 30),
+                specialised, task->generic_defines, specialised ? task->specialised_defines : "",
+                device->backend->prelude, task->source);
 }
 
 static vs_status build(vs_open_device *open, const char *source, vs_program *program,
@@ -148,6 +140,19 @@ void vs_return_program(vs_open_device *open, vs_program *program) {
     pthread_mutex_lock(&open->compiling);
     program->users--;
     pthread_mutex_unlock(&open->compiling);
+}
+
+vs_binding vs_binding_for(const vs_open_device *open, const vs_task *task,
+                          const vs_program *program, int slab_layers) {
+    return (vs_binding){
+        .task = task,
+        .program = program ? program->handle : NULL,
+        .program_serial = program ? program->serial : 0,
+        .constant_input = vs_uses_constant_memory(open->device, task),
+        .shape = open->shape,
+        .slab_bytes = (size_t)slab_layers * task->layer_bytes,
+        .tiles_in_launch = vs_tiles_in_launch(open->device, open->shape, task),
+    };
 }
 
 vs_status vs_take_lane(vs_open_device *open, void **lane, vs_error *err) {

@@ -15,6 +15,7 @@ typedef struct vs_program {
     void *handle;
     uint64_t serial;
     int users;
+    atomic_bool trusted; /* the device has passed the trial for it */
 } vs_program;
 
 typedef struct {
@@ -49,6 +50,9 @@ bool vs_uses_constant_memory(const vs_device *device, const vs_task *task);
 vs_status vs_take_program(vs_open_device *open, const vs_task *task, bool specialised,
                           vs_program **out, vs_error *err);
 void vs_return_program(vs_open_device *open, vs_program *program);
+
+vs_binding vs_binding_for(const vs_open_device *open, const vs_task *task,
+                          const vs_program *program, int slab_layers);
 
 /* A lane is to be returned even after a failure, and is then closed rather than kept. */
 vs_status vs_take_lane(vs_open_device *open, void **lane, vs_error *err);

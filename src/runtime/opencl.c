@@ -20,7 +20,7 @@ typedef struct {
 typedef struct {
     buffer on_device, pinned;
     void *mapped;
-    cl_event computed, copied;
+    cl_event first_launch, last_launch, copied; /* first_launch only where there are several */
 } slot_state;
 
 typedef struct {
@@ -127,9 +127,10 @@ static vs_status renew(opencl_lane *lane, buffer *old, cl_mem_flags flags, size_
 }
 
 static void forget_events(slot_state *slot) {
-    if (slot->computed) clReleaseEvent(slot->computed);
+    if (slot->first_launch) clReleaseEvent(slot->first_launch);
+    if (slot->last_launch) clReleaseEvent(slot->last_launch);
     if (slot->copied) clReleaseEvent(slot->copied);
-    slot->computed = slot->copied = NULL;
+    slot->first_launch = slot->last_launch = slot->copied = NULL;
 }
 
 static vs_status unmap(opencl_lane *lane, slot_state *slot, vs_error *err) {
@@ -170,11 +171,12 @@ static vs_status make_kernel(opencl_lane *lane, const vs_binding *binding, vs_er
 }
 
 static vs_status launch(opencl_lane *lane, slot_state *slot, int first_layer, int layer_count,
-                        size_t tiles, cl_event *done, vs_error *err) {
+                        int first_tile, size_t tiles, cl_event *done, vs_error *err) {
     size_t items = tiles * lane->group_size;
     CALL(clSetKernelArg, lane->kernel, VS_TASK_INPUTS + 1, sizeof first_layer, &first_layer);
     CALL(clSetKernelArg, lane->kernel, VS_TASK_INPUTS + 2, sizeof layer_count, &layer_count);
-    CALL(clSetKernelArg, lane->kernel, VS_TASK_INPUTS + 3, sizeof(cl_mem), &slot->on_device.memory);
+    CALL(clSetKernelArg, lane->kernel, VS_TASK_INPUTS + 3, sizeof first_tile, &first_tile);
+    CALL(clSetKernelArg, lane->kernel, VS_TASK_INPUTS + 4, sizeof(cl_mem), &slot->on_device.memory);
     CALL(clEnqueueNDRangeKernel, lane->compute, lane->kernel, 1, NULL, &items, &lane->group_size, 0,
          NULL, done);
     CALL(clFlush, lane->compute);
@@ -184,7 +186,7 @@ static vs_status launch(opencl_lane *lane, slot_state *slot, int first_layer, in
 static vs_status bind_lane(void *opaque, const vs_binding *binding, vs_error *err) {
     opencl_lane *lane = opaque;
     const vs_task *task = binding->task;
-    bool new_kernel = lane->bound.program_serial != binding->program_serial;
+    bool new_kernel = !vs_same_kernel(&lane->bound, binding);
     if (new_kernel) VS_TRY(make_kernel(lane, binding, err));
     lane->bound = *binding;
     for (cl_uint i = 0; i < VS_TASK_INPUTS; i++) {
@@ -203,7 +205,7 @@ static vs_status bind_lane(void *opaque, const vs_binding *binding, vs_error *er
     for (int i = 0; i < VS_SLOTS; i++)
         VS_TRY(size_slot(lane, &lane->slots[i], binding->slab_bytes, err));
     /* Some drivers finish compiling at the first launch. */
-    if (new_kernel) VS_TRY(launch(lane, &lane->slots[0], 0, 0, 1, NULL, err));
+    if (new_kernel) VS_TRY(launch(lane, &lane->slots[0], 0, 0, 0, 1, NULL, err));
     CALL(clFinish, lane->compute);
     return VS_OK;
 }
@@ -213,29 +215,37 @@ static vs_status submit(void *opaque, int index, int first_layer, int layer_coun
     slot_state *slot = &lane->slots[index];
     const vs_task *task = lane->bound.task;
     forget_events(slot);
-    VS_TRY(launch(lane, slot, first_layer, layer_count,
-                  vs_task_tiles(task, lane->bound.shape, layer_count), &slot->computed, err));
+    size_t tiles = vs_task_tiles(task, lane->bound.shape, layer_count);
+    for (size_t done = 0, count; done < tiles; done += count) {
+        count = VS_MIN(tiles - done, lane->bound.tiles_in_launch);
+        cl_event *event = done + count == tiles ? &slot->last_launch
+                          : done                ? NULL
+                                                : &slot->first_launch;
+        VS_TRY(launch(lane, slot, first_layer, layer_count, (int)done, count, event, err));
+    }
     CALL(clEnqueueReadBuffer, lane->copy, slot->on_device.memory, CL_FALSE, 0,
-         (size_t)layer_count * task->layer_bytes, slot->mapped, 1, &slot->computed, &slot->copied);
+         (size_t)layer_count * task->layer_bytes, slot->mapped, 1, &slot->last_launch,
+         &slot->copied);
     CALL(clFlush, lane->copy);
     return VS_OK;
 }
 
-static vs_status duration(cl_event event, double *seconds, vs_error *err) {
+static vs_status duration(cl_event first, cl_event last, double *seconds, vs_error *err) {
     cl_ulong start, end;
-    CALL(clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_START, sizeof start, &start, NULL);
-    CALL(clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL);
+    CALL(clGetEventProfilingInfo, first, CL_PROFILING_COMMAND_START, sizeof start, &start, NULL);
+    CALL(clGetEventProfilingInfo, last, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL);
     *seconds = end > start ? 1e-9 * (double)(end - start) : 0;
     return VS_OK;
 }
 
 static vs_status wait_for(void *opaque, int index, vs_slab *slab, vs_error *err) {
     slot_state *slot = &((opencl_lane *)opaque)->slots[index];
-    cl_event both[] = {slot->computed, slot->copied};
+    cl_event both[] = {slot->last_launch, slot->copied};
     CALL(clWaitForEvents, 2, both);
     slab->bytes = slot->mapped;
-    VS_TRY(duration(slot->computed, &slab->kernel_time, err));
-    return duration(slot->copied, &slab->transfer_time, err);
+    VS_TRY(duration(slot->first_launch ? slot->first_launch : slot->last_launch, slot->last_launch,
+                    &slab->kernel_time, err));
+    return duration(slot->copied, slot->copied, &slab->transfer_time, err);
 }
 
 static void close_lane(void *opaque) {

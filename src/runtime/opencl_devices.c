@@ -32,6 +32,7 @@ static bool describe(cl_device_id id, vs_device *device) {
     cl_device_type type;
     cl_bool available, compiles;
     cl_uint units, width;
+    size_t items_along[16];
     char version[96], driver[90];
     *device = (vs_device){.handle = id};
     if (!(ASK(id, CL_DEVICE_TYPE, type) && ASK(id, CL_DEVICE_AVAILABLE, available) &&
@@ -41,7 +42,9 @@ static bool describe(cl_device_id id, vs_device *device) {
           ASK(id, CL_DEVICE_GLOBAL_MEM_SIZE, device->info.memory) &&
           ASK(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE, device->largest_buffer) &&
           ASK(id, CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE, device->constant_memory) &&
+          ASK(id, CL_DEVICE_LOCAL_MEM_SIZE, device->local_memory) &&
           ASK(id, CL_DEVICE_MAX_WORK_GROUP_SIZE, device->largest_group) &&
+          ASK(id, CL_DEVICE_MAX_WORK_ITEM_SIZES, items_along) &&
           ask_text(id, CL_DEVICE_NAME, device->name, sizeof device->name) &&
           ask_text(id, CL_DEVICE_VENDOR, device->vendor, sizeof device->vendor) &&
           ask_text(id, CL_DEVICE_VERSION, version, sizeof version) &&
@@ -52,6 +55,7 @@ static bool describe(cl_device_id id, vs_device *device) {
                    : type & CL_DEVICE_TYPE_CPU ? VS_CPU
                                                : VS_ACCELERATOR;
     device->info.compute_units = (int)units;
+    device->largest_group = VS_MIN(device->largest_group, items_along[0]);
     device->vector_width = (int)width;
     identify(id, device);
     return true;

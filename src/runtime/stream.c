@@ -1,13 +1,12 @@
 #include "runtime/stream.h"
 
 #include "base/system.h"
+#include "runtime/trial.h"
 
 /* Large enough to hide the cost of a launch, and small enough to pin in a moment. */
 #define GOOD_SLAB_BYTES (1u << 20)
 #define LEAST_SLAB_BYTES (1u << 16)
 #define SLABS_PER_LANE 3
-/* Even a slow compute unit does this many in about 0.1 s, well inside a display's watchdog. */
-#define OPERATIONS_PER_UNIT 1e9
 
 typedef struct {
     size_t device; /* in the plan */
@@ -62,9 +61,7 @@ uint64_t vs_stream_most_memory(const vs_task *task, size_t device_count, size_t 
 static size_t layers_allowed_by(const vs_device *device, const vs_task *task) {
     /* Kernels index their output with an int. */
     uint64_t bytes = VS_MIN(device->largest_buffer, (uint64_t)1 << 31) / 4 * 3;
-    double layers = (double)(bytes / task->layer_bytes);
-    double brief = OPERATIONS_PER_UNIT * device->info.compute_units / task->layer_operations;
-    return (size_t)(device->type == VS_CPU ? layers : VS_MIN(layers, VS_MAX(brief, 1)));
+    return bytes / task->layer_bytes;
 }
 
 static vs_status size_slabs(vs_stream *stream, size_t lanes, vs_error *err) {
@@ -103,14 +100,7 @@ static vs_status add_lane(vs_stream *stream, size_t device, vs_error *err) {
     const vs_program *program = stream->programs[device];
     if (!vs_list_push(&stream->lanes, (lane_state){.device = device})) return vs_no_memory(err);
     lane_state *lane = &stream->lanes.at[stream->lanes.count - 1];
-    vs_binding binding = {
-        .task = task,
-        .program = program ? program->handle : NULL,
-        .program_serial = program ? program->serial : 0,
-        .constant_input = vs_uses_constant_memory(open->device, task),
-        .shape = open->shape,
-        .slab_bytes = (size_t)stream->slab_layers * task->layer_bytes,
-    };
+    vs_binding binding = vs_binding_for(open, task, program, stream->slab_layers);
     VS_TRY(vs_take_lane(open, &lane->handle, err));
     VS_TRY(open->device->backend->bind(lane->handle, &binding, err));
     lane->reusable = true;
@@ -130,6 +120,17 @@ static vs_status add_lanes(vs_stream *stream, vs_error *err) {
     return VS_OK;
 }
 
+static vs_status take_trusted_program(vs_stream *stream, size_t device, vs_error *err) {
+    const vs_stream_plan *plan = stream->plan;
+    vs_open_device *open = plan->devices[device];
+    VS_TRY(vs_take_program(open, plan->task, plan->specialised, &stream->programs[device], err));
+    vs_program *program = stream->programs[device];
+    if (!program || program->trusted) return VS_OK;
+    VS_TRY(vs_try_device(open, plan->task, err));
+    program->trusted = true;
+    return VS_OK;
+}
+
 static vs_status prepare(vs_stream *stream, vs_error *err) {
     const vs_stream_plan *plan = stream->plan;
     vs_stream_report *report = stream->report;
@@ -139,9 +140,7 @@ static vs_status prepare(vs_stream *stream, vs_error *err) {
         vs_open_device *open = plan->devices[i];
         VS_TRY(blame(stream, i, vs_open_device_start(open, err), err));
         double started = vs_now();
-        vs_status status =
-            vs_take_program(open, plan->task, plan->specialised, &stream->programs[i], err);
-        VS_TRY(blame(stream, i, status, err));
+        VS_TRY(blame(stream, i, take_trusted_program(stream, i, err), err));
         report->compile_time += vs_now() - started;
         report->uses[i] = (vs_device_use){.id = open->device->id,
                                           .name = open->device->name,

@@ -1,13 +1,14 @@
 /* A grid to compute, described so that the runtime need know nothing of its meaning.
  *
  * The grid is a stack of layers, each of `rows` rows, each of `tiles_in_row` tiles. The kernel is
- *     grid_kernel(inputs..., parameters, int first_layer, int layer_count, out)
- * and gets one work group for each tile of a slab. */
+ *     grid_kernel(inputs..., parameters, int first_layer, int layer_count, int first_tile, out)
+ * and gets one work group for each tile of a slab, in one launch or several. */
 #ifndef VS_RUNTIME_TASK_H
 #define VS_RUNTIME_TASK_H
 
 #include <stdbool.h>
-#include <stddef.h>
+
+#include "voidscope.h"
 
 #define VS_TASK_INPUTS 2
 #define VS_HOST_TILE_SIDE 8
@@ -26,6 +27,9 @@ typedef struct vs_task {
     size_t layer_bytes;
     double layer_operations; /* roughly; keeps launches short */
     void (*on_host)(const struct vs_task *task, int first_layer, int layer_count, void *out);
+    /* A small task of several layers for the same kernel, to test devices with. May be NULL. */
+    vs_status (*new_trial)(struct vs_task **out, vs_error *err);
+    void (*free_trial)(struct vs_task *trial);
 } vs_task;
 
 /* How a device is best given its work. */
