@@ -2,18 +2,40 @@
 #ifndef VS_ANALYSIS_ENGINE_H
 #define VS_ANALYSIS_ENGINE_H
 
+#include "base/budget.h"
 #include "runtime/stream.h"
+
+#define VS_KERNELS_WATCHED 64
+
+/* A device and its load. */
+typedef struct {
+    vs_open_device *open;
+    size_t grids_in_hand;
+    double operations, kernel_seconds; /* of the grids that it has finished */
+    double seconds; /* that they took in all, but for the first, which starts it */
+} vs_engine_device;
 
 struct vs_engine {
     vs_pool *pool;
     vs_choice choice;
     char *devices_asked, *cache_folder;
     uint64_t memory;
+    vs_budget analyses;
+
+    bool screening; /* every thread has a structure of its own */
+    double share_for_files;
+    vs_budget files;
+    size_t node_rank; /* among the processes that share this machine's GPUs */
 
     pthread_mutex_t lock; /* guards the rest */
-    pthread_cond_t released;
-    uint64_t reserved;
-    VS_LIST(vs_open_device *) devices;
+    VS_LIST(vs_engine_device) devices;
+    double seconds_a_gpu_would_save;
+    bool gpu_sought, gpu_missed;
+    vs_warnings notices; /* of devices, each once */
+    struct {
+        uint64_t key;
+        double operations;
+    } kernels[VS_KERNELS_WATCHED];
 };
 
 /* Takes at least `least` bytes of the budget and up to `most`, waiting for other analyses if need
@@ -22,11 +44,27 @@ vs_status vs_engine_reserve(vs_engine *engine, uint64_t least, uint64_t most, ui
                             vs_error *err);
 void vs_engine_release(vs_engine *engine, uint64_t granted);
 
-/* Sets the plan's devices for its task, leaving out those that have failed. */
-vs_status vs_engine_pick_devices(vs_engine *engine, vs_stream_plan *plan, vs_warnings *warnings,
-                                 vs_error *err);
+/* Readies a new engine for a batch, and sets a part of its memory aside for input files. */
+vs_status vs_engine_begin_screening(vs_engine *engine, vs_error *err);
+
+/* The rest is in scheduling.c. */
+
+/* Leaves a new engine its part of the GPUs that `ranks` processes of one machine have chosen. */
+void vs_engine_share_gpus(vs_engine *engine, size_t rank, size_t ranks);
+
+/* Sets the plan's devices for its task, leaving out those that have failed. The grid counts
+ * toward their load from the time put in *booked until they are returned, which zeroes it. */
+vs_status vs_engine_pick_devices(vs_engine *engine, vs_stream_plan *plan, double *booked,
+                                 vs_warnings *warnings, vs_error *err);
+void vs_engine_return_devices(vs_engine *engine, const vs_stream_plan *plan,
+                              const vs_stream_report *report, double *booked);
+void vs_engine_give_up_on(vs_engine *engine, vs_open_device *open, const vs_error *why);
+/* Hands over the notices that are new. */
+vs_warnings vs_engine_take_notices(vs_engine *engine);
 
 /* Whether compiling for this very task repays. */
 bool vs_worth_specialising(const vs_task *task);
+/* Counts the task in, and says the same of all that have had its specialised kernel. */
+bool vs_repeats_repay(vs_engine *engine, const vs_task *task);
 
 #endif

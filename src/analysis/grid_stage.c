@@ -5,15 +5,21 @@
 void vs_grid_stage_close(vs_grid_stage *stage) {
     vs_stream_close(stage->stream);
     stage->stream = NULL;
+    vs_engine_return_devices(stage->engine, &stage->plan, &stage->report, &stage->booked);
+}
+
+static vs_status pick_devices(vs_grid_stage *stage, vs_error *err) {
+    return vs_engine_pick_devices(stage->engine, &stage->plan, &stage->booked,
+                                  &stage->result->warnings, err);
 }
 
 /* After a failure: succeeds if other devices can take over, and otherwise passes it on. */
 static vs_status change_devices(vs_grid_stage *stage, const vs_error *failure, vs_error *err) {
     vs_grid_stage_close(stage);
     if (failure->status == VS_ERR_DEVICE && stage->report.failed) {
-        atomic_store(&stage->report.failed->failed, true);
+        vs_engine_give_up_on(stage->engine, stage->report.failed, failure);
         vs_warnings *warnings = &stage->result->warnings;
-        if (vs_engine_pick_devices(stage->engine, &stage->plan, warnings, NULL) == VS_OK)
+        if (pick_devices(stage, NULL) == VS_OK)
             return vs_warn(warnings, err, "%s; its work went to %s%s", failure->message,
                            stage->plan.devices[0]->device->id,
                            stage->plan.device_count > 1 ? " and the other devices" : "");
@@ -33,7 +39,9 @@ static vs_status open_stream(vs_grid_stage *stage, vs_error *err) {
 
 vs_status vs_grid_stage_open(vs_grid_stage *stage, vs_error *err) {
     double began = vs_now();
-    VS_TRY(vs_engine_pick_devices(stage->engine, &stage->plan, &stage->result->warnings, err));
+    if (stage->result->jit == VS_JIT_AUTO && vs_repeats_repay(stage->engine, stage->plan.task))
+        stage->plan.specialised = true;
+    VS_TRY(pick_devices(stage, err));
     stage->result->summary.timings.device_start += vs_now() - began;
     return open_stream(stage, err);
 }

@@ -12,6 +12,7 @@ typedef struct {
     vs_flood *flood;
     vs_stream_plan plan;
 
+    double booked; /* when the plan's devices were picked */
     vs_stream *stream;
     vs_stream_report report;
 } vs_grid_stage;

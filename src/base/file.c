@@ -10,26 +10,35 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static vs_status cannot_write(const char *path, int cause, vs_error *err) {
+vs_status vs_cannot_write(const char *path, int cause, vs_error *err) {
     char text[128];
     return vs_fail(err, VS_ERR_OUTPUT, "%s: cannot write: %s", path,
                    strerror_r(cause, text, sizeof text));
 }
 
-/* Returns 0 or an errno. */
-static int write_and_close(int file, const char *bytes, size_t size) {
-    int cause = 0;
-    while (size && !cause) {
+vs_status vs_cannot_read(const char *path, int cause, vs_error *err) {
+    char text[128];
+    return vs_fail(err, VS_ERR_INPUT, "%s: cannot read: %s", path,
+                   strerror_r(cause, text, sizeof text));
+}
+
+int vs_write_all(int file, const char *bytes, size_t size) {
+    while (size) {
         ssize_t written = write(file, bytes, size);
         if (written >= 0)
             bytes += written, size -= (size_t)written;
         else if (errno != EINTR)
-            cause = errno;
+            return errno;
     }
+    return 0;
+}
+
+static int write_and_close(int file, const char *bytes, size_t size) {
+    int cause = vs_write_all(file, bytes, size);
     return close(file) != 0 && !cause ? errno : cause;
 }
 
-static void folder_of(const char *path, char folder[PATH_MAX]) {
+void vs_folder_of(const char *path, char folder[PATH_MAX]) {
     char copy[PATH_MAX];
     snprintf(copy, sizeof copy, "%s", path);
     snprintf(folder, PATH_MAX, "%s", dirname(copy));
@@ -38,7 +47,7 @@ static void folder_of(const char *path, char folder[PATH_MAX]) {
 static int replace(const char *path, const void *bytes, size_t size) {
     static atomic_uint serial;
     char folder[PATH_MAX], draft[PATH_MAX + 48];
-    folder_of(path, folder);
+    vs_folder_of(path, folder);
     int file;
     do {
         snprintf(draft, sizeof draft, "%s/.voidscope-%d-%u.part", folder, (int)getpid(),
@@ -62,7 +71,7 @@ vs_status vs_write_file(const char *path, const void *bytes, size_t size, vs_err
     } else {
         cause = replace(realpath(path, target) ? target : path, bytes, size);
     }
-    return cause ? cannot_write(path, cause, err) : VS_OK;
+    return cause ? vs_cannot_write(path, cause, err) : VS_OK;
 }
 
 vs_status vs_check_output(const char *path, const char *input, vs_error *err) {
@@ -74,14 +83,14 @@ vs_status vs_check_output(const char *path, const char *input, vs_error *err) {
             source.st_ino == old.st_ino)
             return vs_fail(err, VS_ERR_OUTPUT, "%s: is an input; give the output another name",
                            path);
-        if (S_ISDIR(old.st_mode)) return cannot_write(path, EISDIR, err);
-        if (access(path, W_OK) != 0) return cannot_write(path, errno, err);
+        if (S_ISDIR(old.st_mode)) return vs_cannot_write(path, EISDIR, err);
+        if (access(path, W_OK) != 0) return vs_cannot_write(path, errno, err);
         if (!S_ISREG(old.st_mode)) return VS_OK;
     } else if (errno != ENOENT) {
-        return cannot_write(path, errno, err);
+        return vs_cannot_write(path, errno, err);
     }
-    folder_of(path, folder);
-    return access(folder, W_OK | X_OK) == 0 ? VS_OK : cannot_write(path, errno, err);
+    vs_folder_of(path, folder);
+    return access(folder, W_OK | X_OK) == 0 ? VS_OK : vs_cannot_write(path, errno, err);
 }
 
 vs_status vs_make_folders(const char *path, vs_error *err) {
@@ -90,7 +99,7 @@ vs_status vs_make_folders(const char *path, vs_error *err) {
     for (size_t end = 1; end <= length; end++) {
         if (end < length && path[end] != '/') continue;
         snprintf(part, sizeof part, "%.*s", (int)end, path);
-        if (mkdir(part, 0777) != 0 && errno != EEXIST) return cannot_write(part, errno, err);
+        if (mkdir(part, 0777) != 0 && errno != EEXIST) return vs_cannot_write(part, errno, err);
     }
     return VS_OK;
 }

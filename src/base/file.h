@@ -2,10 +2,21 @@
 #ifndef VS_BASE_FILE_H
 #define VS_BASE_FILE_H
 
+#include <limits.h>
+
 #include "base/error.h"
+
+/* `cause` is an errno. */
+vs_status vs_cannot_read(const char *path, int cause, vs_error *err);
+vs_status vs_cannot_write(const char *path, int cause, vs_error *err);
+
+/* Returns 0 or an errno. */
+int vs_write_all(int file, const char *bytes, size_t size);
 
 /* The file appears whole or not at all. A pipe or a device, such as /dev/stdout, is written to. */
 vs_status vs_write_file(const char *path, const void *bytes, size_t size, vs_error *err);
+
+void vs_folder_of(const char *path, char folder[PATH_MAX]);
 
 /* Makes a folder and those above it. */
 vs_status vs_make_folders(const char *path, vs_error *err);

@@ -90,8 +90,11 @@ static void *serve(void *argument) {
 vs_status vs_pool_run(vs_pool *pool, size_t count, vs_loop_body body, void *context,
                       vs_error *err) {
     if (pool->started == 0 || count <= 1) {
-        for (size_t i = 0; i < count; i++) VS_TRY(body(context, i, err));
-        return VS_OK;
+        vs_status status = VS_OK;
+        nesting++;
+        for (size_t i = 0; i < count && !status; i++) status = body(context, i, err);
+        nesting--;
+        return status;
     }
     loop work = {.body = body, .context = context, .count = count, .depth = nesting + 1};
     lock(pool);
@@ -106,6 +109,13 @@ vs_status vs_pool_run(vs_pool *pool, size_t count, vs_loop_body body, void *cont
     pthread_mutex_unlock(&pool->lock);
     if (work.error.status && err) *err = work.error;
     return work.error.status;
+}
+
+void vs_pool_await(vs_pool *pool, bool (*attempt)(void *context), void *context) {
+    lock(pool);
+    while (!attempt(context)) help_or_wait(pool, nesting);
+    announce(pool);
+    pthread_mutex_unlock(&pool->lock);
 }
 
 vs_status vs_pool_new(size_t threads, vs_pool **out, vs_error *err) {

@@ -17,4 +17,8 @@ typedef vs_status (*vs_loop_body)(void *context, size_t index, vs_error *err);
 /* Calls body for each index below count. The first failure ends the loop and is returned. */
 vs_status vs_pool_run(vs_pool *pool, size_t count, vs_loop_body body, void *context, vs_error *err);
 
+/* Helps with loops nested deeper than the caller until `attempt` succeeds, and then lets the other
+ * waiters try again. Attempts are made one at a time, and must be brief. */
+void vs_pool_await(vs_pool *pool, bool (*attempt)(void *context), void *context);
+
 #endif
