@@ -1,9 +1,9 @@
 #include <string.h>
 #include <strings.h>
 
-#include "cli.h"
+#include "batch.h"
 
-static bool take_probe(void *radius, const char *value) {
+bool cli_take_probe(void *radius, const char *value) {
     if (strcasecmp(value, "methane") == 0) return *(double *)radius = VS_DEFAULT_PROBE_RADIUS, true;
     return cli_number(value, radius) && *(double *)radius >= 0;
 }
@@ -57,7 +57,7 @@ static bool take_cost(void *unused, const char *value) {
 
 const cli_option cli_analysis_options[] = {
     {"probe", "R", "Radius of the probe in Å, or methane (the default, 1.825)",
-     "a radius of 0 or more, such as 1.825, or methane", take_probe, AT(options.probe_radius)},
+     "a radius of 0 or more, such as 1.825, or methane", cli_take_probe, AT(options.probe_radius)},
     {"radii", "SET", "Atom radii: ccdc (the default), uff, or a file of `element radius` lines",
      "ccdc, uff or a file", cli_take_text, AT(radii)},
     {"measure", "LIST", "Any of diameters,surface,volume (the default),occupiable,psd; all; none",

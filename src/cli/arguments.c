@@ -26,18 +26,7 @@ int cli_one_file(const cli_command *command, int argc, char **argv) {
                 : cli_usage_error(command, "%s needs a structure file", command->name);
 }
 
-static int print_help(const cli_command *command, const cli_group *groups) {
-    printf("%s.\n\nUsage: voidscope %s %s%s[OPTIONS]\n\n", command->summary, command->name,
-           command->operands, *command->operands ? " " : "");
-    for (; groups->options; groups++) {
-        for (const cli_option *option = groups->options; option->name; option++) {
-            int width = printf("  --%s %s", option->name, option->value ? option->value : "");
-            printf("%*s%s\n", width < 22 ? 22 - width : 1, "", option->help);
-        }
-    }
-    return EXIT_DONE;
-}
-
+/* An option hides one of the same name in a later group. */
 static const cli_option *find_option(const cli_group *groups, const char *name, size_t length,
                                      void **target) {
     for (; groups->options; groups++) {
@@ -47,6 +36,21 @@ static const cli_option *find_option(const cli_group *groups, const char *name, 
         }
     }
     return NULL;
+}
+
+static int print_help(const cli_command *command, const cli_group *groups) {
+    printf("%s.\n\nUsage: voidscope %s %s%s[OPTIONS]\n\n", command->summary, command->name,
+           command->operands, *command->operands ? " " : "");
+    for (const cli_group *group = groups; group->options; group++) {
+        for (const cli_option *option = group->options; option->name; option++) {
+            void *target;
+            if (find_option(groups, option->name, strlen(option->name), &target) != option)
+                continue;
+            int width = printf("  --%s %s", option->name, option->value ? option->value : "");
+            printf("%*s%s\n", width < 22 ? 22 - width : 1, "", option->help);
+        }
+    }
+    return EXIT_DONE;
 }
 
 /* Takes the option at argv[*at], and moves *at to its last word. */

@@ -3,9 +3,9 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "cli.h"
+#include "terminal.h"
 
-#define BAR_WIDTH 30
+#define BAR_WIDTH 20
 
 void cli_put_text(const char *text, FILE *stream) {
     for (const unsigned char *c = (const unsigned char *)text; *c; c++)
@@ -34,25 +34,30 @@ void cli_print_json(char *json) {
     free(json);
 }
 
-static double now(void) {
+double cli_now(void) {
     struct timespec time;
     clock_gettime(CLOCK_MONOTONIC, &time);
     return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
 }
 
+void cli_draw_bar(double share) {
+    fprintf(stderr, "\r\033[K[%-*.*s] %3.0f %%  ", BAR_WIDTH, (int)(share * BAR_WIDTH),
+            "####################", 100 * share);
+}
+
 static int draw(double share, void *user) {
     cli_progress *bar = user;
-    double time = now();
+    double time = cli_now();
     if (time - bar->began < 1 || time - bar->drawn < 0.1) return 0;
     bar->drawn = time;
     bar->shown = true;
-    fprintf(stderr, "\r[%-*.*s] %3.0f %%  %.0f s", BAR_WIDTH, (int)(share * BAR_WIDTH),
-            "##############################", 100 * share, time - bar->began);
+    cli_draw_bar(share);
+    fprintf(stderr, "%.0f s", time - bar->began);
     return 0;
 }
 
 vs_progress_fn cli_progress_begin(cli_progress *bar) {
-    *bar = (cli_progress){.began = now()};
+    *bar = (cli_progress){.began = cli_now()};
     return isatty(STDERR_FILENO) ? draw : NULL;
 }
 

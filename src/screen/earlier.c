@@ -1,0 +1,160 @@
+#include "screen/earlier.h"
+
+#include <math.h>
+
+#include "base/hash.h"
+#include "screen/row.h"
+
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+static bool lacks_block(const vs_batch_options *options, const char *name) {
+    if (!options->block_dir) return false;
+    if (!name || !vs_has_extension(name, options->block_extension)) return true;
+    char path[PATH_MAX];
+    struct stat facts;
+    snprintf(path, sizeof path, "%s/%s", options->block_dir, name);
+    return stat(path, &facts) != 0 || facts.st_size == 0;
+}
+
+static uint8_t nearest_probe(const vs_settings *settings, double radius) {
+    size_t best = 0;
+    for (size_t i = 1; i < settings->probe_count; i++)
+        if (fabs(settings->probes[i] - radius) < fabs(settings->probes[best] - radius)) best = i;
+    return (uint8_t)best;
+}
+
+static vs_status add_row(vs_earlier *e, json_t *document, size_t line, vs_error *err) {
+    const vs_settings *settings = e->settings;
+    const char *path, *error;
+    vs_stamp stamp;
+    if (!vs_row_stamp(document, &stamp, &path, &error))
+        return vs_fail(err, VS_ERR_OUTPUT,
+                       "%s: line %zu is not a row of a batch that this version knows, so the file "
+                       "cannot be resumed; give the output another name",
+                       e->results->path, line + 1);
+    if (strcmp(stamp.settings, settings->text) != 0)
+        return vs_fail(err, VS_ERR_OUTPUT,
+                       "%s: holds results made with other settings (%s) than these (%s); use "
+                       "those, or give the output another name",
+                       e->results->path, stamp.settings, settings->text);
+    /* A project that has been moved has the same bytes under the same relative paths. */
+    uint64_t here = vs_file_id(path, &e->memo);
+    if (here != stamp.file && stamp.content && vs_hash_file(path) == stamp.content)
+        stamp.file = here;
+    vs_earlier_row row = {.file = stamp.file,
+                          .content = stamp.content,
+                          .line = line,
+                          .frame = (uint32_t)stamp.frame,
+                          .frame_count = (uint32_t)stamp.frame_count,
+                          .probe = nearest_probe(settings, stamp.probe)};
+    if (error) {
+        row.cause = (uint8_t)(1 + vs_tally_kind_of(e->failures, vs_cause_of(error, path), error));
+        row.redo = stamp.status == VS_ERR_MEMORY || stamp.status == VS_ERR_INTERNAL;
+    } else {
+        row.redo = lacks_block(&settings->options, stamp.block);
+    }
+    if (stamp.block && settings->options.block_dir)
+        VS_TRY(vs_names_add(e->names, path, stamp.file, err));
+    return vs_list_push(&e->rows, row) ? VS_OK : vs_no_memory(err);
+}
+
+static vs_status take_line(void *context, size_t index, const char *line, size_t length,
+                           vs_error *err) {
+    vs_earlier *e = context;
+    VS_TRY(vs_settings_go_on(e->settings, err));
+    bool ended = line[length - 1] == '\n';
+    json_error_t why;
+    json_t *document = json_loadb(line, length, 0, &why);
+    if (!document && json_error_code(&why) == json_error_out_of_memory) return vs_no_memory(err);
+    vs_status status = VS_OK;
+    if (document || !(vs_is_torn_row(line) || (!ended && e->rows.count))) {
+        status = add_row(e, document, index, err);
+        if (!status && !ended) e->rows.count--;
+    } else if (ended && !vs_list_push(&e->dropped_lines, index)) {
+        status = vs_no_memory(err);
+    }
+    if (!ended) e->torn_size = length;
+    json_decref(document);
+    return status;
+}
+
+static int by_job(const void *first, const void *second) {
+    const vs_earlier_row *a = first, *b = second;
+    if (a->file != b->file) return COMPARE(a->file, b->file);
+    return a->frame != b->frame ? COMPARE(a->frame, b->frame) : COMPARE(a->probe, b->probe);
+}
+
+vs_status vs_earlier_load(vs_earlier *e, vs_error *err) {
+    VS_TRY(vs_line_file_read(e->results, take_line, e, err));
+    vs_list_sort(&e->rows, by_job);
+    return VS_OK;
+}
+
+void vs_earlier_free(vs_earlier *e) {
+    free(e->rows.at);
+    free(e->dropped_lines.at);
+}
+
+static size_t first_from(const vs_earlier *e, const vs_earlier_row *key) {
+    size_t low = 0, high = e->rows.count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (by_job(&e->rows.at[middle], key) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+size_t vs_earlier_review(vs_earlier *e, const vs_job *job) {
+    size_t at = first_from(e, &(vs_earlier_row){.file = job->file}), frame_count = 0;
+    if (at == e->rows.count || e->rows.at[at].file != job->file) return 0;
+    /* A file that cannot be read now, as on a disk that is not mounted, keeps its results. */
+    uint64_t content = vs_hash_file(job->path);
+    for (; at < e->rows.count && e->rows.at[at].file == job->file; at++) {
+        vs_earlier_row *row = &e->rows.at[at];
+        if (content && (row->redo || row->content != content)) row->dropped = true;
+        if (!row->dropped) frame_count = VS_MAX(frame_count, row->frame_count);
+    }
+    return frame_count;
+}
+
+const vs_earlier_row *vs_earlier_claim(vs_earlier *e, uint64_t file, size_t frame, size_t probe) {
+    vs_earlier_row key = {.file = file, .frame = (uint32_t)frame, .probe = (uint8_t)probe};
+    size_t first = first_from(e, &key);
+    if (first == e->rows.count) return NULL;
+    uint32_t *passed = &e->rows.at[first].passed;
+    while (first + *passed < e->rows.count && by_job(&e->rows.at[first + *passed], &key) == 0) {
+        const vs_earlier_row *row = &e->rows.at[first + (*passed)++];
+        if (!row->dropped) return row;
+    }
+    return NULL;
+}
+
+static int by_index(const void *a, const void *b) {
+    return COMPARE(*(const size_t *)a, *(const size_t *)b);
+}
+
+vs_status vs_earlier_mend(vs_earlier *e, vs_error *err) {
+    vs_line_file *file = e->results;
+    size_t torn = e->dropped_lines.count + (e->torn_size > 0), stale = 0;
+    if (e->torn_size) VS_TRY(vs_line_file_cut(file, file->size - (off_t)e->torn_size, err));
+    for (size_t i = 0; i < e->rows.count; i++) {
+        stale += e->rows.at[i].dropped;
+        if (e->rows.at[i].dropped && !vs_list_push(&e->dropped_lines, e->rows.at[i].line))
+            return vs_no_memory(err);
+    }
+    vs_list_sort(&e->dropped_lines, by_index);
+    if (e->dropped_lines.count)
+        VS_TRY(vs_line_file_drop(file, e->dropped_lines.at, e->dropped_lines.count, err));
+    if (torn)
+        vs_settings_warn(e->settings, "%s: removed %zu torn line%s", file->path, torn,
+                         torn == 1 ? "" : "s");
+    if (stale)
+        vs_settings_warn(e->settings,
+                         "%s: redoing %zu row%s whose input has changed, whose block file is "
+                         "missing, or whose failure was not the input's",
+                         file->path, stale, stale == 1 ? "" : "s");
+    return VS_OK;
+}

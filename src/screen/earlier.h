@@ -1,0 +1,48 @@
+/* The rows that earlier runs left, and which of them still stand. */
+#ifndef VS_SCREEN_EARLIER_H
+#define VS_SCREEN_EARLIER_H
+
+#include "screen/line_file.h"
+#include "screen/names.h"
+#include "screen/tally.h"
+
+typedef struct {
+    uint64_t file, content;
+    size_t line;
+    uint32_t frame, frame_count;
+    uint32_t passed; /* in the first of equal rows: how many of them have been looked at */
+    uint8_t probe;
+    uint8_t cause; /* its kind in the tally of failures, plus 1; 0 for a result */
+    bool redo;     /* if its input is in this batch */
+    bool dropped;
+} vs_earlier_row;
+
+typedef struct {
+    const vs_settings *settings;
+    vs_line_file *results;
+    vs_tally *failures;
+    vs_names *names;
+
+    VS_LIST(vs_earlier_row) rows; /* by file, frame and probe */
+    VS_LIST(size_t) dropped_lines;
+    size_t torn_size; /* of a last line without its end */
+    vs_folder_memo memo;
+} vs_earlier;
+
+/* Fails unless the file holds only a batch's rows, made with these settings. `earlier` is zeroed
+ * but for its first four. */
+vs_status vs_earlier_load(vs_earlier *earlier, vs_error *err);
+void vs_earlier_free(vs_earlier *earlier);
+
+/* Drops the rows of a job's file that are out of date. Returns how many frames the file has, or 0
+ * if no row that stands can tell. */
+size_t vs_earlier_review(vs_earlier *earlier, const vs_job *job);
+
+/* A row that stands and that no earlier call has returned, or NULL. */
+const vs_earlier_row *vs_earlier_claim(vs_earlier *earlier, uint64_t file, size_t frame,
+                                       size_t probe);
+
+/* Takes what is torn or dropped out of the file. */
+vs_status vs_earlier_mend(vs_earlier *earlier, vs_error *err);
+
+#endif

@@ -1,0 +1,104 @@
+/* One frame of a batch, from its file to its rows and block files. */
+#include "screen/csv.h"
+#include "screen/names.h"
+#include "screen/row.h"
+#include "screen/tally.h"
+#include "screen/worker.h"
+
+/* Releases the row. */
+static vs_status send_row(vs_worker *worker, json_t *row, vs_message head, const char *note,
+                          vs_error *err) {
+    const vs_settings *settings = &worker->settings;
+    vs_text csv = {0}, line = {0};
+    char *json;
+    if (settings->options.csv) vs_csv_add_row(&csv, settings->analysis.measures, row);
+    vs_status status = vs_json_dump(row, 0, &json, err);
+    if (!status) vs_text_add(&line, "%s\n", json);
+    if (csv.failed || line.failed) status = vs_no_memory(err);
+    head.kind = VS_ROW;
+    if (!status)
+        status = vs_worker_send(worker, head, (const char *[]){line.at, csv.at, note}, err);
+    free(json);
+    free(line.at);
+    free(csv.at);
+    return status;
+}
+
+/* A row stands for good, so one must not be written for what is wrong with the run. Messages about
+ * a structure start with its path; those about an option do not. */
+static bool is_fault_of(const char *path, const vs_error *failure) {
+    if (failure->status == VS_ERR_ARGUMENT)
+        return strncmp(failure->message, path, strnlen(path, sizeof failure->message - 1)) == 0;
+    return failure->status == VS_ERR_INPUT || failure->status == VS_ERR_MEMORY ||
+           failure->status == VS_ERR_INTERNAL;
+}
+
+static vs_status send_failure(vs_worker *worker, const vs_job *job, vs_stamp stamp,
+                              const vs_error *failure, vs_error *err) {
+    if (!is_fault_of(job->path, failure))
+        return vs_fail(err, failure->status, "%s", failure->message);
+    stamp.status = failure->status;
+    vs_message head = {.status = stamp.status, .cause = vs_cause_of(failure->message, job->path)};
+    return send_row(worker, vs_row_of_failure(job->path, failure->message, &stamp), head,
+                    failure->message, err);
+}
+
+/* The block file comes first, so that a row always has one. */
+static vs_status send_result(vs_worker *worker, const vs_job *job, vs_stamp stamp, size_t probe,
+                             const vs_result *result, vs_error *err) {
+    const vs_settings *settings = &worker->settings;
+    char name[NAME_MAX + 1], path[PATH_MAX + sizeof name];
+    if (settings->options.block_dir) {
+        vs_block_name(settings, job, stamp.frame_count > 1 ? stamp.frame : 0, probe, name);
+        snprintf(path, sizeof path, "%s/%s", settings->options.block_dir, name);
+        VS_TRY(vs_result_write_block(result, path, err));
+        stamp.block = name;
+    }
+    const vs_summary *summary = vs_result_summary(result);
+    return send_row(worker, vs_row_of_result(result, &stamp),
+                    (vs_message){.count = summary->warning_count},
+                    summary->device_count == 1 ? vs_result_device(result, 0)->id : "several", err);
+}
+
+static int stop_if_cancelled(double share, void *settings) {
+    (void)share;
+    return vs_settings_go_on(settings, NULL) != VS_OK;
+}
+
+static vs_status analyse(vs_worker *worker, const vs_job *job, const vs_structure *structure,
+                         vs_stamp stamp, size_t probe, vs_error *err) {
+    vs_options options = worker->settings.analysis;
+    options.probe_radius = stamp.probe;
+    options.progress = stop_if_cancelled;
+    options.progress_user = &worker->settings;
+    vs_result *result;
+    vs_error failure;
+    vs_status status = vs_analyze(worker->engine, structure, &options, &result, &failure)
+                           ? send_failure(worker, job, stamp, &failure, err)
+                           : send_result(worker, job, stamp, probe, result, err);
+    vs_result_free(result);
+    return status;
+}
+
+vs_status vs_screen_frame(vs_worker *worker, const vs_job *job, const vs_source *source,
+                          size_t frame, uint64_t *probes, vs_error *err) {
+    const vs_settings *settings = &worker->settings;
+    vs_stamp stamp = {.file = job->file,
+                      .content = source->content,
+                      .frame = frame,
+                      .frame_count = source->reader ? vs_reader_frame_count(source->reader) : 1,
+                      .settings = settings->text};
+    vs_structure *structure = NULL;
+    vs_error failure = source->failure;
+    if (source->reader) vs_reader_frame(source->reader, frame, &structure, &failure);
+    vs_status status = VS_OK;
+    for (size_t probe = 0; probe < settings->probe_count && !status; probe++) {
+        if (!(*probes >> probe & 1)) continue;
+        stamp.probe = settings->probes[probe];
+        status = structure ? analyse(worker, job, structure, stamp, probe, err)
+                           : send_failure(worker, job, stamp, &failure, err);
+        if (!status) *probes &= ~((uint64_t)1 << probe);
+    }
+    vs_structure_free(structure);
+    return status;
+}

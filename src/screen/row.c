@@ -1,0 +1,64 @@
+#include "screen/row.h"
+
+#include <inttypes.h>
+
+#define ROW_OPENING "{\"schema\""
+
+static const char *const causes[] = {[VS_ERR_ARGUMENT] = "limit",
+                                     [VS_ERR_INPUT] = "input",
+                                     [VS_ERR_MEMORY] = "memory",
+                                     [VS_ERR_INTERNAL] = "internal"};
+
+/* As text, since many readers of JSON round large numbers. */
+static json_t *hash_json(uint64_t hash) { return json_sprintf("%016" PRIx64, hash); }
+
+static json_t *stamped(json_t *row, const vs_stamp *stamp) {
+    json_t *batch =
+        json_pack("{so so sI sI sf so ss*}", "file", hash_json(stamp->file), "content",
+                  hash_json(stamp->content), "frame", (json_int_t)stamp->frame, "frames",
+                  (json_int_t)stamp->frame_count, "probe", stamp->probe, "settings",
+                  vs_json_text(stamp->settings), "cause", causes[stamp->status]);
+    if (stamp->block) vs_json_put(&batch, "block", vs_json_text(stamp->block));
+    vs_json_put(&row, "batch", batch);
+    return row;
+}
+
+json_t *vs_row_of_result(const vs_result *result, const vs_stamp *stamp) {
+    return stamped(vs_json_of_result(result), stamp);
+}
+
+json_t *vs_row_of_failure(const char *path, const char *message, const vs_stamp *stamp) {
+    json_t *structure = json_pack("{so}", "path", vs_json_text(path));
+    if (stamp->frame_count > 1)
+        vs_json_put(&structure, "frame", json_integer((json_int_t)stamp->frame));
+    return stamped(json_pack("{si so so}", "schema", VS_JSON_SCHEMA, "structure", structure,
+                             "error", vs_json_text(message)),
+                   stamp);
+}
+
+bool vs_row_stamp(json_t *row, vs_stamp *stamp, const char **path, const char **error) {
+    const char *file, *content, *cause = "";
+    json_int_t frame, frames;
+    int schema;
+    *stamp = (vs_stamp){0};
+    *error = NULL;
+    if (json_unpack(row, "{si s{ss} s?s s{ss ss sI sI sF ss s?s s?s}}", "schema", &schema,
+                    "structure", "path", path, "error", error, "batch", "file", &file, "content",
+                    &content, "frame", &frame, "frames", &frames, "probe", &stamp->probe,
+                    "settings", &stamp->settings, "cause", &cause, "block", &stamp->block) != 0 ||
+        schema > VS_JSON_SCHEMA || frame < 1 || frames < 1 || VS_MAX(frame, frames) > UINT32_MAX)
+        return false;
+    stamp->file = strtoull(file, NULL, 16);
+    stamp->content = strtoull(content, NULL, 16);
+    stamp->frame = (size_t)frame;
+    stamp->frame_count = (size_t)frames;
+    if (*error) stamp->status = VS_ERR_INTERNAL;
+    for (size_t i = 0; *error && i < VS_COUNT(causes); i++)
+        if (causes[i] && strcmp(cause, causes[i]) == 0) stamp->status = (vs_status)i;
+    return true;
+}
+
+/* A power cut leaves NULs, so the line may seem empty. */
+bool vs_is_torn_row(const char *line) {
+    return strncmp(line, ROW_OPENING, VS_MIN(strcspn(line, "\n"), strlen(ROW_OPENING))) == 0;
+}

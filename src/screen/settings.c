@@ -1,0 +1,98 @@
+#include "screen/settings.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+#include "base/hash.h"
+#include "base/text.h"
+#include "crystal/radii.h"
+
+static vs_status add_probe(vs_settings *s, double radius, vs_error *err) {
+    if (!(radius >= 0 && radius <= VS_MAX_RADIUS))
+        return vs_fail(err, VS_ERR_ARGUMENT, "a probe's radius is %g, but must be from 0 to %g Å",
+                       radius, VS_MAX_RADIUS);
+    size_t at = 0;
+    while (at < s->probe_count && s->probes[at] < radius) at++;
+    if (at < s->probe_count && s->probes[at] == radius) return VS_OK;
+    if (s->probe_count == VS_MAX_BATCH_PROBES)
+        return vs_fail(err, VS_ERR_ARGUMENT, "a batch takes at most %d probes",
+                       VS_MAX_BATCH_PROBES);
+    memmove(&s->probes[at + 1], &s->probes[at], (s->probe_count++ - at) * sizeof radius);
+    s->probes[at] = fabs(radius);
+    return VS_OK;
+}
+
+/* A file counts by its values, since it may be moved or edited. */
+static void describe_radii(const vs_radii *radii, vs_text *text) {
+    double built_in[VS_ELEMENT_COUNT];
+    if (!radii || vs_radii_built_in(radii->source, built_in)) {
+        vs_text_add(text, " radii=%s", radii ? radii->source : "ccdc");
+        return;
+    }
+    vs_text values = {0};
+    for (int element = 1; element < VS_ELEMENT_COUNT; element++)
+        if (!isnan(radii->of[element]))
+            vs_text_add(&values, "%d %.15g\n", element, radii->of[element]);
+    text->failed |= values.failed;
+    vs_text_add(text, " radii=%016" PRIx64, vs_hash_text(values.count ? values.at : "", 0));
+    free(values.at);
+}
+
+/* Resuming compares this text, so a setting added later may appear only when not at its default. */
+static void describe(const vs_settings *s, vs_text *text) {
+    static const char *const measures[] = {"diameters", "surface", "volume", "occupiable", "psd"};
+    for (size_t i = 0; i < s->probe_count; i++)
+        vs_text_add(text, "%s%.15g", i ? "," : "probe=", s->probes[i]);
+    describe_radii(s->analysis.radii, text);
+    vs_text_add(text, " measure=%s", s->analysis.measures ? "" : "none");
+    for (size_t i = 0, named = 0; i < VS_COUNT(measures); i++)
+        if (s->analysis.measures >> i & 1)
+            vs_text_add(text, "%s%s", named++ ? "," : "", measures[i]);
+    if (s->analysis.spacing != 0) vs_text_add(text, " spacing=%.15g", s->analysis.spacing);
+    if (s->reading.format) vs_text_add(text, " format=%s", s->reading.format);
+    if (s->reading.frame) vs_text_add(text, " frame=%zu", s->reading.frame);
+    if (s->reading.min_occupancy != 0)
+        vs_text_add(text, " min-occupancy=%.15g", s->reading.min_occupancy);
+}
+
+vs_status vs_settings_fill(vs_settings *s, const vs_batch_options *given, vs_error *err) {
+    *s = (vs_settings){.options = VS_BATCH_OPTIONS_INIT,
+                       .reading = VS_READ_OPTIONS_INIT,
+                       .analysis = VS_OPTIONS_INIT};
+    vs_batch_options *options = &s->options;
+    VS_TRY(vs_take_options(given, options, sizeof *options, err));
+    VS_TRY(vs_take_options(options->reading, &s->reading, sizeof s->reading, err));
+    VS_TRY(vs_take_options(options->analysis, &s->analysis, sizeof s->analysis, err));
+    options->shard_count = VS_MAX(options->shard_count, 1);
+    if (options->shard >= options->shard_count)
+        return vs_fail(err, VS_ERR_ARGUMENT, "%zu shards are numbered from 0 to %zu",
+                       options->shard_count, options->shard_count - 1);
+    if (s->reading.frame > UINT32_MAX)
+        return vs_fail(err, VS_ERR_ARGUMENT, "no file can have a frame %zu", s->reading.frame);
+    if (!options->block_extension) options->block_extension = ".block";
+    if (!options->probe_count) VS_TRY(add_probe(s, s->analysis.probe_radius, err));
+    for (size_t i = 0; i < options->probe_count; i++)
+        VS_TRY(add_probe(s, options->probe_radii[i], err));
+    vs_text text = {0};
+    describe(s, &text);
+    s->text = text.at;
+    return text.failed ? vs_no_memory(err) : VS_OK;
+}
+
+vs_status vs_settings_go_on(const vs_settings *settings, vs_error *err) {
+    const vs_batch_options *options = &settings->options;
+    return options->cancelled && options->cancelled(options->user)
+               ? vs_fail(err, VS_ERR_CANCELLED, "interrupted")
+               : VS_OK;
+}
+
+void vs_settings_warn(const vs_settings *settings, const char *format, ...) {
+    vs_text text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    vs_text_vadd(&text, format, arguments);
+    va_end(arguments);
+    if (settings->options.warn && !text.failed)
+        settings->options.warn(text.at, settings->options.user);
+    free(text.at);
+}

@@ -1,0 +1,29 @@
+/* A batch's options, checked and complete. */
+#ifndef VS_SCREEN_SETTINGS_H
+#define VS_SCREEN_SETTINGS_H
+
+#include "base/error.h"
+#include "voidscope_batch.h"
+
+typedef struct {
+    vs_batch_options options;
+    vs_read_options reading;
+    vs_options analysis;
+    double probes[VS_MAX_BATCH_PROBES]; /* rising, each once */
+    size_t probe_count;
+    char *text; /* all that the rows' values depend on, as each row keeps it */
+} vs_settings;
+
+/* Release with free(settings->text). */
+vs_status vs_settings_fill(vs_settings *settings, const vs_batch_options *given, vs_error *err);
+
+/* Fails if the caller has cancelled. */
+vs_status vs_settings_go_on(const vs_settings *settings, vs_error *err);
+void vs_settings_warn(const vs_settings *settings, const char *format, ...) VS_PRINTF(2);
+
+/* The set, a bit to a probe, of them all. */
+static inline uint64_t vs_all_probes(const vs_settings *settings) {
+    return UINT64_MAX >> (64 - settings->probe_count);
+}
+
+#endif
