@@ -1,0 +1,87 @@
+/* Benchmarks as CSV: a line for each run, which repeats what is known of its machine and device. */
+#include "bench/document.h"
+
+typedef enum { BENCH, DEVICE, RUN, LEVELS } level;
+
+/* New columns go at the end of a line, after the stages. */
+static const struct {
+    level in;
+    const char *path, *heading; /* NULL: the path */
+} columns[] = {
+    {BENCH, "version", NULL},
+    {BENCH, "date", NULL},
+    {BENCH, "processor", NULL},
+    {BENCH, "settings.probe", "probe"},
+    {BENCH, "settings.spacing", "spacing"},
+    {BENCH, "settings.radii", "radii"},
+    {DEVICE, "id", "device"},
+    {DEVICE, "name", "device_name"},
+    {DEVICE, "vendor", NULL},
+    {DEVICE, "driver", NULL},
+    {DEVICE, "start", "device_start"},
+    {DEVICE, "peak_operations", NULL},
+    {DEVICE, "peak_transfer", NULL},
+    {RUN, "structure", NULL},
+    {RUN, "atoms", NULL},
+    {RUN, "kernel", NULL},
+    {RUN, "variant", NULL},
+    {RUN, "threads", NULL},
+    {RUN, "grid_points", NULL},
+    {RUN, "points", NULL},
+    {RUN, "points_per_second", NULL},
+    {RUN, "arithmetic_share", NULL},
+    {RUN, "transfer_share", NULL},
+    {RUN, "differing_bits", NULL},
+    {RUN, "largest_difference", NULL},
+    {RUN, "channels", NULL},
+    {RUN, "pockets", NULL},
+    {RUN, "compile", NULL},
+};
+static const char *const statistics[] = {"median", "min", "max"};
+
+static void add_field(vs_text *csv, const json_t *value) {
+    if (json_is_integer(value)) vs_text_add(csv, "%lld", (long long)json_integer_value(value));
+    if (json_is_real(value)) vs_text_add(csv, "%.6g", json_real_value(value));
+    const char *c = json_string_value(value);
+    if (!c) return;
+    /* A spreadsheet takes some first characters for a formula, even between quotes. */
+    char first = c[strspn(c, " \t\r\n")];
+    vs_text_add(csv, "\"%s", first && strchr("=+-@", first) ? "'" : "");
+    for (; *c; c++) vs_text_add(csv, *c == '"' ? "\"%c" : "%c", (unsigned char)*c < ' ' ? ' ' : *c);
+    vs_text_add(csv, "\"");
+}
+
+/* The headings if `objects` is NULL. */
+static void add_line(vs_text *csv, json_t *const objects[LEVELS]) {
+    for (size_t i = 0; i < VS_COUNT(columns); i++) {
+        if (i) vs_text_add(csv, ",");
+        if (objects)
+            add_field(csv, vs_bench_value(objects[columns[i].in], columns[i].path));
+        else
+            vs_text_add(csv, "%s", columns[i].heading ? columns[i].heading : columns[i].path);
+    }
+    for (int stage = 0; stage < VS_BENCH_STAGES; stage++) {
+        for (size_t i = 0; i < VS_COUNT(statistics); i++) {
+            char name[48];
+            snprintf(name, sizeof name, objects ? "seconds.%s.%s" : "%s_%s",
+                     vs_bench_stage_names[stage], statistics[i]);
+            vs_text_add(csv, ",%s", objects ? "" : name);
+            if (objects) add_field(csv, vs_bench_value(objects[RUN], name));
+        }
+    }
+    vs_text_add(csv, "\n");
+}
+
+vs_status vs_bench_csv(const vs_bench *const *benches, size_t count, char **out, vs_error *err) {
+    vs_text csv = {0};
+    add_line(&csv, NULL);
+    for (size_t b = 0, d, r; b < count; b++) {
+        json_t *objects[LEVELS] = {benches[b]->document};
+        json_array_foreach(json_object_get(objects[BENCH], "devices"), d, objects[DEVICE]) {
+            json_array_foreach(json_object_get(objects[DEVICE], "runs"), r, objects[RUN]) {
+                add_line(&csv, objects);
+            }
+        }
+    }
+    return vs_bench_finish_text(&csv, out, err);
+}

@@ -1,0 +1,262 @@
+/* Benchmarks as tables for people: one in full, or several side by side. */
+#include "bench/document.h"
+#include "bench/sheet.h"
+
+#define LABELS 3
+
+typedef enum { TEXT, COUNT, NUMBER, MEDIAN, SPREAD, COVERAGE } style;
+
+typedef struct {
+    const char *heading, *path;
+    style style;
+    double scale;
+} column;
+
+static const column labels[LABELS] = {{"Structure", "structure", TEXT, 0},
+                                      {"Kernel", "kernel", TEXT, 0},
+                                      {"Variant", "variant", TEXT, 0}};
+
+static const column kernel_columns[] = {
+    {"Grid", "points", COVERAGE, 0},
+    {"Compile", "compile", NUMBER, 1e3},
+    {"Kernel", "seconds.kernel", MEDIAN, 1e3},
+    {"±%", "seconds.kernel", SPREAD, 0},
+    {"Gpoints/s", "points_per_second", NUMBER, 1e-9},
+    {"% peak", "arithmetic_share", NUMBER, 100},
+    {"Transfer", "seconds.transfer", MEDIAN, 1e3},
+    {"% peak", "transfer_share", NUMBER, 100},
+    {"Bits off", "differing_bits", COUNT, 0},
+    {"By, Å", "largest_difference", NUMBER, 1},
+};
+
+static const column stage_columns[] = {
+    {"Threads", "threads", COUNT, 0},
+    {"Grid+flood", "seconds.grid_and_flood", MEDIAN, 1e3},
+    {"Flood (sum)", "seconds.flood_fill", MEDIAN, 1e3},
+    {"Network", "seconds.network", MEDIAN, 1e3},
+    {"Refine", "seconds.refinement", MEDIAN, 1e3},
+    {"Block", "seconds.blocking", MEDIAN, 1e3},
+    {"Analysis", "seconds.analysis", MEDIAN, 1e3},
+    {"±%", "seconds.analysis", SPREAD, 0},
+    {"Pockets", "pockets", COUNT, 0},
+};
+
+static double number_at(const json_t *object, const char *path) {
+    return json_number_value(vs_bench_value(object, path));
+}
+
+static const char *text_at(const json_t *object, const char *path) {
+    const char *text = json_string_value(vs_bench_value(object, path));
+    return text ? text : "?";
+}
+
+/* Three significant digits, or all that stand before the point. */
+static void add_number(vs_sheet *sheet, double number, const char *after) {
+    if (number >= 1e-3 && number < 1e9)
+        vs_sheet_cell(sheet, "%.*f%s", (number < 100) + (number < 10) + (number < 1), number,
+                      after);
+    else
+        vs_sheet_cell(sheet, "%.1g%s", number, after);
+}
+
+static void add_cell(vs_sheet *sheet, const json_t *run, const column *c) {
+    const json_t *value = vs_bench_value(run, c->path);
+    double number = json_number_value(value), median = number_at(value, "median");
+    if (!value || (c->style == SPREAD && median <= 0)) {
+        vs_sheet_cell(sheet, "-");
+        return;
+    }
+    switch (c->style) {
+    case TEXT: vs_sheet_cell(sheet, "%s", text_at(run, c->path)); break;
+    case COUNT: vs_sheet_cell(sheet, "%.0f", number); break;
+    case NUMBER: add_number(sheet, c->scale * number, ""); break;
+    case MEDIAN: add_number(sheet, c->scale * median, ""); break;
+    case SPREAD:
+        vs_sheet_cell(sheet, "%.0f",
+                      50 * (number_at(value, "max") - number_at(value, "min")) / median);
+        break;
+    case COVERAGE:
+        vs_sheet_cell(sheet, "%.3g %%", 100 * number / number_at(run, "grid_points"));
+        break;
+    }
+}
+
+static bool same_job(const json_t *a, const json_t *b) {
+    static const char *const keys[] = {"structure", "atoms", "grid_points", "kernel", "variant"};
+    for (size_t i = 0; i < VS_COUNT(keys); i++)
+        if (!json_equal(json_object_get(a, keys[i]), json_object_get(b, keys[i]))) return false;
+    return true;
+}
+
+/* Each run with the threads of the whole benchmark, which alone has its kernel timed. */
+static bool is_main(const json_t *run) { return vs_bench_value(run, "seconds.kernel") != NULL; }
+
+static void add_row(vs_sheet *sheet, const json_t *run, const column *columns) {
+    for (size_t i = 0; i < sheet->columns; i++)
+        add_cell(sheet, run, i < LABELS ? &labels[i] : &columns[i - LABELS]);
+}
+
+static vs_sheet begin_sheet(const column *columns, size_t count) {
+    vs_sheet sheet = {.columns = LABELS + count, .labels = LABELS};
+    for (size_t i = 0; i < (columns ? sheet.columns : LABELS); i++)
+        vs_sheet_cell(&sheet, "%s", i < LABELS ? labels[i].heading : columns[i - LABELS].heading);
+    return sheet;
+}
+
+static void add_runs(vs_text *text, const json_t *runs) {
+    vs_sheet kernels = begin_sheet(kernel_columns, VS_COUNT(kernel_columns));
+    vs_sheet stages = begin_sheet(stage_columns, VS_COUNT(stage_columns));
+    size_t i, k;
+    const json_t *run, *swept;
+    json_array_foreach(runs, i, run) {
+        if (!is_main(run)) continue;
+        add_row(&kernels, run, kernel_columns);
+        json_array_foreach(runs, k, swept) {
+            if (!is_main(swept) && same_job(run, swept)) add_row(&stages, swept, stage_columns);
+        }
+        if (vs_bench_value(run, "seconds.analysis")) add_row(&stages, run, stage_columns);
+    }
+    vs_sheet_finish(&kernels, text);
+    vs_sheet_finish(&stages, text);
+}
+
+static void add_heading(vs_text *text, const json_t *bench) {
+    vs_add_line(text, "voidscope %s on %s, %.0f threads, %s: probe %g Å, spacing %g Å, %s radii",
+                text_at(bench, "version"), text_at(bench, "processor"), number_at(bench, "threads"),
+                text_at(bench, "date"), number_at(bench, "settings.probe"),
+                number_at(bench, "settings.spacing"), text_at(bench, "settings.radii"));
+}
+
+static void add_device(vs_text *text, const json_t *device) {
+    vs_add_line(text, "%s: %s, %s", text_at(device, "id"), text_at(device, "name"),
+                text_at(device, "driver"));
+    if (!json_object_get(device, "peak_operations")) return;
+    vs_text_add(text, "  Peak %.0f Gop/s", 1e-9 * number_at(device, "peak_operations"));
+    const json_t *sizes = json_object_get(device, "sizes");
+    bool grouped = number_at(sizes, "vector") == 1;
+    if (sizes)
+        vs_text_add(text,
+                    " and %.1f GB/s; start %.0f ms; %s tiles of 32 × %.0f × %.0f in %s of %.0f",
+                    1e-9 * number_at(device, "peak_transfer"), 1e3 * number_at(device, "start"),
+                    json_is_true(json_object_get(sizes, "tuned")) ? "tuned" : "default",
+                    number_at(sizes, "tile_rows"), number_at(sizes, "tile_layers"),
+                    grouped ? "groups" : "vectors", number_at(sizes, grouped ? "group" : "vector"));
+    vs_text_add(text, "\n");
+}
+
+static void add_remarks(vs_text *text, const json_t *bench, const char *key, const char *label) {
+    size_t i;
+    const json_t *remark;
+    json_array_foreach(json_object_get(bench, key), i, remark) {
+        if (json_is_string(remark)) vs_add_line(text, "%s: %s", label, json_string_value(remark));
+    }
+}
+
+static void add_in_full(vs_text *text, const json_t *bench) {
+    size_t i;
+    const json_t *device;
+    add_heading(text, bench);
+    vs_add_line(
+        text,
+        "Times are medians in ms; ± is half the range. Bits off are against double precision.");
+    json_array_foreach(json_object_get(bench, "devices"), i, device) {
+        vs_text_add(text, "\n");
+        add_device(text, device);
+        add_runs(text, json_object_get(device, "runs"));
+    }
+    if (json_array_size(json_object_get(bench, "notes"))) vs_text_add(text, "\n");
+    add_remarks(text, bench, "notes", "Note");
+    add_remarks(text, bench, "faults", "Fault");
+}
+
+typedef struct {
+    const json_t *device;
+    size_t bench;
+} rival;
+typedef VS_LIST(rival) rivals;
+
+static const json_t *main_run_like(const rival *in, const json_t *wanted) {
+    size_t i;
+    const json_t *run;
+    json_array_foreach(json_object_get(in->device, "runs"), i, run) {
+        if (is_main(run) && same_job(run, wanted)) return run;
+    }
+    return NULL;
+}
+
+/* Each figure comes with its speed over that of the first in its row. */
+static void add_rival_row(vs_sheet *sheet, const rivals *all, const json_t *job, const column *c) {
+    for (int i = 0; i < LABELS; i++) add_cell(sheet, job, &labels[i]);
+    double first = 0;
+    for (size_t i = 0; i < all->count; i++) {
+        const json_t *run = main_run_like(&all->at[i], job);
+        double figure = c->scale * number_at(run, c->path);
+        if (figure <= 0) {
+            vs_sheet_cell(sheet, "-");
+            continue;
+        }
+        if (first == 0) first = figure;
+        vs_text after = {0};
+        vs_text_add(&after, "%s (%.2f×)",
+                    number_at(run, "points") < number_at(run, "grid_points") ? "*" : "",
+                    c->style == MEDIAN ? first / figure : figure / first);
+        add_number(sheet, figure, after.failed ? "" : after.at);
+        sheet->cells.failed |= after.failed;
+        free(after.at);
+    }
+}
+
+static void add_rival_sheet(vs_text *text, const rivals *all, column c) {
+    vs_text_add(text, "\n%s", c.heading);
+    vs_sheet sheet = begin_sheet(NULL, all->count);
+    for (size_t i = 0; i < all->count; i++)
+        vs_sheet_cell(&sheet, "[%zu] %s", all->at[i].bench + 1, text_at(all->at[i].device, "id"));
+    for (size_t i = 0, r; i < all->count; i++) {
+        const json_t *run;
+        json_array_foreach(json_object_get(all->at[i].device, "runs"), r, run) {
+            /* A job's row stands where its figure first appears. */
+            bool first = main_run_like(&all->at[i], run) == run && number_at(run, c.path) > 0;
+            for (size_t earlier = 0; earlier < i; earlier++)
+                first &= number_at(main_run_like(&all->at[earlier], run), c.path) <= 0;
+            if (first) add_rival_row(&sheet, all, run, &c);
+        }
+    }
+    vs_sheet_finish(&sheet, text);
+}
+
+static void add_side_by_side(vs_text *text, const vs_bench *const *benches, size_t count) {
+    static const char *const shared[] = {"settings.probe", "settings.spacing", "settings.radii"};
+    rivals all = {0};
+    for (size_t b = 0, i; b < count; b++) {
+        const json_t *bench = benches[b]->document, *device;
+        vs_text_add(text, "%s[%zu] ", b ? "\n" : "", b + 1);
+        add_heading(text, bench);
+        json_array_foreach(json_object_get(bench, "devices"), i, device) {
+            add_device(text, device);
+            text->failed |= !vs_list_push(&all, (rival){device, b});
+        }
+        add_remarks(text, bench, "faults", "Fault");
+        for (size_t k = 0; k < VS_COUNT(shared); k++)
+            if (!json_equal(vs_bench_value(bench, shared[k]),
+                            vs_bench_value(benches[0]->document, shared[k])))
+                vs_add_line(text, "Note: its %s differs from that of [1]",
+                            strchr(shared[k], '.') + 1);
+    }
+    add_rival_sheet(
+        text, &all,
+        (column){"Kernel, Gpoints/s (* on part of the grid)", "points_per_second", NUMBER, 1e-9});
+    add_rival_sheet(
+        text, &all,
+        (column){"Grid and flood fill, ms", "seconds.grid_and_flood.median", MEDIAN, 1e3});
+    add_rival_sheet(text, &all, (column){"Analysis, ms", "seconds.analysis.median", MEDIAN, 1e3});
+    free(all.at);
+}
+
+vs_status vs_bench_table(const vs_bench *const *benches, size_t count, char **out, vs_error *err) {
+    vs_text text = {0};
+    if (count == 1)
+        add_in_full(&text, benches[0]->document);
+    else
+        add_side_by_side(&text, benches, count);
+    return vs_bench_finish_text(&text, out, err);
+}

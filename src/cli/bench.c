@@ -1,0 +1,150 @@
+#include <stdlib.h>
+#include <string.h>
+#include <voidscope_bench.h>
+
+#include "cli.h"
+
+#define KERNELS (VS_BENCH_CULLED | VS_BENCH_ALL_ATOMS)
+#define VARIANTS (VS_BENCH_GENERIC | VS_BENCH_SPECIALISED)
+
+typedef struct {
+    vs_bench_options options;
+    vs_engine_options machine;
+    const char *radii;
+    bool no_sweep, tune, compare, json, csv;
+} request;
+
+static const vs_error no_memory = {VS_ERR_MEMORY, "out of memory"};
+
+/* `words` name the lower flag of the pair, the higher one, and both. */
+static bool take_parts(uint64_t *parts, const char *value, const char *const *words,
+                       uint64_t pair) {
+    int which = cli_word(value, strlen(value), words);
+    *parts = (*parts & ~pair) | pair / 3 * (uint64_t)(which + 1);
+    return which >= 0;
+}
+
+static bool take_kernel(void *parts, const char *value) {
+    return take_parts(parts, value, (const char *const[]){"culled", "all-atoms", "both", NULL},
+                      KERNELS);
+}
+
+static bool take_jit(void *parts, const char *value) {
+    return take_parts(parts, value, (const char *const[]){"never", "always", "both", NULL},
+                      VARIANTS);
+}
+
+static bool take_positive(void *number, const char *value) {
+    return cli_number(value, number) && *(double *)number > 0;
+}
+
+static bool take_probe(void *radius, const char *value) {
+    if (cli_word(value, strlen(value), (const char *const[]){"methane", NULL}) == 0)
+        return *(double *)radius = VS_DEFAULT_PROBE_RADIUS, true;
+    return cli_number(value, radius) && *(double *)radius >= 0;
+}
+
+#define AT(field) offsetof(request, field)
+
+static const cli_option options[] = {
+    {"json", NULL, "Print one JSON document, which --compare reads, in place of the tables", NULL,
+     cli_take_switch, AT(json)},
+    {"csv", NULL, "Print a line of CSV for each run in place of the tables", NULL, cli_take_switch,
+     AT(csv)},
+    {"compare", NULL, "Run nothing: the files are from --json, and are set side by side", NULL,
+     cli_take_switch, AT(compare)},
+    {"tune", NULL, "First find each device's best sizes, and store them for later runs", NULL,
+     cli_take_switch, AT(tune)},
+    {"device", "LIST", "all (the default), gpu, or any of host,opencl[:N],cuda[:N]",
+     "a list of devices", cli_take_text, AT(machine.devices)},
+    {"kernel", "KIND", "culled, all-atoms or both (the default)", "culled, all-atoms or both",
+     take_kernel, AT(options.parts)},
+    {"jit", "WHEN", "never (generic kernels), always (specialised) or both (the default)",
+     "never, always or both", take_jit, AT(options.parts)},
+    {"threads", "N", "Host threads (one for each usable core)", "a whole number from 1 up",
+     cli_take_count, AT(machine.threads)},
+    {"no-sweep", NULL, "Leave out the runs with 1, 2, 4... threads", NULL, cli_take_switch,
+     AT(no_sweep)},
+    {"repeats", "N", "Timed runs after the warm-up (5)", "a whole number from 1 up", cli_take_count,
+     AT(options.repeats)},
+    {"limit", "SECONDS", "Time only part of a grid that would take longer than this (0.5)",
+     "a time above 0, such as 10", take_positive, AT(options.limit)},
+    {"spacing", "H", "Step of the grid in Å (0.1)", "a length above 0, such as 0.2", take_positive,
+     AT(options.spacing)},
+    {"probe", "R", "Radius of the probe in Å, or methane (the default, 1.825)",
+     "a radius of 0 or more, such as 1.825, or methane", take_probe, AT(options.probe_radius)},
+    {"radii", "SET", "Atom radii: ccdc (the default), uff, or a file of `element radius` lines",
+     "ccdc, uff or a file", cli_take_text, AT(radii)},
+    {0},
+};
+
+static vs_status run(request *asked, char **paths, size_t count, vs_bench **out, vs_error *err) {
+    vs_structure **structures = calloc(count + 1, sizeof(vs_structure *));
+    vs_radii *radii = NULL;
+    vs_status status =
+        structures ? vs_radii_load(asked->radii, &radii, err) : (*err = no_memory).status;
+    for (size_t i = 0; i < count && !status; i++)
+        status = vs_structure_read(paths[i], NULL, &structures[i], err);
+    cli_progress bar;
+    asked->options.radii = radii;
+    asked->options.progress = cli_progress_begin(&bar);
+    asked->options.progress_user = &bar;
+    if (asked->no_sweep) asked->options.parts &= ~(uint64_t)VS_BENCH_SWEEP;
+    if (asked->tune) asked->options.parts |= VS_BENCH_TUNE;
+    if (!status)
+        status = vs_bench_run(&asked->machine, (const vs_structure *const *)structures, count,
+                              &asked->options, out, err);
+    cli_progress_end(&bar);
+    for (size_t i = 0; structures && i < count; i++) vs_structure_free(structures[i]);
+    vs_radii_free(radii);
+    free(structures);
+    return status;
+}
+
+static vs_status print(const request *asked, const vs_bench *const *benches, size_t count,
+                       vs_error *err) {
+    char *text;
+    vs_status status = asked->json  ? vs_bench_json(benches[0], 2, &text, err)
+                       : asked->csv ? vs_bench_csv(benches, count, &text, err)
+                                    : vs_bench_table(benches, count, &text, err);
+    if (!status) printf("%s%s", text, asked->json ? "\n" : "");
+    free(text);
+    return status;
+}
+
+static int report_faults(const vs_bench *bench) {
+    int exit_code = EXIT_DONE;
+    vs_error fault = {.status = VS_ERR_DEVICE};
+    fflush(stdout);
+    for (size_t i = 0; vs_bench_fault(bench, i); i++) {
+        snprintf(fault.message, sizeof fault.message, "%s", vs_bench_fault(bench, i));
+        exit_code = cli_fail(&fault);
+    }
+    return exit_code;
+}
+
+int cli_bench(const cli_command *command, int argc, char **argv) {
+    request asked = {
+        .options = VS_BENCH_OPTIONS_INIT, .machine = VS_ENGINE_OPTIONS_INIT, .radii = "ccdc"};
+    int outcome = cli_parse(command, (const cli_group[]){{options, &asked}, {0}}, &argc, argv);
+    if (outcome != CLI_PARSED) return outcome;
+    if (asked.json && asked.csv) return cli_usage_error(command, "give --json or --csv, not both");
+    if (asked.compare && !argc)
+        return cli_usage_error(command, "--compare needs files that `voidscope bench --json` made");
+    if (asked.compare && (asked.json || asked.tune))
+        return cli_usage_error(command, "--compare does not go with --%s",
+                               asked.json ? "json" : "tune");
+
+    size_t count = asked.compare ? (size_t)argc : 1;
+    vs_bench **benches = calloc(count, sizeof(vs_bench *));
+    if (!benches) return cli_fail(&no_memory);
+    vs_error err;
+    vs_status status = asked.compare ? VS_OK : run(&asked, argv, (size_t)argc, benches, &err);
+    for (size_t i = 0; asked.compare && i < count && !status; i++)
+        status = vs_bench_read(argv[i], &benches[i], &err);
+    if (!status) status = print(&asked, (const vs_bench *const *)benches, count, &err);
+    outcome = status ? cli_fail(&err) : asked.compare ? EXIT_DONE : report_faults(benches[0]);
+    for (size_t i = 0; i < count; i++) vs_bench_free(benches[i]);
+    free(benches);
+    return outcome;
+}
