@@ -2,6 +2,7 @@
 
 #define BLOCK_ATOMS 48.0
 #define FEW_ATOMS 16
+#define THOROUGH 0
 #define FINEST_EDGE 2.6 /* Å, unless atoms are packed closer */
 
 /* Sets `found` to all atoms that can be the nearest in the box, and some more. */
@@ -22,70 +23,71 @@ static vs_status gather(const vs_framework *framework, vs_box box, vs_images *fo
 typedef struct {
     const vs_clearance *field;
     vs_block *block;
-    VS_LIST(uint32_t) stack; /* the rivals of the boxes on the way down */
+    vs_table rivals[VS_MAX_HALVINGS]; /* of the boxes on the way down */
 } builder;
 
-static bool add_part(vs_block *block, vs_box box, vs_rivals rivals) {
+static bool add_part(vs_block *block, vs_box box, vs_table rivals) {
     vs_part part = {box, (uint32_t)block->listed.count, (uint32_t)rivals.count};
     if (!vs_list_push(&block->forks, (vs_fork){.axis = -1, .to = (uint32_t)block->parts.count}) ||
         !vs_list_push(&block->parts, part) ||
         !vs_list_reserve(&block->listed, block->listed.count + rivals.count))
         return false;
-    memcpy(block->listed.at + part.first, rivals.which, rivals.count * sizeof *rivals.which);
+    for (size_t i = 0; i < rivals.count; i++)
+        block->listed.at[part.first + i] = (uint32_t)(int)vs_column(rivals, VS_INDEX)[i];
     block->listed.count += rivals.count;
     return true;
 }
 
-/* The box's rivals are the `count` from `first` on the stack. */
-static bool divide(builder *b, vs_box box, size_t first, size_t count) {
+/* `outer` holds the rivals of a box around this one. */
+static bool divide(builder *b, vs_box box, vs_table *outer) {
     vs_block *block = b->block;
+    vs_table *rivals = outer + 1;
+    vs_box grown = vs_box_grown(box, b->field->margin);
+    if (!vs_cull(*outer, grown, rivals)) return false;
     int axis = vec_largest_axis(box.half);
-    if (count <= FEW_ATOMS || box.half.at[axis] <= b->field->finest_half)
-        return add_part(block, box, (vs_rivals){block->balls, b->stack.at + first, count});
-    size_t fork = block->forks.count, next = first + count;
-    if (!vs_list_push(&block->forks, (vs_fork){box.centre.at[axis], axis, 0}) ||
-        !vs_list_reserve(&b->stack, next + count))
-        return false;
-    for (int side = 0; side < 2; side++) {
-        vs_box half = vs_box_half(box, axis, side);
-        vs_rivals all = {block->balls, b->stack.at + first, count};
-        vs_rivals kept = vs_cull(all, vs_box_grown(half, b->field->margin), b->stack.at + next);
-        block->forks.at[fork].to = (uint32_t)block->forks.count;
-        if (!divide(b, half, next, kept.count)) return false;
+    if (rivals->count <= FEW_ATOMS || box.half.at[axis] <= b->field->finest_half) {
+        if (rivals->count <= THOROUGH) vs_cull_thoroughly(rivals, grown);
+        return add_part(block, box, *rivals);
     }
-    return true;
+    size_t fork = block->forks.count;
+    if (!vs_list_push(&block->forks, (vs_fork){box.centre.at[axis], axis, 0}) ||
+        !divide(b, vs_box_half(box, axis, 0), rivals))
+        return false;
+    block->forks.at[fork].to = (uint32_t)block->forks.count;
+    return divide(b, vs_box_half(box, axis, 1), rivals);
 }
 
-/* Drops the balls that no part lists. */
-static bool compact(vs_block *block, size_t count) {
-    uint32_t *renamed = vs_new_array(uint32_t, count), kept = 0;
-    if (!renamed) return false;
+/* Keeps the balls that some part lists. */
+static bool keep_listed(vs_block *block, const vs_ball *balls, uint32_t *renamed, size_t count) {
+    memset(renamed, 0, count * sizeof *renamed);
     for (size_t i = 0; i < block->listed.count; i++) renamed[block->listed.at[i]] = 1;
+    uint32_t kept = 0;
+    for (size_t i = 0; i < count; i++) kept += renamed[i];
+    if (!(block->balls = reallocarray(NULL, kept + 1, sizeof *balls))) return false;
+    kept = 0;
     for (size_t i = 0; i < count; i++) {
-        block->balls[kept] = block->balls[i];
         uint32_t used = renamed[i];
-        renamed[i] = kept;
+        block->balls[renamed[i] = kept] = balls[i];
         kept += used;
     }
     for (size_t i = 0; i < block->listed.count; i++)
         block->listed.at[i] = renamed[block->listed.at[i]];
-    free(renamed);
-    vs_ball *smaller = reallocarray(block->balls, kept + 1, sizeof *smaller);
-    if (smaller) block->balls = smaller;
-    return smaller != NULL;
+    return true;
 }
 
 static bool build_from(builder *b, vs_box box, const vs_images *images) {
     const vs_ball *atoms = b->field->framework->atoms;
-    vs_ball *balls = b->block->balls = reallocarray(NULL, images->count + 1, sizeof *balls);
-    if (!balls || !vs_list_reserve(&b->stack, 4 * images->count + 1)) return false;
-    for (size_t i = 0; i < images->count; i++) {
+    vs_ball *balls = reallocarray(NULL, images->count + 1, sizeof *balls);
+    uint32_t *all = reallocarray(NULL, images->count + 1, sizeof *all);
+    for (size_t i = 0; balls && all && i < images->count; i++) {
         balls[i] = (vs_ball){images->at[i].centre, atoms[images->at[i].ball].radius};
-        b->stack.at[i] = (uint32_t)i;
+        all[i] = (uint32_t)i;
     }
-    vs_rivals all = {balls, b->stack.at, images->count};
-    vs_rivals kept = vs_cull(all, vs_box_grown(box, b->field->margin), b->stack.at);
-    return divide(b, box, 0, kept.count) && compact(b->block, images->count);
+    bool built = balls && all && vs_tabulate((vs_rivals){balls, all, images->count}, b->rivals) &&
+                 divide(b, box, b->rivals) && keep_listed(b->block, balls, all, images->count);
+    free(balls);
+    free(all);
+    return built;
 }
 
 static vs_status build_block(void *context, size_t index, vs_error *err) {
@@ -96,7 +98,7 @@ static vs_status build_block(void *context, size_t index, vs_error *err) {
     vs_status status = gather(field->framework, vs_box_grown(box, field->margin), &images, err);
     if (!status && !build_from(&b, box, &images)) status = vs_no_memory(err);
     free(images.at);
-    free(b.stack.at);
+    for (size_t i = 0; i < VS_MAX_HALVINGS; i++) free(b.rivals[i].at);
     return status;
 }
 

@@ -18,12 +18,19 @@ typedef struct {
     int steps;
     vs_box room; /* for the next step */
     size_t nearest;
-    VS_LIST(vs_limit) limits; /* has room for one more, besides the box's */
+    vs_table limits; /* has room for one more, besides the box's */
+    vs_table rivals;
+    const uint32_t *tabulated; /* which those are */
 } vs_climber;
 
-vs_status vs_climb_from(vs_climber *climber, vec3 start, vs_error *err);
-vs_status vs_climb_step(vs_climber *climber, vs_error *err);
+vs_status VS_FOR_EACH_SIMD(vs_climb_from, vs_climber *climber, vec3 start, vs_error *err);
+#define vs_climb_from VS_BY_SIMD(vs_climb_from)
+vs_status VS_FOR_EACH_SIMD(vs_climb_step, vs_climber *climber, vs_error *err);
+#define vs_climb_step VS_BY_SIMD(vs_climb_step)
 
-static inline void vs_climber_free(vs_climber *climber) { free(climber->limits.at); }
+static inline void vs_climber_free(vs_climber *climber) {
+    free(climber->limits.at);
+    free(climber->rivals.at);
+}
 
 #endif

@@ -5,6 +5,8 @@
 #ifndef VS_GEOMETRY_FACES_H
 #define VS_GEOMETRY_FACES_H
 
+#include "base/simd.h"
+#include "base/table.h"
 #include "geometry/framework.h"
 
 typedef struct {
@@ -35,6 +37,14 @@ typedef struct {
     double x, y;
 } vs_corner;
 
+/* A polygon in the plane of a cap, anticlockwise about the centre of its circle. */
+typedef struct {
+    vs_cap cap;
+    vec3 x, y;
+    vs_corner *corners;
+    size_t count;
+} vs_face;
+
 /* Zeroed but for the first two to begin with; serves one thread. */
 typedef struct {
     const vs_framework *framework;
@@ -43,7 +53,7 @@ typedef struct {
     double volume_under_faces; /* of the cones from the balls' centres to their faces */
 
     vs_images near;
-    VS_LIST(vs_cap) caps;
+    vs_table caps, kept_caps, lines;
     VS_LIST(vs_corner) corners;
 } vs_cutter;
 
@@ -53,8 +63,20 @@ typedef struct {
 } vs_cut_ball;
 
 /* Adds the faces between an atom and those after it. */
-vs_status vs_cut_atom(vs_cutter *cutter, uint32_t atom, vs_cut_ball *ball, vs_error *err);
+vs_status VS_FOR_EACH_SIMD(vs_cut_atom, vs_cutter *cutter, uint32_t atom, vs_cut_ball *ball,
+                           vs_error *err);
+#define vs_cut_atom VS_BY_SIMD(vs_cut_atom)
+
+/* Adds the part of a polygon that is in its disc. False without memory. */
+bool vs_add_face(vs_cutter *cutter, uint32_t atom, const vs_face *f);
+
 /* Releases all but the arcs. */
-void vs_cutter_free(vs_cutter *cutter);
+static inline void vs_cutter_free(vs_cutter *cutter) {
+    free(cutter->near.at);
+    free(cutter->caps.at);
+    free(cutter->kept_caps.at);
+    free(cutter->lines.at);
+    free(cutter->corners.at);
+}
 
 #endif

@@ -15,11 +15,19 @@ typedef struct {
 /* Zeroed to begin with; serves one thread. Release with vs_window_search_free(). */
 typedef struct {
     VS_LIST(vs_window) found;
-    VS_LIST(uint32_t) stack;
+    vs_table rivals[VS_MAX_HALVINGS]; /* of the boxes on the way down */
+    vs_table pairs;
 } vs_window_search;
 
 /* Sets search->found to the windows in a box. The rivals must hold for VS_DOORSTEP around it. */
-vs_status vs_find_windows(vs_window_search *search, vs_box box, vs_rivals rivals, vs_error *err);
-void vs_window_search_free(vs_window_search *search);
+vs_status VS_FOR_EACH_SIMD(vs_find_windows, vs_window_search *search, vs_box box, vs_rivals rivals,
+                           vs_error *err);
+#define vs_find_windows VS_BY_SIMD(vs_find_windows)
+
+static inline void vs_window_search_free(vs_window_search *search) {
+    free(search->found.at);
+    for (size_t i = 0; i < VS_MAX_HALVINGS; i++) free(search->rivals[i].at);
+    free(search->pairs.at);
+}
 
 #endif

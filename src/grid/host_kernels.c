@@ -1,13 +1,5 @@
 #include "grid/host_kernels.h"
 
-vs_simd vs_best_simd(void) {
-#ifdef __x86_64__
-    if (__builtin_cpu_supports("avx512f")) return VS_SIMD_AVX512;
-    if (__builtin_cpu_supports("avx2")) return VS_SIMD_AVX2;
-#endif
-    return VS_SIMD_PORTABLE;
-}
-
 vs_host_kernel_fn *vs_host_kernel(vs_simd simd, vs_kernel kernel) {
     static vs_host_kernel_fn *const kernels[][2] = {
         {vs_grid_portable_0, vs_grid_portable_1},

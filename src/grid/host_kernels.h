@@ -2,14 +2,12 @@
 #ifndef VS_GRID_HOST_KERNELS_H
 #define VS_GRID_HOST_KERNELS_H
 
+#include "base/simd.h"
 #include "runtime/task.h"
 #include "voidscope.h"
 
-typedef enum { VS_SIMD_PORTABLE, VS_SIMD_AVX2, VS_SIMD_AVX512 } vs_simd;
 typedef void vs_host_kernel_fn(const vs_task *task, int first_layer, int layer_count, void *out);
 
-/* The widest that this processor runs; it runs those before it too. */
-vs_simd vs_best_simd(void);
 vs_host_kernel_fn *vs_host_kernel(vs_simd simd, vs_kernel kernel);
 
 vs_host_kernel_fn vs_grid_portable_0, vs_grid_avx2_0, vs_grid_avx512_0; /* all atoms */

@@ -33,10 +33,8 @@ static vs_status climb_holding(vs_climber *climber, vec3 point, vec3 start, doub
             room.centre.at[k] = (low + high) / 2, room.half.at[k] = (high - low) / 2;
         }
         vec3 out = vec_scale(away, 1 / distance);
-        climber->limits.at[climber->limits.count] =
-            (vs_limit){{out.x, out.y, out.z, -1}, -distance};
-        if (!vs_best_step(climber->limits.at, climber->limits.count + 1, climber->nearest, room,
-                          &step))
+        vs_add_limit(&climber->limits, -1, -distance, vec_scale(out, -1));
+        if (!vs_best_step(climber->limits, climber->nearest, room, &step))
             step = vec_scale(out, -fmax(short_by, TOUCHING) * 0.6);
         else if (vec_length(step) < TOUCHING / 10)
             break;

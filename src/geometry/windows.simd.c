@@ -1,0 +1,154 @@
+/* A box is halved until few atoms can be the nearest in it, and then their triples are tried.
+ * Where symmetry ties many atoms, halving does not help, so smaller boxes settle for more. */
+#include "geometry/windows.h"
+
+#include "base/lanes.h"
+
+#define FEW_ATOMS 9
+#define THOROUGH 16
+#define PATIENCE 5 /* halvings before that number begins to grow */
+#define SMALLEST_HALF 1e-3
+#define EDGE_SLACK 1e-4 /* a centre this far outside its triangle, as a share, counts as inside */
+
+/* The columns of a table of pairs of balls. */
+enum { SECOND, THIRD = 4, PAIR_COLUMNS = 8 };
+
+/* For each lane, the ball that touches three atoms and has its centre in their plane. To spare
+ * divisions, all is `scale` times its value. */
+typedef struct {
+    lanes3 u, v, centre; /* the triangle's sides, and the centre as seen from the box's */
+    lanes distance;      /* to the first atom's centre */
+    lanes scale;
+    unsigned inside; /* both the triangle and the box */
+} touching;
+
+/* The centre is linear in its distance to the first atom, which leaves a quadratic for that. */
+static inline touching touch_three(vs_ball first, vs_table pairs, size_t row, vs_box box) {
+    lanes3 u = lanes3_sub(lanes3_at(pairs, SECOND, row), lanes3_of(first.centre));
+    lanes3 v = lanes3_sub(lanes3_at(pairs, THIRD, row), lanes3_of(first.centre));
+    lanes du = lanes_at(pairs, SECOND + VS_RADIUS, row) - first.radius;
+    lanes dv = lanes_at(pairs, THIRD + VS_RADIUS, row) - first.radius;
+    lanes uu = lanes3_dot(u, u), uv = lanes3_dot(u, v), vv = lanes3_dot(v, v),
+          area = uu * vv - uv * uv;
+    lanes e = (uu - du * du) * 0.5, f = (vv - dv * dv) * 0.5;
+    lanes u0 = vv * e - uv * f, u1 = vv * du - uv * dv, v0 = uu * f - uv * e,
+          v1 = uu * dv - uv * du;
+    lanes constant = e * u0 + f * v0, linear = du * u0 + dv * v0, square = du * u1 + dv * v1 - area;
+    lanes divisor = linear + lanes_sqrt(linear * linear - square * constant);
+    lanes along_u = u0 * divisor - constant * u1, along_v = v0 * divisor - constant * v1;
+
+    touching t = {.u = u, .v = v, .distance = constant * area, .scale = divisor * area};
+    t.centre = lanes3_scale(lanes3_of(vec_sub(first.centre, box.centre)), t.scale);
+    t.centre = lanes3_step(lanes3_step(t.centre, u, along_u), v, along_v);
+    lanes least_share = lanes_min(lanes_min(along_u, along_v), t.scale - (along_u + along_v));
+    lanes3 outside = lanes3_step(lanes3_abs(t.centre), lanes3_of(box.half), -t.scale);
+    t.inside = lanes_below(uu * vv * 1e-12, area) &
+               lanes_below(t.scale * -EDGE_SLACK, least_share) &
+               lanes_below(lanes_max(lanes_max(outside.x, outside.y), outside.z), lanes_of(0));
+    return t;
+}
+
+static bool is_known(const vs_window_search *search, size_t first, const vs_window *window) {
+    for (size_t i = first; i < search->found.count; i++) {
+        const vs_window *known = &search->found.at[i];
+        if (vec_square(vec_sub(known->ball.centre, window->ball.centre)) < VS_TIE * VS_TIE &&
+            fabs(vec_dot(known->normal, window->normal)) > 0.9999)
+            return true;
+    }
+    return false;
+}
+
+/* In the middle of a symmetric cage many triples have a plane, but other atoms shut both sides. */
+static bool leads_somewhere(const vs_window *window, vs_table rivals) {
+    for (int side = -1; side <= 1; side += 2) {
+        vec3 doorstep = vec_step(window->ball.centre, window->normal, side * VS_DOORSTEP);
+        if (vs_least_gap(rivals, doorstep) > window->ball.radius - 0.1 * VS_DOORSTEP) return true;
+    }
+    return false;
+}
+
+static vec3 in_lane(lanes3 v, int lane) { return vec(v.x[lane], v.y[lane], v.z[lane]); }
+
+/* Adds the ball if no atom is nearer than its three. Those found before `first` are elsewhere. */
+static bool try_ball(vs_window_search *search, size_t first, vs_table rivals, vs_ball ball, vec3 u,
+                     vec3 v) {
+    vs_window window = {{ball.centre, vs_least_gap(rivals, ball.centre)}, vec_cross(u, v)};
+    if (fabs(window.ball.radius - ball.radius) > VS_TIE) return true;
+    window.normal = vec_unit(window.normal);
+    return is_known(search, first, &window) || !leads_somewhere(&window, rivals) ||
+           vs_list_push(&search->found, window);
+}
+
+/* Adds a ball's pairs with those after it. */
+static void add_pairs(vs_table *pairs, vs_table rivals, size_t ball) {
+    vs_table out = *pairs;
+    for (size_t i = ball + 1; i < rivals.count; i += LANES) {
+        for (int column = 0; column < THIRD; column++) {
+            size_t row = out.count + i - (ball + 1);
+            lanes_store(vs_column(out, SECOND + column) + row,
+                        lanes_of(vs_column(rivals, column)[ball]));
+            lanes_store(vs_column(out, THIRD + column) + row, lanes_at(rivals, column, i));
+        }
+    }
+    pairs->count += rivals.count - (ball + 1);
+}
+
+static bool try_all_triples(vs_window_search *search, vs_box box, vs_table rivals) {
+    size_t first = search->found.count, n = rivals.count;
+    if (!vs_table_reserve(&search->pairs, n * n / 2, PAIR_COLUMNS)) return false;
+    search->pairs.count = 0;
+    for (size_t ball = n - 1; --ball > 0;) add_pairs(&search->pairs, rivals, ball);
+    vs_table pairs = search->pairs;
+    box = vs_box_grown(box, 1e-9);
+    for (size_t ball = 0; ball + 2 < n; ball++) {
+        vs_ball atom = vs_ball_in(rivals, ball);
+        size_t later_pairs = (n - 1 - ball) * (n - 2 - ball) / 2;
+        for (size_t row = 0; row < later_pairs; row += LANES) {
+            touching t = touch_three(atom, pairs, row, box);
+            for (unsigned left = t.inside & lanes_before(row, later_pairs); left;
+                 left &= left - 1) {
+                int lane = __builtin_ctz(left);
+                double inverse = 1 / t.scale[lane];
+                vs_ball found = {vec_step(box.centre, in_lane(t.centre, lane), inverse),
+                                 t.distance[lane] * inverse - atom.radius};
+                if (!try_ball(search, first, rivals, found, in_lane(t.u, lane), in_lane(t.v, lane)))
+                    return false;
+            }
+        }
+    }
+    return true;
+}
+
+/* Whether a plane parts the box from all the atoms, so that none of their triangles meets it. */
+static bool is_beside(vs_box box, vs_table rivals) {
+    vec3 toward = vec_scale(box.centre, -(double)rivals.count);
+    for (size_t i = 0; i < rivals.count; i++)
+        toward = vec_add(toward, vs_table_vec(rivals, VS_CENTRE, i));
+    lanes limit = lanes_of(vec_dot(toward, box.centre) + vec_dot(vec_abs(toward), box.half) + 1e-6);
+    unsigned short_of = 0;
+    for (size_t i = 0; i < rivals.count; i += LANES)
+        short_of |=
+            lanes_below(lanes3_dot(lanes3_of(toward), lanes3_at(rivals, VS_CENTRE, i)), limit) &
+            lanes_before(i, rivals.count);
+    return !short_of;
+}
+
+static bool search_box(vs_window_search *search, vs_box box, size_t depth) {
+    vs_table *rivals = &search->rivals[depth];
+    vs_box grown = vs_box_grown(box, VS_DOORSTEP);
+    if (depth && !vs_cull(rivals[-1], grown, rivals)) return false;
+    if (rivals->count <= THOROUGH) vs_cull_thoroughly(rivals, grown);
+    if (rivals->count < 3 || is_beside(box, *rivals)) return true;
+    int axis = vec_largest_axis(box.half);
+    if (rivals->count + PATIENCE <= FEW_ATOMS + VS_MAX(depth, PATIENCE) ||
+        box.half.at[axis] < SMALLEST_HALF)
+        return try_all_triples(search, box, *rivals);
+    return search_box(search, vs_box_half(box, axis, 0), depth + 1) &&
+           search_box(search, vs_box_half(box, axis, 1), depth + 1);
+}
+
+vs_status vs_find_windows(vs_window_search *search, vs_box box, vs_rivals rivals, vs_error *err) {
+    search->found.count = 0;
+    return vs_tabulate(rivals, search->rivals) && search_box(search, box, 0) ? VS_OK
+                                                                             : vs_no_memory(err);
+}
