@@ -13,12 +13,34 @@ typedef struct {
     size_t count;
 } building;
 
-static vs_status place_arc(vs_locator *locator, vs_arc *arc, vs_error *err) {
-    vs_place place;
-    VS_TRY(vs_locate(locator, vs_arc_point(arc, arc->angle / 2), &place, err));
-    arc->region = place.owner;
-    arc->centre =
-        vec_add(arc->centre, vs_translation(&locator->regions->framework->frame, place.shift));
+static vec3 tip(const vs_arc *arc, int end) {
+    return vec_step(arc->centre, end ? arc->to : arc->from, arc->radius);
+}
+
+static bool share_a_tip(const vs_arc *a, const vs_arc *b) {
+    return (vec_square(vec_sub(tip(a, 0), tip(b, 1))) < VS_TIE * VS_TIE) |
+           (vec_square(vec_sub(tip(a, 1), tip(b, 0))) < VS_TIE * VS_TIE);
+}
+
+/* Gives one atom's arcs their regions. Those that form a chain need one climb between them. */
+static vs_status place_arcs(vs_locator *locator, vs_arc *arcs, size_t count, vs_error *err) {
+    for (size_t first = 0, end = 1; first < count; first = end++) {
+        for (size_t link = first; link < end; link++) {
+            for (size_t other = end; other < count; other++) {
+                if (!share_a_tip(&arcs[link], &arcs[other])) continue;
+                vs_arc next = arcs[other];
+                arcs[other] = arcs[end];
+                arcs[end++] = next;
+            }
+        }
+        vs_place place;
+        VS_TRY(vs_locate(locator, tip(&arcs[first], 0), &place, err));
+        vec3 translation = vs_translation(&locator->regions->framework->frame, place.shift);
+        for (vs_arc *arc = arcs + first; arc < arcs + end; arc++) {
+            arc->region = place.owner;
+            arc->centre = vec_add(arc->centre, translation);
+        }
+    }
     return VS_OK;
 }
 
@@ -26,8 +48,8 @@ static vs_status cut_atom(vs_boundary *boundary, vs_cutter *cutter, vs_locator *
                           uint32_t atom, vs_error *err) {
     size_t first = cutter->arcs.count;
     VS_TRY(vs_cut_atom(cutter, atom, &boundary->balls[atom], err));
-    for (size_t i = first; i < cutter->arcs.count; i++)
-        VS_TRY(place_arc(locator, &cutter->arcs.at[i], err));
+    if (cutter->arcs.count > first)
+        VS_TRY(place_arcs(locator, cutter->arcs.at + first, cutter->arcs.count - first, err));
     vs_place place = {.owner = VS_NO_REGION};
     const vs_ball *ball = &cutter->framework->atoms[atom];
     vec3 top = vec_add(ball->centre, vec(0, 0, ball->radius + cutter->probe));
