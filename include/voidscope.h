@@ -163,6 +163,9 @@ typedef enum { VS_KERNEL_CULLED, VS_KERNEL_ALL_ATOMS } vs_kernel;
 /** Told the share of the work done, from any thread but one at a time. Non-zero cancels. */
 typedef int (*vs_progress_fn)(double share, void *user);
 
+/** What a result holds besides its figures. */
+enum { VS_KEEP_TRACE = 1 };
+
 #define VS_DEFAULT_PROBE_RADIUS 1.825 /* methane */
 
 typedef struct {
@@ -175,11 +178,12 @@ typedef struct {
     uint64_t measures; /* VS_MEASURE_ flags */
     vs_jit jit;
     vs_kernel kernel;
+    uint64_t keep; /* VS_KEEP_ flags */
 } vs_options;
 #define VS_OPTIONS_INIT                                                                            \
     {                                                                                              \
         sizeof(vs_options), VS_DEFAULT_PROBE_RADIUS, 0, NULL, NULL, NULL, VS_MEASURE_DEFAULT,      \
-            VS_JIT_ALWAYS, VS_KERNEL_CULLED                                                        \
+            VS_JIT_ALWAYS, VS_KERNEL_CULLED, 0                                                     \
     }
 
 /** A channel or a pocket: a connected part of the space open to the probe's centre. */
@@ -261,6 +265,8 @@ vs_status vs_devices_json(const vs_device_list *list, int indent, char **out, vs
 /** Writes the blocking spheres for RASPA2 and gRASPA or, if `path` ends in .json, for RASPA3.
  *  The file appears whole or not at all, and never replaces an input. */
 vs_status vs_result_write_block(const vs_result *result, const char *path, vs_error *err);
+/** Writes, in the same way, a timeline in Chrome's trace format. It needs VS_KEEP_TRACE. */
+vs_status vs_result_write_trace(const vs_result *result, const char *path, vs_error *err);
 /** Fails now if writing `path` is bound to fail later, or would replace `input` (may be NULL). */
 vs_status vs_check_output(const char *path, const char *input, vs_error *err);
 

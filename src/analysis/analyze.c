@@ -13,8 +13,8 @@ static vs_status check_options(const vs_options *options, vs_error *err) {
         return vs_fail(err, VS_ERR_ARGUMENT,
                        "the spacing is %g, but must be above 0 and at most %g Å", options->spacing,
                        VS_MAX_CELL_LENGTH);
-    if (options->measures > VS_MEASURE_ALL || (unsigned)options->jit > VS_JIT_AUTO ||
-        (unsigned)options->kernel > VS_KERNEL_ALL_ATOMS)
+    if (options->measures > VS_MEASURE_ALL || options->keep > VS_KEEP_TRACE ||
+        (unsigned)options->jit > VS_JIT_AUTO || (unsigned)options->kernel > VS_KERNEL_ALL_ATOMS)
         return vs_fail(err, VS_ERR_ARGUMENT,
                        "an option has a value that this library does not know");
     return VS_OK;
@@ -47,6 +47,8 @@ static vs_status fill(vs_engine *engine, const vs_structure *structure, vs_optio
     vs_summary *summary = &result->summary;
     if (options->spacing == 0) options->spacing = default_spacing(&structure->cell);
     VS_TRY(note_settings(engine, options, result, err));
+    if (options->keep & VS_KEEP_TRACE && !(result->trace = vs_trace_new()))
+        return vs_no_memory(err);
     options->radii = &result->radii;
     VS_TRY(vs_radii_check(options->radii, structure, err));
     VS_TRY(vs_grid_shape(&structure->cell, options->spacing, summary->shape, err));

@@ -1,5 +1,7 @@
 #include "analysis/result.h"
 
+#include "base/file.h"
+
 void vs_result_free(vs_result *result) {
     if (!result) return;
     vs_structure_free(result->structure);
@@ -8,6 +10,7 @@ void vs_result_free(vs_result *result) {
     free(result->devices.at);
     free(result->pore_sizes);
     vs_warnings_free(&result->warnings);
+    vs_trace_free(result->trace);
     free(result->radii.source);
     free(result->devices_asked);
     free(result);
@@ -34,4 +37,13 @@ const vs_sphere *vs_result_sphere(const vs_result *result, size_t index) {
 
 const vs_device_use *vs_result_device(const vs_result *result, size_t index) {
     return index < result->devices.count ? &result->devices.at[index] : NULL;
+}
+
+vs_status vs_result_save(const vs_result *result, const char *path, vs_text *text, vs_error *err) {
+    vs_status status =
+        text->failed ? vs_no_memory(err) : vs_check_output(path, result->structure->path, err);
+    if (!status) status = vs_check_output(path, result->radii.source, err);
+    if (!status) status = vs_write_file(path, text->at, text->count, err);
+    free(text->at);
+    return status;
 }

@@ -2,6 +2,7 @@
 #ifndef VS_ANALYSIS_RESULT_H
 #define VS_ANALYSIS_RESULT_H
 
+#include "base/text.h"
 #include "blocking/blocking.h"
 
 struct vs_result {
@@ -12,6 +13,7 @@ struct vs_result {
     VS_LIST(vs_device_use) devices;
     double *pore_sizes;
     vs_warnings warnings;
+    vs_trace *trace;
 
     /* The settings that the summary lacks. */
     vs_radii radii;
@@ -20,5 +22,8 @@ struct vs_result {
     vs_kernel kernel;
     size_t threads;
 };
+
+/* Writes the text to a file that is none of the inputs, and releases it. */
+vs_status vs_result_save(const vs_result *result, const char *path, vs_text *text, vs_error *err);
 
 #endif

@@ -6,7 +6,7 @@
 
 /* What the exact geometry takes, from measurements on zeolites and MOFs. */
 #define BYTES_PER_ATOM 4000.0
-#define NETWORK_SECONDS_PER_ATOM 3e-5
+#define NETWORK_SECONDS_PER_ATOM 1e-5
 #define BOUNDARY_SECONDS_PER_ATOM 1e-5
 #define GRID_SECONDS_PER_OPERATION 1e-11
 #define SAMPLING_SECONDS 0.5
@@ -34,35 +34,35 @@ typedef struct {
     vs_boundary boundary;
 } analysis;
 
-static vs_work plan_work(analysis *a, double seconds) {
+static vs_work plan_work(analysis *a, const char *name, double seconds) {
     a->progress.total += seconds;
-    return (vs_work){a->stage.engine->pool, &a->progress, seconds};
+    return (vs_work){a->stage.engine->pool, &a->progress, seconds, a->result->trace, name};
 }
 
 static void plan_progress(analysis *a) {
     double atoms = (double)a->structure->atoms.count;
     const vs_task *task = &a->grid->task;
     uint64_t measures = a->options->measures;
-    a->work.grid = plan_work(a, GRID_SECONDS_PER_OPERATION * task->layer_operations * task->layers);
-    a->work.network = plan_work(a, NETWORK_SECONDS_PER_ATOM * atoms);
-    a->work.boundary = plan_work(a, BOUNDARY_SECONDS_PER_ATOM * atoms);
-    a->work.blocking = a->work.volume = plan_work(a, 0);
-    a->work.occupiable = plan_work(a, measures & VS_MEASURE_OCCUPIABLE ? SAMPLING_SECONDS : 0);
-    a->work.pore_sizes = plan_work(a, measures & VS_MEASURE_PSD ? SAMPLING_SECONDS : 0);
-}
-
-/* Seconds since *clock, which moves on to now. */
-static double lap(double *clock) {
-    double before = *clock;
-    return (*clock = vs_now()) - before;
+    a->work.grid =
+        plan_work(a, "grid", GRID_SECONDS_PER_OPERATION * task->layer_operations * task->layers);
+    a->work.network = plan_work(a, "network", NETWORK_SECONDS_PER_ATOM * atoms);
+    a->work.boundary = plan_work(a, "arcs", BOUNDARY_SECONDS_PER_ATOM * atoms);
+    a->work.blocking = plan_work(a, "pocket", 0);
+    a->work.volume = plan_work(a, "volume", 0);
+    a->work.occupiable =
+        plan_work(a, "occupiable", measures & VS_MEASURE_OCCUPIABLE ? SAMPLING_SECONDS : 0);
+    a->work.pore_sizes =
+        plan_work(a, "pore sizes", measures & VS_MEASURE_PSD ? SAMPLING_SECONDS : 0);
 }
 
 static vs_status find_network(analysis *a, vs_error *err) {
     double clock = vs_now();
     VS_TRY(vs_framework_fill(&a->framework, a->structure, a->options->radii, err));
-    VS_TRY(vs_clearance_fill(&a->field, &a->framework, vs_work_share(a->work.network, 0.2), err));
-    VS_TRY(vs_network_fill(&a->network, &a->field, vs_work_share(a->work.network, 0.8), err));
-    a->result->summary.timings.network = lap(&clock);
+    VS_TRY(vs_clearance_fill(&a->field, &a->framework,
+                             vs_work_share(a->work.network, "nearest atoms", 0.2), err));
+    VS_TRY(vs_network_fill(&a->network, &a->field, vs_work_share(a->work.network, "network", 0.8),
+                           err));
+    a->result->summary.timings.network = vs_lap(a->result->trace, "network", &clock);
     return VS_OK;
 }
 
@@ -119,12 +119,12 @@ static vs_status run_stages(analysis *a, vs_error *err) {
     VS_TRY(
         vs_regions_fill(&a->regions, &a->network, &a->flood, a->options->probe_radius, pool, err));
     VS_TRY(vs_pool_run(pool, 2, describe_or_bound, a, err));
-    timings->refinement = lap(&clock);
+    timings->refinement = vs_lap(a->result->trace, "refinement", &clock);
     if (!a->boundary.regions) return VS_OK;
     VS_TRY(vs_block_pockets(&a->boundary, a->work.blocking, &a->result->spheres, err));
-    timings->blocking = lap(&clock);
+    timings->blocking = vs_lap(a->result->trace, "blocking", &clock);
     VS_TRY(measure(a, err));
-    timings->measures = lap(&clock);
+    timings->measures = vs_lap(a->result->trace, "measures", &clock);
     return VS_OK;
 }
 
@@ -142,11 +142,11 @@ static vs_status run(analysis *a, uint64_t memory_for_slabs, vs_error *err) {
                        (options->jit == VS_JIT_AUTO && vs_worth_specialising(task)),
         .threads = a->result->threads,
         .memory = memory_for_slabs};
-    summary->timings.analysis = lap(&clock);
+    summary->timings.analysis = vs_lap(a->result->trace, "grid plan", &clock);
     VS_TRY(vs_grid_stage_open(&a->stage, err));
-    lap(&clock);
+    vs_lap(a->result->trace, "device start and compile", &clock);
     VS_TRY(run_stages(a, err));
-    summary->timings.analysis += lap(&clock);
+    summary->timings.analysis += vs_lap(a->result->trace, "analysis", &clock);
     return VS_OK;
 }
 

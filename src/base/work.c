@@ -1,5 +1,7 @@
 #include "base/work.h"
 
+#include "base/system.h"
+
 #define WHOLE 0x1p50 /* `done` counts in fixed point, so that threads can add to it */
 
 vs_status vs_work_advance(vs_work work, double share, vs_error *err) {
@@ -24,7 +26,9 @@ typedef struct {
 
 static vs_status run_and_count(void *context, size_t index, vs_error *err) {
     const counted_loop *loop = context;
+    double clock = vs_now();
     VS_TRY(loop->body(loop->context, index, err));
+    vs_lap(loop->work.trace, loop->work.name, &clock);
     return vs_work_advance(loop->work, 1 / (double)loop->count, err);
 }
 

@@ -6,6 +6,7 @@
 #include <stdatomic.h>
 
 #include "base/pool.h"
+#include "base/trace.h"
 
 typedef struct {
     vs_progress_fn report;
@@ -21,9 +22,12 @@ typedef struct {
     vs_pool *pool;
     vs_progress *progress; /* may be NULL */
     double effort;
+    vs_trace *trace;
+    const char *name; /* in the trace */
 } vs_work;
 
-static inline vs_work vs_work_share(vs_work work, double share) {
+static inline vs_work vs_work_share(vs_work work, const char *name, double share) {
+    work.name = name;
     work.effort *= share;
     return work;
 }

@@ -2,7 +2,6 @@
 
 #define BLOCK_ATOMS 48.0
 #define FEW_ATOMS 16
-#define THOROUGH 0
 #define FINEST_EDGE 2.6 /* Å, unless atoms are packed closer */
 
 /* Sets `found` to all atoms that can be the nearest in the box, and some more. */
@@ -42,13 +41,10 @@ static bool add_part(vs_block *block, vs_box box, vs_table rivals) {
 static bool divide(builder *b, vs_box box, vs_table *outer) {
     vs_block *block = b->block;
     vs_table *rivals = outer + 1;
-    vs_box grown = vs_box_grown(box, b->field->margin);
-    if (!vs_cull(*outer, grown, rivals)) return false;
+    if (!vs_cull(*outer, vs_box_grown(box, b->field->margin), rivals)) return false;
     int axis = vec_largest_axis(box.half);
-    if (rivals->count <= FEW_ATOMS || box.half.at[axis] <= b->field->finest_half) {
-        if (rivals->count <= THOROUGH) vs_cull_thoroughly(rivals, grown);
+    if (rivals->count <= FEW_ATOMS || box.half.at[axis] <= b->field->finest_half)
         return add_part(block, box, *rivals);
-    }
     size_t fork = block->forks.count;
     if (!vs_list_push(&block->forks, (vs_fork){box.centre.at[axis], axis, 0}) ||
         !divide(b, vs_box_half(box, axis, 0), rivals))

@@ -117,7 +117,8 @@ static int widest_first(const void *a, const void *b) {
 static vs_status assemble(building *b, vs_work work, vs_error *err) {
     vs_network *network = b->network;
     size_t blocks = network->field->tiling.total;
-    VS_TRY(vs_work_run(vs_work_share(work, 0.95), blocks, explore_block, b, err));
+    VS_TRY(
+        vs_work_run(vs_work_share(work, "windows and peaks", 0.95), blocks, explore_block, b, err));
     for (size_t i = 0; i < blocks; i++) {
         b->shares[i].first_peak = network->peaks.count;
         if (!vs_list_extend(&network->peaks, &b->shares[i].peaks)) return vs_no_memory(err);
@@ -125,7 +126,7 @@ static vs_status assemble(building *b, vs_work work, vs_error *err) {
     if (!network->peaks.count) return vs_fail(err, VS_ERR_INTERNAL, "found no gap between atoms");
     VS_TRY(vs_bins_fill(&network->bins, &network->field->framework->frame, network->peaks.at,
                         network->peaks.count, err));
-    VS_TRY(vs_work_run(vs_work_share(work, 0.05), blocks, finish_links, b, err));
+    VS_TRY(vs_work_run(vs_work_share(work, "twin peaks", 0.05), blocks, finish_links, b, err));
     for (size_t i = 0; i < blocks; i++)
         if (!vs_list_extend(&network->links, &b->shares[i].links)) return vs_no_memory(err);
     vs_list_sort(&network->links, widest_first);

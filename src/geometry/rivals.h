@@ -43,7 +43,7 @@ bool VS_FOR_EACH_SIMD(vs_cull, vs_table balls, vs_box box, vs_table *kept);
 #define vs_cull VS_BY_SIMD(vs_cull)
 
 /* Keeps, of at most VS_FEW_RIVALS, those that no other beats throughout the box. */
-#define VS_FEW_RIVALS 32
+#define VS_FEW_RIVALS 16
 void VS_FOR_EACH_SIMD(vs_cull_thoroughly, vs_table *balls, vs_box box);
 #define vs_cull_thoroughly VS_BY_SIMD(vs_cull_thoroughly)
 

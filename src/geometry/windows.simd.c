@@ -5,7 +5,6 @@
 #include "base/lanes.h"
 
 #define FEW_ATOMS 9
-#define THOROUGH 16
 #define PATIENCE 5 /* halvings before that number begins to grow */
 #define SMALLEST_HALF 1e-3
 #define EDGE_SLACK 1e-4 /* a centre this far outside its triangle, as a share, counts as inside */
@@ -137,7 +136,7 @@ static bool search_box(vs_window_search *search, vs_box box, size_t depth) {
     vs_table *rivals = &search->rivals[depth];
     vs_box grown = vs_box_grown(box, VS_DOORSTEP);
     if (depth && !vs_cull(rivals[-1], grown, rivals)) return false;
-    if (rivals->count <= THOROUGH) vs_cull_thoroughly(rivals, grown);
+    if (rivals->count <= VS_FEW_RIVALS) vs_cull_thoroughly(rivals, grown);
     if (rivals->count < 3 || is_beside(box, *rivals)) return true;
     int axis = vec_largest_axis(box.half);
     if (rivals->count + PATIENCE <= FEW_ATOMS + VS_MAX(depth, PATIENCE) ||

@@ -4,8 +4,6 @@
 #include "base/text.h"
 
 vs_status vs_result_write_block(const vs_result *result, const char *path, vs_error *err) {
-    VS_TRY(vs_check_output(path, result->structure->path, err));
-    VS_TRY(vs_check_output(path, result->radii.source, err));
     bool json = vs_has_extension(path, ".json");
     vs_text text = {0};
     vs_text_add(&text, json ? "{\"BlockingPockets\": [\n" : "%zu\n", result->spheres.count);
@@ -16,8 +14,5 @@ vs_status vs_result_write_block(const vs_result *result, const char *path, vs_er
                     json && i + 1 < result->spheres.count ? "," : "");
     }
     if (json) vs_text_add(&text, "]}\n");
-    vs_status status =
-        text.failed ? vs_no_memory(err) : vs_write_file(path, text.at, text.count, err);
-    free(text.at);
-    return status;
+    return vs_result_save(result, path, &text, err);
 }

@@ -53,6 +53,7 @@ static inline bool vs_same_kernel(const vs_binding *a, const vs_binding *b) {
 typedef struct {
     const void *bytes; /* lent until the slot is used again */
     double kernel_time, transfer_time;
+    double kernel_began, transfer_began; /* as vs_now() counts */
 } vs_slab;
 
 /* A context and its programs serve any thread. A lane, which is a device's queues, buffers and

@@ -1,5 +1,6 @@
 /* Running kernels through the CUDA driver API. Releases go unchecked: nothing could follow from a
  * failure. */
+#include "base/system.h"
 #include "embedded.h"
 #include "runtime/cuda_api.h"
 
@@ -34,6 +35,8 @@ typedef struct {
     vs_binding bound;
     buffer inputs[VS_TASK_INPUTS];
     slot_state slots[VS_SLOTS];
+    void *ready; /* an event that ties the device's clock to the host's */
+    double ready_at;
 } cuda_lane;
 
 static vs_status leave(vs_status status, vs_error *err) {
@@ -89,6 +92,7 @@ static vs_status compile(void *opaque, const char *source, void **program, vs_bi
 static vs_status make_streams(cuda_lane *lane, vs_error *err) {
     CUDA_CALL(cuStreamCreate, &lane->compute, CUDA_STREAM_NON_BLOCKING);
     CUDA_CALL(cuStreamCreate, &lane->copy, CUDA_STREAM_NON_BLOCKING);
+    CUDA_CALL(cuEventCreate, &lane->ready, 0);
     for (int i = 0; i < VS_SLOTS; i++)
         for (int k = 0; k < EVENTS; k++) CUDA_CALL(cuEventCreate, &lane->slots[i].events[k], 0);
     return VS_OK;
@@ -147,6 +151,9 @@ static vs_status bind_current(cuda_lane *lane, const vs_binding *binding, vs_err
         CUDA_CALL(cuMemcpyHtoDAsync, target, bytes.at, bytes.size, lane->compute);
     }
     for (int i = 0; i < VS_SLOTS; i++) VS_TRY(size_slot(&lane->slots[i], binding->slab_bytes, err));
+    CUDA_CALL(cuEventRecord, lane->ready, lane->compute);
+    CUDA_CALL(cuEventSynchronize, lane->ready);
+    lane->ready_at = vs_now();
     return VS_OK;
 }
 
@@ -188,19 +195,24 @@ static vs_status submit(void *opaque, int slot, int first_layer, int layer_count
                       submit_current(lane, &lane->slots[slot], first_layer, layer_count, err));
 }
 
-static vs_status wait_current(slot_state *slot, vs_slab *slab, vs_error *err) {
+static vs_status wait_current(const cuda_lane *lane, slot_state *slot, vs_slab *slab,
+                              vs_error *err) {
     void **events = slot->events;
-    float kernel_ms, copy_ms;
     CUDA_CALL(cuEventSynchronize, events[COPY_ENDED]);
-    CUDA_CALL(cuEventElapsedTime, &kernel_ms, events[KERNEL_BEGAN], events[KERNEL_ENDED]);
-    CUDA_CALL(cuEventElapsedTime, &copy_ms, events[COPY_BEGAN], events[COPY_ENDED]);
-    *slab = (vs_slab){slot->pinned, 1e-3 * kernel_ms, 1e-3 * copy_ms};
+    double at[EVENTS];
+    for (int i = 0; i < EVENTS; i++) {
+        float ms;
+        CUDA_CALL(cuEventElapsedTime, &ms, i ? events[i - 1] : lane->ready, events[i]);
+        at[i] = (i ? at[i - 1] : lane->ready_at) + 1e-3 * ms;
+    }
+    *slab = (vs_slab){slot->pinned, at[KERNEL_ENDED] - at[KERNEL_BEGAN],
+                      at[COPY_ENDED] - at[COPY_BEGAN], at[KERNEL_BEGAN], at[COPY_BEGAN]};
     return VS_OK;
 }
 
 static vs_status wait_for(void *opaque, int slot, vs_slab *slab, vs_error *err) {
     cuda_lane *lane = opaque;
-    RETURN_IN_CONTEXT(lane->device, wait_current(&lane->slots[slot], slab, err));
+    RETURN_IN_CONTEXT(lane->device, wait_current(lane, &lane->slots[slot], slab, err));
 }
 
 static void close_stream(void *stream) {
@@ -214,6 +226,7 @@ static void close_lane(void *opaque) {
     if (vs_cuda.cuCtxPushCurrent(lane->device->context) == 0) {
         close_stream(lane->compute);
         close_stream(lane->copy);
+        if (lane->ready) vs_cuda.cuEventDestroy(lane->ready);
         for (slot_state *slot = lane->slots; slot < lane->slots + VS_SLOTS; slot++) {
             for (int k = 0; k < EVENTS; k++)
                 if (slot->events[k]) vs_cuda.cuEventDestroy(slot->events[k]);

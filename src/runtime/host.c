@@ -54,7 +54,8 @@ static vs_status wait_for(void *opaque, int slot, vs_slab *slab, vs_error *err) 
     double began = vs_now();
     lane->task->on_host(lane->task, lane->first_layer[slot], lane->layer_count[slot],
                         lane->slab.at);
-    *slab = (vs_slab){.bytes = lane->slab.at, .kernel_time = vs_now() - began};
+    *slab =
+        (vs_slab){.bytes = lane->slab.at, .kernel_time = vs_now() - began, .kernel_began = began};
     return VS_OK;
 }
 

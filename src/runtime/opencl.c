@@ -2,6 +2,7 @@
  */
 #include "runtime/opencl.h"
 
+#include "base/system.h"
 #include "embedded.h"
 
 #define BUILD_OPTIONS "-cl-std=CL1.2 -w"
@@ -21,6 +22,7 @@ typedef struct {
     buffer on_device, pinned;
     void *mapped;
     cl_event first_launch, last_launch, copied; /* first_launch only where there are several */
+    double submitted;                           /* ties the device's clock to the host's */
 } slot_state;
 
 typedef struct {
@@ -215,6 +217,7 @@ static vs_status submit(void *opaque, int index, int first_layer, int layer_coun
     slot_state *slot = &lane->slots[index];
     const vs_task *task = lane->bound.task;
     forget_events(slot);
+    slot->submitted = vs_now();
     size_t tiles = vs_task_tiles(task, lane->bound.shape, layer_count);
     for (size_t done = 0, count; done < tiles; done += count) {
         count = VS_MIN(tiles - done, lane->bound.tiles_in_launch);
@@ -230,22 +233,33 @@ static vs_status submit(void *opaque, int index, int first_layer, int layer_coun
     return VS_OK;
 }
 
-static vs_status duration(cl_event first, cl_event last, double *seconds, vs_error *err) {
+static vs_status interval(cl_event first, cl_profiling_info from, cl_event last,
+                          cl_profiling_info to, double *seconds, vs_error *err) {
     cl_ulong start, end;
-    CALL(clGetEventProfilingInfo, first, CL_PROFILING_COMMAND_START, sizeof start, &start, NULL);
-    CALL(clGetEventProfilingInfo, last, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL);
+    CALL(clGetEventProfilingInfo, first, from, sizeof start, &start, NULL);
+    CALL(clGetEventProfilingInfo, last, to, sizeof end, &end, NULL);
     *seconds = end > start ? 1e-9 * (double)(end - start) : 0;
     return VS_OK;
 }
 
 static vs_status wait_for(void *opaque, int index, vs_slab *slab, vs_error *err) {
+    enum {
+        QUEUED = CL_PROFILING_COMMAND_QUEUED,
+        START = CL_PROFILING_COMMAND_START,
+        END = CL_PROFILING_COMMAND_END
+    };
     slot_state *slot = &((opencl_lane *)opaque)->slots[index];
     cl_event both[] = {slot->last_launch, slot->copied};
+    cl_event first = slot->first_launch ? slot->first_launch : slot->last_launch;
     CALL(clWaitForEvents, 2, both);
+    VS_TRY(interval(first, START, slot->last_launch, END, &slab->kernel_time, err));
+    VS_TRY(interval(slot->copied, START, slot->copied, END, &slab->transfer_time, err));
+    VS_TRY(interval(first, QUEUED, first, START, &slab->kernel_began, err));
+    VS_TRY(interval(first, QUEUED, slot->copied, START, &slab->transfer_began, err));
+    slab->kernel_began += slot->submitted;
+    slab->transfer_began += slot->submitted;
     slab->bytes = slot->mapped;
-    VS_TRY(duration(slot->first_launch ? slot->first_launch : slot->last_launch, slot->last_launch,
-                    &slab->kernel_time, err));
-    return duration(slot->copied, slot->copied, &slab->transfer_time, err);
+    return VS_OK;
 }
 
 static void close_lane(void *opaque) {

@@ -196,7 +196,15 @@ static vs_status hand_over(vs_stream *stream, lane_state *lane, int slot, size_t
     lane->slabs++;
     lane->kernel_time += ready.kernel_time;
     lane->transfer_time += ready.transfer_time;
-    lane->consume_time += vs_now() - began;
+    lane->consume_time += vs_lap(stream->work.trace, "flood fill", &began);
+    const char *id = stream->plan->devices[lane->device]->device->id;
+    int number = (int)(lane - stream->lanes.at);
+    bool on_host = !stream->programs[lane->device];
+    vs_trace_add(stream->work.trace, (vs_span){"kernel", on_host ? NULL : id, number,
+                                               ready.kernel_began, ready.kernel_time});
+    if (!on_host)
+        vs_trace_add(stream->work.trace,
+                     (vs_span){"transfer", id, number, ready.transfer_began, ready.transfer_time});
     return vs_work_advance(stream->work, 1 / (double)stream->slab_count, err);
 }
 
