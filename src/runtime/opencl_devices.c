@@ -21,7 +21,10 @@ static bool ask_text(cl_device_id id, cl_device_info what, char *into, size_t si
 
 static void identify(cl_device_id id, vs_device *device) {
     cl_uint bus, slot;
-    if (!ASK(id, DEVICE_UUID_KHR, device->uuid)) memset(device->uuid, 0, sizeof device->uuid);
+    char extensions[16384];
+    if (!(ASK(id, CL_DEVICE_EXTENSIONS, extensions) && strstr(extensions, "cl_khr_device_uuid") &&
+          ASK(id, DEVICE_UUID_KHR, device->uuid)))
+        memset(device->uuid, 0, sizeof device->uuid);
     if (strstr(device->vendor, "NVIDIA") && ASK(id, DEVICE_PCI_BUS_ID_NV, bus) &&
         ASK(id, DEVICE_PCI_SLOT_ID_NV, slot))
         device->pci_address = (int)(bus * 256 + (slot >> 3) + 1);
