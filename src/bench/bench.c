@@ -147,6 +147,10 @@ static json_t *document_of(const vs_session *session, json_t *devices) {
 
 static vs_status run_session(vs_session *session, vs_bench **out, vs_error *err) {
     vs_choice choice;
+    /* What an engine would refuse later is refused now. */
+    vs_engine *engine;
+    VS_TRY(vs_engine_new(&session->machine, &engine, err));
+    vs_engine_free(engine);
     VS_TRY(choose_devices(session->machine.devices, &choice, err));
     vs_progress progress = {.report = session->options.progress,
                             .user = session->options.progress_user,
@@ -154,7 +158,7 @@ static vs_status run_session(vs_session *session, vs_bench **out, vs_error *err)
                             .lock = PTHREAD_MUTEX_INITIALIZER};
     vs_pool *pool;
     VS_TRY(vs_pool_new(session->machine.threads, &pool, err));
-    session->work = (vs_work){pool, &progress, 1};
+    session->work = (vs_work){.pool = pool, .progress = &progress, .effort = 1};
     json_t *devices = json_array();
     vs_status status = VS_OK;
     for (size_t i = 0; i < choice.count && !status; i++)
