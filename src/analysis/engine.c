@@ -9,27 +9,25 @@
 #define PROGRAM_MEMORY (8u << 20) /* code, stacks and the structure */
 #define SHARE_FOR_FILES 0.25
 
-vs_status vs_engine_new(const vs_engine_options *given, vs_engine **out, vs_error *err) {
-    vs_engine_options options = VS_ENGINE_OPTIONS_INIT;
+vs_status vs_engine_new(const vs_engine_options *options, vs_engine **out, vs_error *err) {
+    vs_engine_options asked = VS_ENGINE_OPTIONS_INIT;
     *out = NULL;
-    VS_TRY(vs_take_options(given, &options, sizeof options, err));
-    if (options.threads > MAX_THREADS)
-        return vs_fail(err, VS_ERR_ARGUMENT, "%zu threads is past the limit of %d", options.threads,
+    VS_TRY(vs_take_options(options, &asked, sizeof asked, err));
+    if (asked.threads > MAX_THREADS)
+        return vs_fail(err, VS_ERR_ARGUMENT, "%zu threads is past the limit of %d", asked.threads,
                        MAX_THREADS);
     vs_engine *engine = calloc(1, sizeof *engine);
     if (!engine) return vs_no_memory(err);
     pthread_mutex_init(&engine->lock, NULL);
-    engine->memory = options.memory ? options.memory : vs_free_memory();
+    engine->memory = asked.memory ? asked.memory : vs_free_memory();
     engine->analyses.size = engine->memory - VS_MIN(engine->memory, PROGRAM_MEMORY);
-    engine->devices_asked = strdup(options.devices ? options.devices : "auto");
-    engine->cache_folder =
-        options.cache_dir ? strdup(options.cache_dir) : vs_cache_default_folder();
+    engine->devices_asked = strdup(asked.devices ? asked.devices : "auto");
+    engine->cache_folder = asked.cache_dir ? strdup(asked.cache_dir) : vs_cache_default_folder();
     vs_status status = engine->devices_asked && engine->cache_folder
                            ? vs_choose_devices(engine->devices_asked, &engine->choice, err)
                            : vs_no_memory(err);
     if (!status)
-        status =
-            vs_pool_new(options.threads ? options.threads : vs_usable_cores(), &engine->pool, err);
+        status = vs_pool_new(asked.threads ? asked.threads : vs_usable_cores(), &engine->pool, err);
     if (status) return vs_engine_free(engine), status;
     *out = engine;
     return VS_OK;

@@ -1,5 +1,6 @@
 /* voidscope-mpi: `voidscope batch` over MPI. Every rank has a worker. Rank 0 also keeps the batch,
  * and passes it the others' messages. */
+#include <limits.h>
 #include <mpi.h>
 #include <pthread.h>
 #include <sched.h>
@@ -15,15 +16,11 @@ enum { TAG_TELL, TAG_ASK, TAG_REPLY, TAG_IDLE };
 /* MPI's own waiting spins, which would take a core from the analyses. */
 static void nap(void) { nanosleep(&(struct timespec){.tv_nsec = 50000}, NULL); }
 
-static void await(MPI_Request *request) {
-    for (int done; MPI_Request_get_status(*request, &done, MPI_STATUS_IGNORE), !done;) nap();
-    MPI_Wait(request, MPI_STATUS_IGNORE);
-}
-
 static int largest_of_all(int own) {
     MPI_Request request;
     MPI_Iallreduce(MPI_IN_PLACE, &own, 1, MPI_INT, MPI_MAX, MPI_COMM_WORLD, &request);
-    await(&request);
+    for (int done; MPI_Request_get_status(request, &done, MPI_STATUS_IGNORE), !done;) nap();
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
     return own;
 }
 
@@ -103,9 +100,10 @@ static void find_place_on_node(vs_batch_options *options) {
     MPI_Comm_free(&node);
 }
 
-/* Of the ranks that have failed, only the last says why. Returns its exit code to all, or 0. */
+/* Of the ranks that have failed, only the first says why. Returns its exit code to all, or 0. */
 static int agree_on(vs_status status, const vs_error *err, int rank) {
-    int speaker = largest_of_all(status ? rank : -1);
+    int speaker = -largest_of_all(status ? -rank : -INT_MAX);
+    if (speaker == rank && rank != KEEPER) fprintf(stderr, "On rank %d:\n", rank);
     return largest_of_all(speaker == rank ? cli_run_fail(err) : EXIT_DONE);
 }
 

@@ -174,8 +174,8 @@ static vs_status handle(vs_batch *batch, const char *message, size_t size, void 
     return vs_fail(err, VS_ERR_INTERNAL, "a worker is of another build");
 }
 
-void vs_batch_receive(void *context, const void *message, size_t size, void *reply) {
-    vs_batch *batch = context;
+void vs_batch_receive(void *keeper, const void *message, size_t size, void *reply) {
+    vs_batch *batch = keeper;
     vs_error err;
     pthread_mutex_lock(&batch->lock);
     if (handle(batch, message, size, reply, &err) && !batch->stopped.status) batch->stopped = err;

@@ -110,6 +110,8 @@ static size_t first_from(const vs_earlier *e, const vs_earlier_row *key) {
 size_t vs_earlier_review(vs_earlier *e, const vs_job *job) {
     size_t at = first_from(e, &(vs_earlier_row){.file = job->file}), frame_count = 0;
     if (at == e->rows.count || e->rows.at[at].file != job->file) return 0;
+    vs_earlier_row *first = &e->rows.at[at];
+    if (first->reviewed) return first->frame_count;
     /* A file that cannot be read now, as on a disk that is not mounted, keeps its results. */
     uint64_t content = vs_hash_file(job->path);
     for (; at < e->rows.count && e->rows.at[at].file == job->file; at++) {
@@ -117,7 +119,8 @@ size_t vs_earlier_review(vs_earlier *e, const vs_job *job) {
         if (content && (row->redo || row->content != content)) row->dropped = true;
         if (!row->dropped) frame_count = VS_MAX(frame_count, row->frame_count);
     }
-    return frame_count;
+    first->reviewed = true;
+    return first->frame_count = (uint32_t)frame_count;
 }
 
 const vs_earlier_row *vs_earlier_claim(vs_earlier *e, uint64_t file, size_t frame, size_t probe) {

@@ -13,8 +13,9 @@ typedef struct {
     uint32_t passed; /* in the first of equal rows: how many of them have been looked at */
     uint8_t probe;
     uint8_t cause; /* its kind in the tally of failures, plus 1; 0 for a result */
-    bool redo;     /* if its input is in this batch */
-    bool dropped;
+    bool redo : 1; /* if its input is in this batch */
+    bool dropped : 1;
+    bool reviewed : 1; /* in a file's first row, whose frame_count is then the outcome */
 } vs_earlier_row;
 
 typedef struct {

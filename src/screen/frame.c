@@ -35,6 +35,7 @@ static bool is_fault_of(const char *path, const vs_error *failure) {
 
 static vs_status send_failure(vs_worker *worker, const vs_job *job, vs_stamp stamp,
                               const vs_error *failure, vs_error *err) {
+    VS_TRY(vs_settings_go_on(&worker->settings, err));
     if (!is_fault_of(job->path, failure))
         return vs_fail(err, failure->status, "%s", failure->message);
     stamp.status = failure->status;

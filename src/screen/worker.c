@@ -3,6 +3,8 @@
 #include "screen/worker.h"
 
 #include <math.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "base/hash.h"
 #include "base/system.h"
@@ -34,19 +36,32 @@ static void give_back(vs_worker *worker, const vs_job *job, size_t frame, uint64
     worker->link(worker->user, &message, sizeof message.head + vs_job_size(job), NULL);
 }
 
+/* Among several workers, trouble comes with the name of its machine. */
+static void tell(vs_worker *worker, vs_message head, const char *text) {
+    char machine[HOST_NAME_MAX + 1] = "";
+    if (worker->settings.options.worker_count > 1) gethostname(machine, HOST_NAME_MAX);
+    vs_error told;
+    vs_set_error(&told, head.status, "%s%s%s", machine, *machine ? ": " : "", text);
+    vs_worker_send(worker, head, (const char *[3]){told.message}, NULL);
+}
+
 static void pass_on_notices(vs_worker *worker) {
     vs_warnings notices = vs_engine_take_notices(worker->engine);
     for (size_t i = 0; i < notices.count; i++)
-        vs_worker_send(worker, (vs_message){.kind = VS_NOTICE}, (const char *[3]){notices.at[i]},
-                       NULL);
+        tell(worker, (vs_message){.kind = VS_NOTICE}, notices.at[i]);
     vs_warnings_free(&notices);
 }
 
 static void give_up(vs_worker *worker, const vs_error *why) {
     if (atomic_exchange(&worker->failed, true)) return;
     worker->failure = *why;
-    vs_worker_send(worker, (vs_message){.kind = VS_WORKER_FAILED, .status = worker->failure.status},
-                   (const char *[3]){worker->failure.message}, NULL);
+    tell(worker, (vs_message){.kind = VS_WORKER_FAILED, .status = why->status}, why->message);
+}
+
+/* What came through one could not be told from what comes the next time. */
+static bool is_stream(const char *path) {
+    struct stat facts;
+    return strcmp(path, "-") == 0 || (stat(path, &facts) == 0 && !S_ISREG(facts.st_mode));
 }
 
 static uint64_t memory_for(const vs_job *job) { return job->size + MEMORY_FOR_A_JOB; }
@@ -59,7 +74,12 @@ static vs_source *open_source(const vs_worker *worker, const vs_job *job) {
     /* Hashed first, so that an edit in between makes the rows look old rather than current. */
     source->content = vs_hash_file(job->path);
     const vs_engine *engine = worker->engine;
-    if (memory_for(job) <= engine->files.size)
+    if (!source->content && is_stream(job->path))
+        vs_set_error(&source->failure, VS_ERR_INPUT,
+                     "%s: is not a file; a batch reads only files, and paths from standard input "
+                     "with --list -",
+                     job->path);
+    else if (memory_for(job) <= engine->files.size)
         vs_reader_open(job->path, &worker->settings.reading, &source->reader, &source->failure);
     else
         vs_set_error(&source->failure, VS_ERR_MEMORY,
