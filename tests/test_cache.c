@@ -71,6 +71,7 @@ Test(cache, processes_that_write_and_trim_at_once_read_only_whole_entries) {
 }
 
 static int compiles;
+static bool refuses_binaries;
 static const vs_backend *counted;
 
 static vs_status count_compile(void *context, const char *source, void **program, vs_binary *binary,
@@ -79,11 +80,17 @@ static vs_status count_compile(void *context, const char *source, void **program
     return counted->compile(context, source, program, binary, err);
 }
 
+static vs_status refuse_binary(void *context, vs_bytes binary, void **program, vs_error *err) {
+    (void)context, (void)binary, (void)program;
+    return vs_fail(err, VS_ERR_DEVICE, "invalid binary");
+}
+
 /* As a new process would, since nothing but the folder is kept. */
 static int compiles_for(const sample *made, const char *folder, bool specialised) {
     vs_device device = *need_compiling_device();
     vs_backend backend = *(counted = device.backend);
     backend.compile = count_compile;
+    if (refuses_binaries) backend.load = refuse_binary;
     device.backend = &backend;
     compiles = 0;
     vs_open_device *open = open_for_test(&device, folder);
@@ -110,19 +117,16 @@ Test(cache, a_kernel_is_compiled_once_and_again_when_damaged) {
 }
 
 Test(cache, an_entry_that_the_driver_refuses_is_rebuilt) {
-    const vs_device *device = need_compiling_device();
+    need_compiling_device();
     const char *folder = scratch_path("cache");
     sample made = make_sample(&tiny, VS_KERNEL_CULLED, 1);
-    vs_text source = {0};
-    vs_kernel_source(device, vs_default_shape(device), &made.grid->task, false, &source);
-    static const char nonsense[4096] = "not a binary";
-    vs_cache_store(folder, vs_cache_key_for(device, source.at),
-                   (vs_bytes){nonsense, sizeof nonsense}, VS_CACHE_LIMIT);
     cr_expect_eq(compiles_for(&made, folder, false), 1);
+    refuses_binaries = true;
+    cr_expect_eq(compiles_for(&made, folder, false), 1);
+    refuses_binaries = false;
     cr_expect_eq(compiles_for(&made, folder, false), 0);
     cr_expect_eq(count_files(folder, "*.kernel"), 1);
     cr_expect_eq(compiles_for(&made, text("%s/cache", scratch_file("file", "")), false), 1,
                  "a folder that cannot be made only means a miss");
-    free(source.at);
     free_sample(&made);
 }

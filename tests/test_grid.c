@@ -110,15 +110,15 @@ Test(grid, host_variants_agree_in_slabs_of_any_size) {
     }
 }
 
-/* Vectors are for CPU devices alone, so `grouped` is the only shape of the others. */
+/* Any device can work in groups, but only some CPUs in vectors. */
 static void expect_on_devices(vs_kernel kernel, bool grouped, const recipe *const *cases,
                               size_t count, const recipe *specialised) {
     const vs_device *device = need_compiling_device();
     size_t tried = 0;
     for (size_t d = 0; (device = compiling_device(d)); d++) {
-        if (!grouped && device->type != VS_CPU) continue;
+        if (!grouped && vs_default_shape(device).lanes == 1) continue;
         vs_open_device *open = open_for_test(device, "");
-        if (grouped && device->type == VS_CPU) open->shape = vs_grouped_shape(device, 8, 8);
+        if (grouped && open->shape.lanes > 1) open->shape = vs_grouped_shape(device, 8, 8);
         for (size_t r = 0; r < count; r++) {
             sample made = make_sample(cases[r], kernel, r);
             expect_grid(&made, ON(open));
@@ -129,7 +129,7 @@ static void expect_on_devices(vs_kernel kernel, bool grouped, const recipe *cons
         vs_open_device_free(open);
         tried++;
     }
-    if (!tried) cr_skip_test("there is no OpenCL device that is a CPU");
+    if (!tried) cr_skip_test("no OpenCL device is a CPU with vectors");
 }
 
 Test(grid, culled_in_groups) {

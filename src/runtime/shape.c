@@ -15,7 +15,9 @@ vs_shape vs_grouped_shape(const vs_device *device, int tile_rows, int tile_layer
 }
 
 vs_shape vs_default_shape(const vs_device *device) {
-    if (device->type != VS_CPU)
+    /* A CPU without vectors is one that imitates a GPU. Mesa's llvmpipe also gives wrong grids
+     * when one item loops over a whole crowded tile. */
+    if (device->type != VS_CPU || device->vector_width == 1)
         return vs_grouped_shape(device, GROUPED_TILE_SIDE, GROUPED_TILE_SIDE);
     return (vs_shape){device->vector_width >= 16 ? 16 : 8, VS_HOST_TILE_SIDE, VS_HOST_TILE_SIDE, 1};
 }
