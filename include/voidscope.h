@@ -267,6 +267,10 @@ vs_status vs_devices_json(const vs_device_list *list, int indent, char **out, vs
 vs_status vs_result_write_block(const vs_result *result, const char *path, vs_error *err);
 /** Writes, in the same way, a timeline in Chrome's trace format. It needs VS_KEEP_TRACE. */
 vs_status vs_result_write_trace(const vs_result *result, const char *path, vs_error *err);
+/** Saves the full cell without symmetry, under the same guarantees. `format` is cif, cssr, v1 or
+ *  xyz; NULL: by the file's name. */
+vs_status vs_structure_write(const vs_structure *structure, const char *path, const char *format,
+                             vs_error *err);
 /** Fails now if writing `path` is bound to fail later, or would replace `input` (may be NULL). */
 vs_status vs_check_output(const char *path, const char *input, vs_error *err);
 

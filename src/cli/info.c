@@ -1,27 +1,43 @@
 #include "cli.h"
 
-static const cli_option options[] = {
-    {"json", NULL, "Print one JSON document in place of the table", NULL, cli_take_switch, 0},
+typedef struct {
+    const char *write;
+    bool json;
+} outputs;
+
+static const cli_option output_options[] = {
+    {"write", "FILE", "Save the full cell as .cif (P1), .cssr, .v1 or .xyz", "a file's name",
+     cli_take_text, offsetof(outputs, write)},
+    {"json", NULL, "Print one JSON document in place of the table", NULL, cli_take_switch,
+     offsetof(outputs, json)},
     {0},
 };
 
+static vs_status report(const vs_structure *structure, const outputs *out, vs_error *err) {
+    const vs_structure_info *info = vs_structure_describe(structure);
+    char *json = NULL;
+    if (out->write && vs_structure_write(structure, out->write, NULL, err)) return err->status;
+    if (out->json && vs_structure_json(structure, 2, &json, err)) return err->status;
+    if (json)
+        cli_print_json(json);
+    else
+        cli_print_structure(info);
+    cli_warn(info->warnings, info->warning_count);
+    return VS_OK;
+}
+
 int cli_info(const cli_command *command, int argc, char **argv) {
-    bool as_json = false;
+    outputs out = {0};
     vs_read_options reading = VS_READ_OPTIONS_INIT;
     const cli_group groups[] = {
-        {options, &as_json}, {cli_read_options, &reading}, {cli_frame_options, &reading}, {0}};
+        {output_options, &out}, {cli_read_options, &reading}, {cli_frame_options, &reading}, {0}};
     int outcome = cli_parse(command, groups, &argc, argv);
     if (outcome == CLI_PARSED) outcome = cli_one_file(command, argc, argv);
     if (outcome != CLI_PARSED) return outcome;
     vs_error err;
     vs_structure *structure;
-    if (vs_structure_read(argv[0], &reading, &structure, &err)) return cli_fail(&err);
-    const vs_structure_info *info = vs_structure_describe(structure);
-    char *json = NULL;
-    vs_status status = as_json ? vs_structure_json(structure, 2, &json, &err) : VS_OK;
-    if (json) cli_print_json(json);
-    if (!as_json) cli_print_structure(info);
-    cli_warn(info->warnings, info->warning_count);
+    vs_status status = vs_structure_read(argv[0], &reading, &structure, &err);
+    if (!status) status = report(structure, &out, &err);
     vs_structure_free(structure);
     return status ? cli_fail(&err) : EXIT_DONE;
 }

@@ -1,4 +1,12 @@
+#include <string.h>
+
 #include "cli.h"
+
+static bool take_format(void *format, const char *value) {
+    char name[32];
+    snprintf(name, sizeof name, ".%s", value);
+    return cli_take_text(format, value) && !strpbrk(value, "./") && vs_is_structure_path(name);
+}
 
 static bool take_occupancy(void *occupancy, const char *value) {
     return cli_number(value, occupancy) && *(double *)occupancy >= 0 && *(double *)occupancy <= 1;
@@ -8,7 +16,7 @@ static bool take_occupancy(void *occupancy, const char *value) {
 
 const cli_option cli_read_options[] = {
     {"format", "NAME", "cif, cssr, v1, cuc, xyz, pdb or poscar (by the file's name)",
-     "cif, cssr, v1, cuc, xyz, pdb or poscar", cli_take_text, AT(format)},
+     "cif, cssr, v1, cuc, xyz, pdb or poscar", take_format, AT(format)},
     {"min-occupancy", "X", "Drop sites that are less occupied than this (0)",
      "a number from 0 to 1, such as 0.5", take_occupancy, AT(min_occupancy)},
     {0},

@@ -87,6 +87,7 @@ vs_status vs_structure_copy_facts(const vs_structure *structure, vs_structure **
 static vs_status fill(vs_structure *structure, const double cell[6], size_t atom_count,
                       const char *const *elements, const double *positions, vs_error *err) {
     VS_TRY(vs_cell_from_parameters(cell, &structure->cell, err));
+    if (atom_count > VS_MAX_ATOMS) return vs_too_many_atoms(err);
     for (size_t i = 0; i < atom_count; i++) {
         const double *at = positions + 3 * i;
         vs_atom atom = {.position = vec(at[0], at[1], at[2]),

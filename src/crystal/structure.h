@@ -5,15 +5,25 @@
 #include "crystal/cell.h"
 #include "crystal/elements.h"
 
+#define VS_MAX_ATOMS 2000000
+
+#define vs_too_many_atoms(err)                                                                     \
+    vs_fail(err, VS_ERR_INPUT, "there are more atoms than the limit of %d; use a smaller cell",    \
+            VS_MAX_ATOMS)
+
 typedef struct {
     vec3 position; /* fractional */
+    double charge; /* in elementary charges; 0 where the file gives none */
     int element;
 } vs_atom;
+
+typedef VS_LIST(vs_atom) vs_atoms;
 
 struct vs_structure {
     char *name, *path;
     vs_cell cell;
-    VS_LIST(vs_atom) atoms;
+    vs_atoms atoms;
+    bool has_charges;
     vs_warnings warnings;
     size_t frame, frame_count;
     double read_time;

@@ -1,43 +1,48 @@
 // The C face of gemmi.
-#include <gemmi/cif.hpp>
+#include <gemmi/atof.hpp>
 #include <gemmi/elem.hpp>
-#include <gemmi/smcif.hpp>
 #include <gemmi/symmetry.hpp>
 
 #include "crystal/elements.h"
 #include "formats/gemmi.h"
 
 int vs_element_number(const char *symbol) {
-    return std::strlen(symbol) > 2 ? 0 : gemmi::Element(symbol).atomic_number();
+    size_t length = std::strlen(symbol);
+    // gemmi would read "C+" as carbon.
+    if (length > 2 || (length == 2 && symbol[1] < 'A')) return 0;
+    return gemmi::Element(symbol).atomic_number();
 }
 const char *vs_element_symbol(int number) { return gemmi::Element(number).name(); }
 double vs_element_mass(int number) { return gemmi::Element(number).weight(); }
 
-bool vs_gemmi_read_cif(const char *text, size_t length, double cell[6], vs_orbit_fn take,
-                       void *user, char *message, size_t size) try {
-    gemmi::cif::Document document = gemmi::cif::read_memory(text, length, "");
-    gemmi::cif::Block &block = document.blocks.at(0);
-    gemmi::SmallStructure small = gemmi::make_small_structure_from_block(block);
-    const gemmi::UnitCell &c = small.cell;
-    const double parameters[] = {c.a, c.b, c.c, c.alpha, c.beta, c.gamma};
-    std::copy_n(parameters, 6, cell);
-    std::vector<gemmi::Op> operators;
-    for (const char *tag : {"_symmetry_equiv_pos_as_xyz", "_space_group_symop_operation_xyz"})
-        for (const std::string &text : block.find_values(tag))
-            operators.push_back(gemmi::parse_triplet(gemmi::cif::as_string(text)));
-    if (operators.empty())
-        for (gemmi::Op op : gemmi::get_spacegroup_by_name(small.spacegroup_hm).operations())
-            operators.push_back(op);
-    for (const auto &site : small.sites) {
-        if (site.element == gemmi::El::X) gemmi::fail("unknown element at " + site.label);
-        std::vector<double> orbit;
-        for (const gemmi::Op &op : operators)
-            for (double x : op.apply_to_xyz({{site.fract.x, site.fract.y, site.fract.z}}))
-                orbit.push_back(x);
-        if (!take(user, site.element.atomic_number(), orbit.data(), operators.size())) return false;
+const char *vs_parse_double(const char *at, const char *end, double *number) {
+    auto parsed = gemmi::fast_from_chars(at, end, *number);
+    return parsed.ec == std::errc() ? parsed.ptr : nullptr;
+}
+
+bool vs_setting_at(size_t index, vs_setting *setting) {
+    if (index >= std::size(gemmi::spacegroup_tables::main)) return false;
+    const gemmi::SpaceGroup &group = gemmi::spacegroup_tables::main[index];
+    *setting = {group.number, group.hm, group.hall, group.ext};
+    return true;
+}
+
+const char *vs_table_symbol(const char *symbol) try {
+    const gemmi::SpaceGroup *group = gemmi::find_spacegroup_by_name(symbol);
+    return group ? group->hm : nullptr;
+} catch (...) {
+    return nullptr;
+}
+
+bool vs_hall_operators(const char *hall, vs_operator_fn take, void *user) try {
+    for (const gemmi::Op &op : gemmi::symops_from_hall(hall)) {
+        double rows[12];
+        for (int i = 0; i < 3; i++)
+            for (int j = 0; j < 4; j++)
+                rows[4 * i + j] = double(j < 3 ? op.rot[i][j] : op.tran[i]) / gemmi::Op::DEN;
+        if (!take(user, rows)) return false;
     }
     return true;
-} catch (const std::exception &failure) {
-    std::snprintf(message, size, "%s", failure.what());
+} catch (...) {
     return false;
 }

@@ -1,121 +1,142 @@
-/* Reading structures from the blocks of a CIF. */
+/* Opening a structure file and reading its frames. */
 #include <stdio.h>
 
-#include "base/file.h"
 #include "base/system.h"
-#include "crystal/structure.h"
-#include "formats/gemmi.h"
-
-typedef struct {
-    vs_structure *structure;
-    double cell[6];
-    vs_error error;
-} reading;
-
-static bool add_orbit(void *user, int element, const double *positions, size_t count) {
-    reading *r = user;
-    vs_structure *s = r->structure;
-    if (!s->atoms.count && vs_cell_from_parameters(r->cell, &s->cell, &r->error)) return false;
-    size_t first = s->atoms.count;
-    for (const double *p = positions; p < positions + 3 * count; p += 3) {
-        vs_atom atom = {.position = vec(p[0], p[1], p[2]), .element = element};
-        bool seen = false;
-        for (size_t i = first; i < s->atoms.count && !seen; i++) {
-            vec3 apart = vec_sub(s->atoms.at[i].position, atom.position);
-            apart = vec_sub(apart, shift_vec(shift_nearest(apart)));
-            seen = vec_length(vec_times(apart, &s->cell.vectors)) < 0.1;
-        }
-        if (!seen && !vs_list_push(&s->atoms, atom)) return !vs_no_memory(&r->error);
-    }
-    return true;
-}
+#include "formats/formats.h"
+#include "formats/text_file.h"
 
 struct vs_reader {
-    char *path, *text;
-    VS_LIST(size_t) starts; /* of each block, and then the end */
+    char *path, *name;
+    const vs_format *format;
+    double min_occupancy;
+    vs_text_file file;
+    vs_frame_texts frames;
+    double open_time;
 };
 
-int vs_is_structure_path(const char *path) { return vs_has_extension(path, ".cif"); }
+static bool is_standard_input(const char *path) { return strcmp(path, "-") == 0; }
 
-/* Takes over the text. */
-static vs_status open_text(const char *path, char *text, vs_reader **out, vs_error *err) {
-    vs_reader *reader = *out = calloc(1, sizeof *reader);
-    if (!reader) return free(text), vs_no_memory(err);
-    reader->text = text;
-    bool made = text && (reader->path = strdup(path)) && vs_list_push(&reader->starts, 0);
-    const char *block = made ? strstr(text, "data_") : NULL;
-    while (made && block && (block = strstr(block + 1, "\ndata_")))
-        made = vs_list_push(&reader->starts, (size_t)(++block - text));
-    if (made && vs_list_push(&reader->starts, strlen(text))) return VS_OK;
-    vs_reader_free(reader), *out = NULL;
-    return vs_no_memory(err);
+static vs_status in_file(vs_status status, const char *path, vs_error *err) {
+    return vs_in_context(status, is_standard_input(path) ? "standard input" : path, err);
+}
+
+static vs_status apply_options(vs_reader *reader, const vs_read_options *given, vs_error *err) {
+    vs_read_options options = VS_READ_OPTIONS_INIT;
+    VS_TRY(vs_take_options(given, &options, sizeof options, err));
+    if (!(options.min_occupancy >= 0 && options.min_occupancy <= 1))
+        return vs_fail(err, VS_ERR_ARGUMENT, "the least occupancy is %g, but must be from 0 to 1",
+                       options.min_occupancy);
+    reader->min_occupancy = options.min_occupancy;
+    reader->format =
+        options.format ? vs_format_named(options.format) : vs_format_of_path(reader->path);
+    if (!reader->format && options.format)
+        return vs_fail(err, VS_ERR_ARGUMENT, "the format must be " VS_FORMAT_NAMES ", not '%s'",
+                       options.format);
+    if (!reader->format && is_standard_input(reader->path))
+        return vs_fail(err, VS_ERR_ARGUMENT, "name its format with --format: " VS_FORMAT_NAMES);
+    return VS_OK;
+}
+
+/* Reads the file at `path`, unless its `text` is given. */
+static vs_status load(vs_reader *reader, const char *path, const vs_span *text,
+                      const vs_read_options *options, vs_error *err) {
+    vs_span stem = vs_path_stem(is_standard_input(path) ? "stdin" : path);
+    reader->path = strdup(path);
+    reader->name = strndup(stem.at, vs_length(stem));
+    if (!reader->path || !reader->name) return vs_no_memory(err);
+    VS_TRY(apply_options(reader, options, err));
+    VS_TRY(text ? vs_text_file_copy(text->at, vs_length(*text), &reader->file, err)
+                : vs_text_file_load(path, &reader->file, err));
+    if (!reader->format)
+        return vs_fail(err, VS_ERR_INPUT,
+                       "the name does not end in a known format; rename the file, or give "
+                       "--format: " VS_FORMAT_NAMES);
+    if (reader->format->index)
+        VS_TRY(reader->format->index(reader->file.text, &reader->frames, err));
+    if (reader->frames.count) return VS_OK;
+    return vs_add_frame(&reader->frames, (vs_frame_text){.text = reader->file.text}, err);
+}
+
+static vs_status open_reader(const char *path, const vs_span *text, const vs_read_options *options,
+                             vs_reader **out, vs_error *err) {
+    double began = vs_now();
+    vs_reader *reader = calloc(1, sizeof *reader);
+    *out = NULL;
+    if (!reader) return vs_no_memory(err);
+    vs_status status = load(reader, path, text, options, err);
+    if (status) return vs_reader_free(reader), in_file(status, path, err), status;
+    reader->open_time = vs_now() - began;
+    *out = reader;
+    return VS_OK;
 }
 
 vs_status vs_reader_open(const char *path, const vs_read_options *options, vs_reader **out,
                          vs_error *err) {
-    (void)options;
-    *out = NULL;
-    FILE *file = fopen(path, "re");
-    if (!file) return vs_fail(err, VS_ERR_INPUT, "%s: cannot read: %m", path);
-    char *text = NULL;
-    ssize_t length = getdelim(&text, &(size_t){0}, 0, file);
-    fclose(file);
-    if (length < 0) return free(text), vs_fail(err, VS_ERR_INPUT, "%s: the file is empty", path);
-    return open_text(path, text, out, err);
+    return open_reader(path, NULL, options, out, err);
 }
 
 void vs_reader_free(vs_reader *reader) {
-    if (reader) free(reader->path), free(reader->text), free(reader->starts.at);
+    if (!reader) return;
+    free(reader->path);
+    free(reader->name);
+    free(reader->file.bytes);
+    free(reader->frames.at);
     free(reader);
 }
 
-size_t vs_reader_frame_count(const vs_reader *reader) { return reader->starts.count - 1; }
+size_t vs_reader_frame_count(const vs_reader *reader) { return reader->frames.count; }
+
+static vs_status build(const vs_reader *reader, size_t frame, vs_structure *structure,
+                       vs_error *err) {
+    size_t count = structure->frame_count = reader->frames.count;
+    if (frame > count)
+        return vs_fail(err, VS_ERR_INPUT, "there is no frame %zu; the file holds %zu structure%s",
+                       frame, count, count == 1 ? "" : "s");
+    if (!frame && count > 1)
+        VS_TRY(vs_warn(&structure->warnings, err,
+                       "the file holds %zu structures, and this is the first; --frame picks "
+                       "another, and `voidscope batch` takes them all",
+                       count));
+    structure->frame = VS_MAX(frame, 1);
+    vs_draft draft = {.structure = structure};
+    vs_status status = reader->format->read(&reader->frames.at[structure->frame - 1], &draft, err);
+    if (!status) status = vs_draft_finish(&draft, reader->min_occupancy, err);
+    vs_draft_free(&draft);
+    if (!status) return vs_structure_finish(structure, err);
+    char context[32] = "";
+    if (count > 1) snprintf(context, sizeof context, "frame %zu", structure->frame);
+    return vs_in_context(status, context, err);
+}
 
 vs_status vs_reader_frame(const vs_reader *reader, size_t frame, vs_structure **out,
                           vs_error *err) {
     double began = vs_now();
-    size_t count = vs_reader_frame_count(reader);
-    *out = NULL;
-    if (frame > count)
-        return vs_fail(err, VS_ERR_INPUT, "%s: there is no frame %zu", reader->path, frame);
-    VS_TRY(vs_structure_begin(basename(reader->path), reader->path, out, err));
-    (*out)->frame = VS_MAX(frame, 1);
-    (*out)->frame_count = count;
-    const size_t *start = &reader->starts.at[(*out)->frame - 1];
-    reading r = {.structure = *out};
-    vs_status status = VS_OK;
-    if (!frame && count > 1)
-        status = vs_warn(&(*out)->warnings, err, "this is the first of %zu structures", count);
-    if (!status)
-        status = vs_gemmi_read_cif(reader->text + start[0], start[1] - start[0], r.cell, add_orbit,
-                                   &r, r.error.message, sizeof r.error.message)
-                     ? vs_structure_finish(*out, err)
-                     : vs_fail(err, VS_ERR_INPUT, "%s", r.error.message);
-    (*out)->read_time = vs_now() - began;
+    VS_TRY(vs_structure_begin(reader->name, reader->path, out, err));
+    vs_status status = build(reader, frame, *out, err);
+    (*out)->read_time = vs_now() - began + reader->open_time / (double)reader->frames.count;
     if (status) vs_structure_free(*out), *out = NULL;
-    return vs_in_context(status, reader->path, err);
+    return in_file(status, reader->path, err);
 }
 
-static vs_status read_one(vs_reader *reader, const vs_read_options *options, vs_structure **out,
-                          vs_error *err) {
-    vs_status status = vs_reader_frame(reader, options ? options->frame : 0, out, err);
+static vs_status read_one(const char *path, const vs_span *text, const vs_read_options *given,
+                          vs_structure **out, vs_error *err) {
+    vs_read_options options = VS_READ_OPTIONS_INIT;
+    vs_reader *reader;
+    *out = NULL;
+    VS_TRY(vs_take_options(given, &options, sizeof options, err));
+    VS_TRY(open_reader(path, text, &options, &reader, err));
+    vs_status status = vs_reader_frame(reader, options.frame, out, err);
     vs_reader_free(reader);
     return status;
 }
 
 vs_status vs_structure_read(const char *path, const vs_read_options *options, vs_structure **out,
                             vs_error *err) {
-    vs_reader *reader;
-    *out = NULL;
-    VS_TRY(vs_reader_open(path, options, &reader, err));
-    return read_one(reader, options, out, err);
+    return read_one(path, NULL, options, out, err);
 }
 
 vs_status vs_structure_read_text(const char *name, const char *text, size_t size,
                                  const vs_read_options *options, vs_structure **out,
                                  vs_error *err) {
-    vs_reader *reader;
-    *out = NULL;
-    VS_TRY(open_text(name, strndup(text, size), &reader, err));
-    return read_one(reader, options, out, err);
+    return read_one(name, &(vs_span){text, size ? text + size : text, 1}, options, out, err);
 }

@@ -1,0 +1,17 @@
+/* Picking the cell, the symmetry and the atoms out of a CIF block. */
+#ifndef VS_FORMATS_CIF_BLOCK_H
+#define VS_FORMATS_CIF_BLOCK_H
+
+#include "formats/cif_tags.h"
+#include "formats/draft.h"
+
+typedef struct {
+    vs_span values[VS_CIF_ITEMS]; /* empty if absent or unknown; atoms and operators are not here */
+    bool cartesian;               /* the sites are */
+} vs_cif_block;
+
+/* Gives the draft its sites and operators. A flaw in an item that is read is an error, and any
+ * other a warning. */
+vs_status vs_cif_scan_block(vs_span text, vs_draft *draft, vs_cif_block *block, vs_error *err);
+
+#endif

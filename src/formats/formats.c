@@ -1,0 +1,59 @@
+#include "formats/formats.h"
+
+static const vs_format *const formats[] = {&vs_format_cif,   &vs_format_cssr, &vs_format_v1,
+                                           &vs_format_cuc,   &vs_format_xyz,  &vs_format_pdb,
+                                           &vs_format_poscar};
+
+vs_status vs_add_frame(vs_frame_texts *frames, vs_frame_text frame, vs_error *err) {
+    if (frames->count == VS_MAX_FRAMES)
+        return vs_fail(err, VS_ERR_INPUT,
+                       "the file holds more structures than the limit of %d; split it into several",
+                       VS_MAX_FRAMES);
+    return vs_list_push(frames, frame) ? VS_OK : vs_no_memory(err);
+}
+
+static const vs_format *find(vs_span name) {
+    for (size_t i = 0; i < VS_COUNT(formats); i++)
+        for (const char *const *known = formats[i]->names; *known; known++)
+            if (vs_equals(name, *known)) return formats[i];
+    return NULL;
+}
+
+const vs_format *vs_format_named(const char *name) {
+    return find((vs_span){name, strchr(name, '\0'), 0});
+}
+
+/* Takes the extension off a name and returns it, without its dot. */
+static vs_span take_extension(vs_span *name) {
+    const char *dot = memrchr(name->at, '.', vs_length(*name)), *end = name->end;
+    if (!dot) return (vs_span){0};
+    name->end = dot;
+    return (vs_span){dot + 1, end, 0};
+}
+
+static vs_span unzipped_name(const char *path) {
+    vs_span name = {basename(path), strchr(path, '\0'), 0}, stem = name;
+    return vs_equals(take_extension(&stem), "gz") ? stem : name;
+}
+
+/* POSCAR.relaxed is a structure, but not what programs write beside it, such as POSCAR.json. */
+static bool is_vasp_name(vs_span name, vs_span extension) {
+    static const char *const others[] = {"block", "json", "jsonl", "csv", "html", "png",
+                                         "log",   "py",   "sh",    "zip", "tar"};
+    for (size_t i = 0; i < VS_COUNT(others); i++)
+        if (vs_equals(extension, others[i])) return false;
+    return vs_split_at(name, "poscar", NULL, NULL) || vs_split_at(name, "contcar", NULL, NULL);
+}
+
+const vs_format *vs_format_of_path(const char *path) {
+    vs_span stem = unzipped_name(path), extension = take_extension(&stem);
+    const vs_format *format = find(extension);
+    return !format && is_vasp_name(stem, extension) ? &vs_format_poscar : format;
+}
+
+vs_span vs_path_stem(const char *path) {
+    vs_span name = unzipped_name(path), stem = name;
+    return find(take_extension(&stem)) && !vs_is_empty(stem) ? stem : name;
+}
+
+int vs_is_structure_path(const char *path) { return vs_format_of_path(path) != NULL; }

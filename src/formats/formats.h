@@ -1,0 +1,41 @@
+/* The formats of structure files. Each has a source file of its own. */
+#ifndef VS_FORMATS_FORMATS_H
+#define VS_FORMATS_FORMATS_H
+
+#include "base/text.h"
+#include "formats/draft.h"
+
+#define VS_MAX_FRAMES 1000000
+
+/* The text of one structure. */
+typedef struct {
+    vs_span text;
+    vs_span cell; /* lines that it may share with other frames */
+} vs_frame_text;
+
+typedef VS_LIST(vs_frame_text) vs_frame_texts;
+
+vs_status vs_add_frame(vs_frame_texts *frames, vs_frame_text frame, vs_error *err);
+
+typedef struct {
+    const char *names[4]; /* which are also its extensions */
+    /* Finds the frames, leaving their flaws for `read` to find. With none, the file is one. */
+    vs_status (*index)(vs_span text, vs_frame_texts *frames, vs_error *err);
+    vs_status (*read)(const vs_frame_text *frame, vs_draft *draft, vs_error *err);
+    /* `name` is one word that needs no quoting. NULL if the format is only read. */
+    void (*write)(const vs_structure *structure, const char *name, vs_text *text);
+} vs_format;
+
+extern const vs_format vs_format_cif, vs_format_cssr, vs_format_v1, vs_format_cuc, vs_format_xyz,
+    vs_format_pdb, vs_format_poscar;
+
+#define VS_FORMAT_NAMES "cif, cssr, v1, cuc, xyz, pdb or poscar"
+
+/* These two are NULL if there is no such format. */
+const vs_format *vs_format_named(const char *name);
+const vs_format *vs_format_of_path(const char *path);
+
+/* A file's name without its folder, .gz and the extension of a format. */
+vs_span vs_path_stem(const char *path);
+
+#endif

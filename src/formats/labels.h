@@ -1,0 +1,20 @@
+/* The element that an atom's label or type stands for. */
+#ifndef VS_FORMATS_LABELS_H
+#define VS_FORMATS_LABELS_H
+
+#include "formats/scan.h"
+
+typedef struct {
+    int element;     /* 0 if there is none */
+    int otherwise;   /* carbon for CA1, which may be calcium or not; else 0 */
+    bool guessed;    /* as silicon is for T1 */
+    bool mixed_case; /* as in Zn1, which shows that the writer would put Ca1 for calcium */
+} vs_label;
+
+/* For O2-, Zn2+, Zn1, ZN1, O1A, C_R, Ow and the like. */
+vs_label vs_read_label(vs_span word);
+
+/* The element whose symbol is the word's leading letters, all of them, or 0. */
+int vs_leading_symbol(vs_span word);
+
+#endif
