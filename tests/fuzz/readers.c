@@ -1,0 +1,70 @@
+/* libFuzzer targets for the parsers. The program's name picks one: a format, radii or symmetry. */
+#include "formats/formats.h"
+#include "formats/radii_file.h"
+#include "formats/symbols.h"
+
+static const char *target;
+
+static void require(bool holds) {
+    if (!holds) abort();
+}
+
+static void fuzz_structure(vs_span text) {
+    vs_read_options options = VS_READ_OPTIONS_INIT;
+    options.format = target;
+    options.frame = vs_length(text) % 4 == 0 ? 2 : 0;
+    options.min_occupancy = vs_length(text) % 3 == 0 ? 0.5 : 0;
+    vs_structure *structure;
+    vs_error err;
+    if (vs_structure_read_text("fuzz", text.at, vs_length(text), &options, &structure, &err)) {
+        require(err.status == VS_ERR_INPUT && !structure);
+        require(strstr(err.message, "fuzz: line 0:") != err.message);
+        return;
+    }
+    require(structure->atoms.count && isfinite(structure->info.density));
+    for (size_t i = 0; i < structure->atoms.count; i++) {
+        const vs_atom *atom = &structure->atoms.at[i];
+        require(atom->element > 0 && atom->element < VS_ELEMENT_COUNT && isfinite(atom->charge));
+        for (int k = 0; k < 3; k++) require(atom->position.at[k] >= 0 && atom->position.at[k] < 1);
+    }
+    vs_structure_free(structure);
+}
+
+static void fuzz_radii(vs_span text) {
+    double of[VS_ELEMENT_COUNT];
+    if (vs_read_radii(text, of, &(vs_error){0})) return;
+    for (int element = 0; element < VS_ELEMENT_COUNT; element++)
+        require(isnan(of[element]) || (of[element] >= 0 && of[element] <= VS_MAX_RADIUS));
+}
+
+static void fuzz_symmetry(vs_span text) {
+    vs_operators listed = {0}, group = {0};
+    vs_settings settings;
+    for (vs_span line; vs_next_line(&text, &line);) {
+        vs_add_operator(&listed, line, NULL);
+        vs_read_hall(line, &group);
+        vs_find_settings(line, text, &settings);
+    }
+    vs_symmetry_tidy(&listed, NULL);
+    free(listed.at);
+    free(group.at);
+}
+
+int LLVMFuzzerInitialize(int *argc, char ***argv) {
+    (void)argc;
+    target = basename(**argv);
+    return 0;
+}
+
+int LLVMFuzzerTestOneInput(const char *data, size_t size) {
+    vs_span text = {data, data + size, 1};
+    if (vs_format_named(target))
+        fuzz_structure(text);
+    else if (memchr(data, 0, size))
+        return 0; /* no parser is given a file with a NUL in it */
+    else if (strcmp(target, "radii") == 0)
+        fuzz_radii(text);
+    else
+        fuzz_symmetry(text);
+    return 0;
+}
