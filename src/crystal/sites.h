@@ -5,7 +5,7 @@
 #include "crystal/structure.h"
 #include "crystal/symmetry.h"
 
-#define VS_MAX_COPIES 10000000 /* sites times operators */
+#define VS_MAX_COPIES 5000000 /* sites times operators */
 
 typedef struct {
     vs_atom atom;

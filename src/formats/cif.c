@@ -110,10 +110,9 @@ static vs_status read_cif(const vs_frame_text *frame, vs_draft *draft, vs_error 
     vs_cif_block block;
     VS_TRY(vs_cif_scan_block(frame->text, draft, &block, err));
     if (!draft->sites.count)
-        return vs_fail(err, VS_ERR_INPUT,
-                       "there are no atoms: a CIF%s needs a loop with _atom_site_fract_x, y and z",
-                       block.values[VS_CIF_CELL].line ? ""
-                                                      : " (if it is one; it has no cell either)");
+        return vs_fail(err, VS_ERR_INPUT, "%s; a CIF needs a loop with _atom_site_fract_x, y and z",
+                       block.values[VS_CIF_CELL].line ? "there are no atoms"
+                                                      : "there is no cell and no atom");
     VS_TRY(read_cell(block.values + VS_CIF_CELL, draft, err));
     VS_TRY(read_symmetry(block.values, draft, err));
     return block.cartesian ? make_fractional(block.values, draft, err) : VS_OK;

@@ -21,7 +21,7 @@ vs_status vs_draft_add(vs_draft *draft, vs_span name, vs_naming naming, vec3 pos
                           VS_SHOWN(name));
     draft->prefers_one_letter |= label.mixed_case;
     if (label.guessed && vs_is_empty(draft->guessed)) draft->guessed = name;
-    if (label.otherwise && naming == VS_LABEL) {
+    if (label.otherwise && !vs_split_at(name, "+", NULL, NULL)) {
         if (vs_is_empty(draft->ambiguous)) draft->ambiguous = name;
         vs_other_reading other = {draft->sites.count, label.otherwise};
         if (!vs_list_push(&draft->other_readings, other)) return vs_no_memory(err);
@@ -34,7 +34,7 @@ vs_status vs_draft_add_row(vs_draft *draft, vs_span *row, vs_error *err) {
     vec3 position;
     vs_next_word(row, &name);
     VS_TRY(vs_take_vector(row, "an atom's coordinate", &position, err));
-    return vs_draft_add(draft, name, vs_length(name) <= 2 ? VS_TYPE : VS_LABEL, position, err);
+    return vs_draft_add(draft, name, VS_TYPE, position, err);
 }
 
 static vs_site *last_site(vs_draft *draft) { return &draft->sites.at[draft->sites.count - 1]; }

@@ -30,7 +30,7 @@ typedef struct {
     bool prefers_one_letter; /* the file shows that CA1 is carbon */
 } vs_draft;
 
-/* A type is a symbol, perhaps with a charge, so CA is calcium. As a label it may be carbon. */
+/* As a type, a bare CA is calcium. As a label it may be carbon, and CA1 may be so as either. */
 typedef enum { VS_TYPE, VS_LABEL } vs_naming;
 
 /* Adds a full site with no charge. */

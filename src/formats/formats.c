@@ -19,9 +19,7 @@ static const vs_format *find(vs_span name) {
     return NULL;
 }
 
-const vs_format *vs_format_named(const char *name) {
-    return find((vs_span){name, strchr(name, '\0'), 0});
-}
+const vs_format *vs_format_named(const char *name) { return find(vs_span_of(name)); }
 
 /* Takes the extension off a name and returns it, without its dot. */
 static vs_span take_extension(vs_span *name) {
@@ -32,7 +30,7 @@ static vs_span take_extension(vs_span *name) {
 }
 
 static vs_span unzipped_name(const char *path) {
-    vs_span name = {basename(path), strchr(path, '\0'), 0}, stem = name;
+    vs_span name = vs_span_of(basename(path)), stem = name;
     return vs_equals(take_extension(&stem), "gz") ? stem : name;
 }
 

@@ -50,7 +50,10 @@ static vs_span symbol_without_z(vs_span words) {
     if (!vs_is_blank(shorter.end[-1])) return whole;
     vs_settings settings;
     vs_find_settings(whole, (vs_span){0}, &settings);
-    return settings.count ? whole : vs_trimmed(shorter);
+    if (!settings.count) return vs_trimmed(shorter);
+    const char *symbol = settings.at->symbol;
+    bool same_words = vs_count_words(whole) <= vs_count_words(vs_span_of(symbol));
+    return same_words ? whole : vs_trimmed(shorter);
 }
 
 static vs_status read_cell(vs_span line, vs_draft *draft, vs_error *err) {
@@ -145,6 +148,14 @@ static vs_status read_atom(vs_span line, vs_draft *draft, vs_error *err) {
     return vs_is_empty(atom.occupancy) ? VS_OK : vs_draft_occupancy(draft, atom.occupancy, err);
 }
 
+static bool is_damaged_atom(vs_span line) {
+    if (*line.at == '#' || vs_starts_with(line, "remark") || vs_starts_with(line, "sigatm"))
+        return false;
+    return has_points(line, 35, 43, 51) ||
+           (!vs_is_letter(*line.at) &&
+            (vs_split_at(line, "atom ", NULL, NULL) || vs_split_at(line, "hetatm", NULL, NULL)));
+}
+
 static vs_status read_pdb(const vs_frame_text *frame, vs_draft *draft, vs_error *err) {
     vs_span rest = frame->cell, line;
     if (!vs_next_line(&rest, &line))
@@ -152,7 +163,10 @@ static vs_status read_pdb(const vs_frame_text *frame, vs_draft *draft, vs_error 
     VS_TRY(read_cell(vs_trimmed(line), draft, err));
     for (rest = frame->text; vs_next_line(&rest, &line);) {
         line = vs_trimmed(line);
-        if (is_atom(line)) VS_TRY(read_atom(line, draft, err));
+        if (is_atom(line))
+            VS_TRY(read_atom(line, draft, err));
+        else if (is_damaged_atom(line))
+            return vs_fail_at(line, err, "a record of an atom must begin with ATOM or HETATM");
     }
     return make_fractional(frame->cell, draft, err);
 }

@@ -70,8 +70,7 @@ static vs_status read_species(vs_span *rest, vs_span title, vs_draft *draft, spe
         VS_TRY(vs_read_atom_count(word, &count, err));
         if ((list->atoms += count) > VS_MAX_ATOMS) return vs_too_many_atoms(err);
     }
-    size_t names = 0;
-    for (row = list->names; vs_next_word(&row, &word);) names++;
+    size_t names = vs_count_words(list->names);
     if (names && names != list->kinds)
         return vs_fail_at(list->counts, err, "there are %zu counts for %zu elements", list->kinds,
                           names);

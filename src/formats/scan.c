@@ -56,6 +56,12 @@ bool vs_next_field(vs_span *rest, const char *separators, vs_span *field) {
     return !vs_is_empty(*field);
 }
 
+size_t vs_count_words(vs_span text) {
+    size_t count = 0;
+    for (vs_span word; vs_next_word(&text, &word);) count++;
+    return count;
+}
+
 bool vs_starts_with(vs_span text, const char *start) {
     for (size_t i = 0; start[i]; i++)
         if (vs_lower(vs_char_at(text, i)) != start[i]) return false;

@@ -11,6 +11,7 @@ typedef struct {
     size_t line;
 } vs_span;
 
+static inline vs_span vs_span_of(const char *text) { return (vs_span){text, strchr(text, 0), 0}; }
 static inline size_t vs_length(vs_span text) { return (size_t)(text.end - text.at); }
 static inline bool vs_is_empty(vs_span text) { return text.at == text.end; }
 
@@ -40,6 +41,7 @@ bool vs_next_word(vs_span *rest, vs_span *word);
 /* Like a word, but also ended by any of `separators`. */
 bool vs_next_field(vs_span *rest, const char *separators, vs_span *field);
 
+size_t vs_count_words(vs_span text);
 vs_span vs_trimmed(vs_span text);
 /* `count` characters from `first`, or as many as there are. */
 vs_span vs_slice(vs_span text, size_t first, size_t count);

@@ -21,8 +21,7 @@ static vs_status fill(const decision *d, const vs_operators *operators, vs_filli
 }
 
 static vs_status try_setting(decision *d, const vs_setting *setting, vs_error *err) {
-    vs_span hall = {setting->hall, strchr(setting->hall, '\0'), 0};
-    return vs_read_hall(hall, &d->trial) ? VS_OK : vs_no_memory(err);
+    return vs_read_hall(vs_span_of(setting->hall), &d->trial) ? VS_OK : vs_no_memory(err);
 }
 
 /* Keeps the settings that suit the cell best, which settles monoclinic and rhombohedral axes. */
