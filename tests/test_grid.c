@@ -113,7 +113,8 @@ Test(grid, host_variants_agree_in_slabs_of_any_size) {
 /* Any device can work in groups, but only some CPUs in vectors. */
 static void expect_on_devices(vs_kernel kernel, bool grouped, const recipe *const *cases,
                               size_t count, const recipe *specialised) {
-    const vs_device *device = need_compiling_device();
+    need_compiling_device();
+    const vs_device *device;
     size_t tried = 0;
     for (size_t d = 0; (device = compiling_device(d)); d++) {
         if (!grouped && vs_default_shape(device).lanes == 1) continue;

@@ -72,9 +72,9 @@ static vs_status size_slabs(vs_stream *stream, size_t lanes, vs_error *err) {
         tile = VS_MAX(tile, (size_t)plan->devices[i]->shape.tile_layers);
     size_t even = VS_MAX(all / (SLABS_PER_LANE * lanes), LEAST_SLAB_BYTES / task->layer_bytes);
     size_t layers = VS_MIN(good_layers(task, tile), vs_ceil_div(VS_MAX(even, 1), tile) * tile);
-    layers = VS_MIN(layers, VS_MAX(all / plan->device_count, 1));
     for (size_t i = 0; i < plan->device_count; i++) {
         const vs_device *device = plan->devices[i]->device;
+        layers = VS_MIN(layers, VS_MAX(all / plan->device_count, 1));
         layers = VS_MIN(layers, layers_allowed_by(device, task));
         if (!layers)
             return vs_fail(err, VS_ERR_MEMORY,
