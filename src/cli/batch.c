@@ -1,10 +1,10 @@
 #include "batch.h"
 
+#include <malloc.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #define EXIT_BY_SIGNAL 128
 
@@ -100,7 +100,19 @@ int cli_run_parse(cli_run *run, const cli_command *command, int argc, char **arg
     return CLI_PARSED;
 }
 
+/* Left alone, each thread's heap keeps up to 64 MB that it has freed. */
+static void keep_heaps_within(uint64_t budget) {
+#ifdef __GLIBC__
+    uint64_t slack = budget / 256;
+    if (!budget || slack > 32 << 20) return;
+    mallopt(M_TRIM_THRESHOLD, (int)slack);
+    mallopt(M_MMAP_THRESHOLD, (int)slack);
+#endif
+    (void)budget;
+}
+
 vs_status cli_run_start(cli_run *run, vs_error *err) {
+    keep_heaps_within(run->how.engine.memory);
     run->on_terminal = cli_progress_begin(&run->bar) != NULL;
     if (vs_radii_load(run->how.radii, &run->radii, err)) return err->status;
     run->how.options.radii = run->radii;
