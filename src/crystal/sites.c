@@ -89,7 +89,7 @@ static vs_status collect(filler *f, vs_error *err) {
         const place *p = &f->places.at[i];
         if (!is_kept(f, p)) continue;
         /* The copies of a site have the same surroundings. */
-        if (p->main != examined) VS_TRY(find_overlap(f, p, err));
+        if (!examined || p->main != examined) VS_TRY(find_overlap(f, p, err));
         examined = p->main;
         if (p->occupancy < 1 - ROUNDING) note(&filling->partial, p->main, NULL, 0);
         vs_atom *atom = &filling->atoms.at[filling->atoms.count++];

@@ -20,7 +20,7 @@ double vs_symmetry_misfit(const vs_operators *operators, const vs_cell *cell) {
 
 /* Operators are told apart by where they take a point that lies on no symmetry element, in a cube
  * so large that only rounding keeps two copies of it within reach of each other. */
-static const vec3 witness = {{0.0713, 0.1931, 0.3617}};
+static const vec3 witness = {{0.4862, 0.2531, 0.2563}};
 static const double cube[6] = {1000, 1000, 1000, 90, 90, 90};
 #define SAME_PLACE 0.5
 

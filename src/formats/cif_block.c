@@ -197,7 +197,7 @@ static vs_status read_rows(scanner *s, loop_kind kind, vs_error *err) {
         if (ends_mid_line && !suspect.line) suspect = start;
         vs_status status = kind == ATOM_LOOP ? add_atom(s, row, err) : VS_OK;
         if (status == VS_ERR_INPUT && suspect.line && start.line - suspect.line <= 2 &&
-            start.line > suspect.line)
+            value.line > start.line)
             return uneven_row(s, suspect, err);
         if (status) return status;
     }
