@@ -4,6 +4,7 @@
 #include "geometry/windows.h"
 
 #define RECENT_PEAKS 24
+#define LEAST_DOORSTEP 1e-6
 
 /* What one block's windows lead to. Its links count its own peaks. */
 typedef struct {
@@ -25,31 +26,69 @@ static bool in_sight(vs_ball a, vs_ball b, double radius, double smallest_atom) 
            (ends * ends - vec_square(vec_sub(a.centre, b.centre)) / 4 > needed * needed);
 }
 
+static vs_status add_peak(share *own, vs_ball ball, uint32_t *peak, vs_error *err) {
+    *peak = (uint32_t)own->peaks.count;
+    return vs_list_push(&own->peaks, ball) ? VS_OK : vs_no_memory(err);
+}
+
 /* Any peak that can be reached well above the window will do, since wider links join all those. */
-static vs_status peak_beyond(share *own, vs_climber *climber, const vs_window *window, int side,
-                             uint32_t *peak, vs_error *err) {
+static vs_status peak_above(share *own, vs_climber *climber, double window, uint32_t *peak,
+                            vs_error *err) {
     double smallest_atom = climber->field->framework->smallest;
     size_t oldest = own->peaks.count - VS_MIN(own->peaks.count, RECENT_PEAKS);
-    vec3 doorstep = vec_step(window->ball.centre, window->normal, side * VS_DOORSTEP);
-    VS_TRY(vs_climb_from(climber, doorstep, err));
     while (!climber->on_peak) {
         VS_TRY(vs_climb_step(climber, err));
         for (size_t i = own->peaks.count; i-- > oldest;)
-            if (in_sight(climber->at, own->peaks.at[i], window->ball.radius, smallest_atom))
+            if (in_sight(climber->at, own->peaks.at[i], window, smallest_atom))
                 return *peak = (uint32_t)i, VS_OK;
     }
-    *peak = (uint32_t)own->peaks.count;
-    return vs_list_push(&own->peaks, climber->at) ? VS_OK : vs_no_memory(err);
+    return add_peak(own, climber->at, peak, err);
+}
+
+static vs_status add_link(share *own, double radius, uint32_t from, uint32_t to, vs_error *err) {
+    radius = fmin(radius, fmin(own->peaks.at[from].radius, own->peaks.at[to].radius));
+    return from == to ||
+                   vs_list_push(&own->links, (vs_link){.radius = radius, .from = from, .to = to})
+               ? VS_OK
+               : vs_no_memory(err);
+}
+
+/* Where a fourth atom stands in the way at once, climbs from the doorsteps can miss a peak that is
+ * barely above the window. So the window stands in as a peak, whose twin that one will be, and
+ * is linked to where a climb from a shorter step leads. */
+static vs_status add_cramped_side(share *own, vs_climber *climber, const vs_window *window,
+                                  int side, uint32_t stand_in, vs_error *err) {
+    double step = VS_DOORSTEP;
+    do {
+        step = step > LEAST_DOORSTEP ? step / 8 : 0;
+        VS_TRY(vs_climb_from(climber, vec_step(window->ball.centre, window->normal, side * step),
+                             err));
+    } while (step > 0 && climber->at.radius < window->ball.radius);
+    uint32_t peak;
+    VS_TRY(peak_above(own, climber, window->ball.radius, &peak, err));
+    return add_link(own, window->ball.radius, stand_in, peak, err);
 }
 
 static vs_status add_window(share *own, vs_climber *climber, const vs_window *window,
                             vs_error *err) {
-    vs_link link = {.radius = window->ball.radius};
-    VS_TRY(peak_beyond(own, climber, window, -1, &link.from, err));
-    VS_TRY(peak_beyond(own, climber, window, 1, &link.to, err));
-    link.radius =
-        fmin(link.radius, fmin(own->peaks.at[link.from].radius, own->peaks.at[link.to].radius));
-    return link.from == link.to || vs_list_push(&own->links, link) ? VS_OK : vs_no_memory(err);
+    double radius = window->ball.radius;
+    uint32_t peaks[2], stand_in;
+    bool cramped[2];
+    for (int i = 0; i < 2; i++) {
+        VS_TRY(vs_climb_from(
+            climber, vec_step(window->ball.centre, window->normal, i ? VS_DOORSTEP : -VS_DOORSTEP),
+            err));
+        cramped[i] = climber->at.radius < radius;
+        VS_TRY(peak_above(own, climber, radius, &peaks[i], err));
+    }
+    VS_TRY(add_link(own, radius, peaks[0], peaks[1], err));
+    if (!cramped[0] && !cramped[1]) return VS_OK;
+    VS_TRY(add_peak(own, window->ball, &stand_in, err));
+    for (int i = 0; i < 2; i++) {
+        VS_TRY(add_link(own, radius, stand_in, peaks[i], err));
+        if (cramped[i]) VS_TRY(add_cramped_side(own, climber, window, i ? 1 : -1, stand_in, err));
+    }
+    return VS_OK;
 }
 
 static vs_status explore_block(void *context, size_t index, vs_error *err) {

@@ -47,23 +47,26 @@ static inline touching touch_three(vs_ball first, vs_table pairs, size_t row, vs
     return t;
 }
 
-static bool is_known(const vs_window_search *search, size_t first, const vs_window *window) {
-    for (size_t i = first; i < search->found.count; i++) {
-        const vs_window *known = &search->found.at[i];
-        if (vec_square(vec_sub(known->ball.centre, window->ball.centre)) < VS_TIE * VS_TIE &&
-            fabs(vec_dot(known->normal, window->normal)) > 0.9999)
-            return true;
-    }
-    return false;
-}
-
-/* In the middle of a symmetric cage many triples have a plane, but other atoms shut both sides. */
-static bool leads_somewhere(const vs_window *window, vs_table rivals) {
+static bool has_a_way_out(const vs_window *window, vs_table rivals) {
     for (int side = -1; side <= 1; side += 2) {
         vec3 doorstep = vec_step(window->ball.centre, window->normal, side * VS_DOORSTEP);
         if (vs_least_gap(rivals, doorstep) > window->ball.radius - 0.1 * VS_DOORSTEP) return true;
     }
     return false;
+}
+
+/* Many triples share the middle of a ring, or of a cage, where other atoms shut both sides. */
+static bool is_known(const vs_window_search *search, size_t first, const vs_window *window,
+                     vs_table rivals) {
+    bool same_place = false;
+    for (size_t i = first; i < search->found.count; i++) {
+        const vs_window *known = &search->found.at[i];
+        if (vec_square(vec_sub(known->ball.centre, window->ball.centre)) > VS_TIE * VS_TIE)
+            continue;
+        if (fabs(vec_dot(known->normal, window->normal)) > 0.9999) return true;
+        same_place = true;
+    }
+    return same_place && !has_a_way_out(window, rivals);
 }
 
 static vec3 in_lane(lanes3 v, int lane) { return vec(v.x[lane], v.y[lane], v.z[lane]); }
@@ -74,8 +77,7 @@ static bool try_ball(vs_window_search *search, size_t first, vs_table rivals, vs
     vs_window window = {{ball.centre, vs_least_gap(rivals, ball.centre)}, vec_cross(u, v)};
     if (fabs(window.ball.radius - ball.radius) > VS_TIE) return true;
     window.normal = vec_unit(window.normal);
-    return is_known(search, first, &window) || !leads_somewhere(&window, rivals) ||
-           vs_list_push(&search->found, window);
+    return is_known(search, first, &window, rivals) || vs_list_push(&search->found, window);
 }
 
 /* Adds a ball's pairs with those after it. */
