@@ -52,10 +52,10 @@ static vs_status add_subject(vs_session *session, const vs_structure *structure,
 }
 
 static vs_status add_built_in(vs_session *session, vs_structure *read[BUILT_IN], vs_error *err) {
-    static const char *const files[BUILT_IN][2] = {{"EDI", vs_embedded_EDI},
-                                                   {"HEU", vs_embedded_HEU},
-                                                   {"TSC", vs_embedded_TSC},
-                                                   {"LTN", vs_embedded_LTN}};
+    static const char *const files[BUILT_IN][2] = {{"EDI.cif", vs_embedded_EDI},
+                                                   {"HEU.cif", vs_embedded_HEU},
+                                                   {"TSC.cif", vs_embedded_TSC},
+                                                   {"LTN.cif", vs_embedded_LTN}};
     for (int i = 0; i < BUILT_IN; i++) {
         VS_TRY(vs_structure_read_text(files[i][0], files[i][1], strlen(files[i][1]), NULL, &read[i],
                                       err));
