@@ -28,8 +28,7 @@ Test(read_symmetry, operators_in_any_spelling) {
         "x,y,z -x,y+1/2,-z+1/2 -x,-y,-z x,-y+1/2,z+1/2",
         "'+X, +Y, +Z'\n\"-X, 1/2+Y, 1/2-Z\"\n'-X, -Y, -Z'\n'X, .5-Y, Z+0.500'",
         "x, y, z\n-x, y + 1/2, -z + 1/2 # a screw\n-x, -y, -z\nx, -y-1/2, z-1/2",
-        "_symmetry_equiv_pos_site_id\n-x,y+1/2,-z+1/2 2\n1-x,-y,-z -1\nx,-y+1/2,z+1/2 -2\n-x,-y,-z "
-        "5"};
+        "_symmetry_equiv_pos_site_id -x,y+.5,.5-z 2 1-x,-y,-z -1 x,.5-y,z+.5 -2 -x,-y,-z 5"};
     for (size_t i = 0; i < VS_COUNT(lists); i++) {
         const vs_structure *read = read_text("x.cif", listed(UNIQUE_B, lists[i]));
         expect_read(read, "C4", NULL);
