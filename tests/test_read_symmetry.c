@@ -136,6 +136,15 @@ Test(read_symmetry, operators_come_before_the_hall_symbol_and_that_before_the_na
                 "is number 2, not 14");
 }
 
+Test(read_symmetry, a_hall_symbol_may_trade_axes_but_not_change_the_volume) {
+    expect_same_atoms(by_hall(UNIQUE_B, "P 2 (y,z,x)"), by_hall(UNIQUE_B, "P 2y"), 1e-9);
+    const char *const wrong[] = {"(1/24*x,1/24*y,1/24*z)", "(x,11111111111111111111111y,z)"};
+    for (size_t i = 0; i < VS_COUNT(wrong); i++)
+        expect_refused("x.cif",
+                       cif_text(CUBIC, text("_space_group_name_Hall 'P 2 %s'", wrong[i]), SITE),
+                       "is not a Hall symbol");
+}
+
 Test(read_symmetry, symmetry_that_cannot_be_right_is_named) {
     expect_refused("x.cif", named(CUBIC, "'Q 7'", SITE), "line 9: 'Q 7' is no known space group");
     expect_refused("x.cif", named(CUBIC, "231", SITE), "no known space group");

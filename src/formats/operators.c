@@ -85,6 +85,24 @@ static bool screws_are_sound(const char *hall) {
     return true;
 }
 
+/* The brackets may move the origin, as in (0 0 1), or trade axes, as in (z,x,y+1/4). gemmi's
+ * integers overflow on large numbers, and its memory on a large change of volume. */
+static bool brackets_are_sound(const char *hall) {
+    vs_span inside;
+    if (!vs_split_at(vs_span_of(hall), "(", NULL, &inside)) return true;
+    for (const char *c = inside.at; *c; c++)
+        if (strspn(c, "0123456789") > 2) return false;
+    vs_split_at(inside, ")", &inside, NULL);
+    if (!vs_split_at(inside, ",", NULL, NULL)) return true;
+    vs_operator change;
+    if (!parse_operator(inside, &change)) return false;
+    for (int i = 0; i < 9; i++) {
+        double factor = fabs(change.rotation.row[i / 3].at[i % 3]);
+        if (factor != 0 && factor != 1) return false;
+    }
+    return true;
+}
+
 bool vs_read_hall(vs_span hall, vs_operators *operators) {
     char plain[64] = "";
     size_t length = 0;
@@ -94,6 +112,6 @@ bool vs_read_hall(vs_span hall, vs_operators *operators) {
         if (length) plain[length++] = ' ';
         for (; !vs_is_empty(word); word.at++) plain[length++] = vs_lower(*word.at);
     }
-    return strpbrk(plain, "12346") && screws_are_sound(plain) &&
+    return strpbrk(plain, "12346") && screws_are_sound(plain) && brackets_are_sound(plain) &&
            vs_hall_operators(plain, take_operator, operators);
 }
