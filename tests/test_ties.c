@@ -51,7 +51,8 @@ Test(ties, shaking_a_symmetric_crystal_changes_little) {
         double probe = 0.02 + 0.8 * next_random(&(uint64_t){seed});
         vs_result *first = analyse(&exact, with_probe(probe));
         const vs_summary *a = vs_result_summary(first);
-        bool settled = regions_at(&exact, probe - 0.02) == regions_in(first, 0) &&
+        bool settled = regions_in(first, 2 * probe + 0.04) == regions_in(first, 2 * probe + 0.06) &&
+                       regions_at(&exact, probe - 0.02) == regions_in(first, 0) &&
                        regions_at(&exact, probe + 0.02) == regions_in(first, 0);
         for (int digits = 3; digits <= 10; digits += 1 + digits / 6) {
             double by = pow(10, -digits), atoms = (double)exact.count;

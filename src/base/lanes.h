@@ -60,6 +60,10 @@ static inline unsigned lanes_equal(lanes a, lanes b) {
 static inline lanes lanes_of(double value) { return value - (lanes){0}; }
 static inline lanes lanes_abs(lanes v) { return (lanes)((lane_mask)v & INT64_MAX); }
 
+static inline lanes lanes_where(lane_mask chosen, lanes a, lanes otherwise) {
+    return (lanes)((chosen & (lane_mask)a) | (~chosen & (lane_mask)otherwise));
+}
+
 static inline lanes lanes_load(const double *from) {
     lanes v;
     memcpy(&v, from, sizeof v);
@@ -84,6 +88,17 @@ static inline size_t lanes_count(unsigned chosen) {
 /* The lanes from row `first` on that are before row `count`. */
 static inline unsigned lanes_before(size_t first, size_t count) {
     return (1U << VS_MIN(count - first, LANES)) - 1;
+}
+
+/* The lane, if any, that holds `row` in the vector from row `first` on. */
+static inline unsigned lanes_only(size_t first, size_t row) {
+    return (unsigned)(row - first < LANES) << row % LANES;
+}
+
+static inline lanes lanes_pick(const double *column, lane_mask rows) {
+    lanes picked = {0};
+    for (int i = 0; i < LANES; i++) picked[i] = column[rows[i]];
+    return picked;
 }
 
 /* The first row that holds the value, in a column that is padded to whole vectors; else `count`. */
@@ -116,6 +131,10 @@ static inline lanes3 lanes3_abs(lanes3 a) {
     return (lanes3){lanes_abs(a.x), lanes_abs(a.y), lanes_abs(a.z)};
 }
 static inline lanes lanes3_dot(lanes3 a, lanes3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+
+static inline lanes3 lanes3_cross(lanes3 a, lanes3 b) {
+    return (lanes3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
 
 static inline lanes lanes_at(vs_table table, int column, size_t row) {
     return lanes_load(vs_column(table, column) + row);

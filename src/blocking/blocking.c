@@ -10,7 +10,7 @@
 /* Å that a ball may reach into a channel, so that halving ends where the wall is a hair thick. */
 #define ALLOWED_REACH 4e-3
 /* RASPA takes the image of a sphere that is under half a cell away along each axis. */
-#define HALF_CELL (0.5 - 1e-6)
+#define HALF_CELL (0.5 - 1e-4)
 #define MOST_TO_MERGE 48
 #define MAX_PARTS 20000
 

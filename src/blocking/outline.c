@@ -91,7 +91,7 @@ vs_status vs_outline(vs_ruler *ruler, uint32_t region, const vs_slice *slice, vs
     bool fits =
         add_if_inside(frame, slice, boundary->regions->list.at[region].widest.centre, points);
     for (size_t i = boundary->region_starts[region]; i < boundary->region_starts[region + 1]; i++) {
-        const vs_arc *arc = &boundary->arcs[i];
+        const vs_arc *arc = boundary->arcs[i];
         fits = fits &&
                add_if_inside(frame, slice, vec_step(arc->centre, arc->from, arc->radius), points) &&
                add_if_inside(frame, slice, vec_step(arc->centre, arc->to, arc->radius), points) &&

@@ -1,6 +1,6 @@
 #include "geometry/bins.h"
 
-#define BIN_EDGE 3.0 /* Å, unless bins would far outnumber the balls */
+#define BIN_EDGE 3.5 /* Å, unless bins would far outnumber the balls */
 
 vs_status vs_bins_fill(vs_bins *bins, const vs_frame *frame, const vs_ball *balls, size_t count,
                        vs_error *err) {
@@ -27,47 +27,69 @@ void vs_bins_free(vs_bins *bins) {
     free(bins->sorted);
 }
 
-static bool gather_brick(const vs_bins *bins, vs_box box, vec3 translation, vs_images *found) {
-    const vs_tiling *tiling = &bins->tiling;
-    box.centre = vec_sub(box.centre, translation);
+typedef struct {
+    const vs_bins *bins;
+    vs_box box;
+    vs_run_visitor visit;
+    void *context;
+} tour;
+
+static bool visit_brick(const tour *t, vec3 translation) {
+    const vs_tiling *tiling = &t->bins->tiling;
+    vec3 centre = vec_sub(t->box.centre, translation);
     int low[3], high[3];
     for (int k = 0; k < 3; k++) {
-        low[k] = vs_tiling_step(tiling, k, box.centre.at[k] - box.half.at[k]);
-        high[k] = vs_tiling_step(tiling, k, box.centre.at[k] + box.half.at[k]);
+        low[k] = vs_tiling_step(tiling, k, centre.at[k] - t->box.half.at[k]);
+        high[k] = vs_tiling_step(tiling, k, centre.at[k] + t->box.half.at[k]);
     }
     for (int z = low[2]; z <= high[2]; z++) {
         for (int y = low[1]; y <= high[1]; y++) {
             const uint32_t *row =
-                bins->starts + ((size_t)z * tiling->counts[1] + y) * tiling->counts[0];
-            size_t begin = row[low[0]], end = row[high[0] + 1], count = found->count;
-            if (!vs_list_reserve(found, count + (end - begin))) return false;
-            for (const vs_image *image = bins->sorted + begin; image < bins->sorted + end;
-                 image++) {
-                found->at[count] = (vs_image){vec_add(image->centre, translation), image->ball};
-                count += vs_box_holds(box, image->centre);
-            }
-            found->count = count;
+                t->bins->starts + ((size_t)z * tiling->counts[1] + y) * tiling->counts[0];
+            if (!t->visit(t->context, row[low[0]], row[high[0] + 1], translation)) return false;
         }
     }
     return true;
 }
 
 /* Goes through the bricks that the box meets: courses along z, rows along y, then each along x. */
-static bool gather_along(const vs_bins *bins, vs_box box, int axis, vec3 translation,
-                         vs_images *found) {
-    const vs_frame *frame = bins->frame;
-    double middle = box.centre.at[axis] - translation.at[axis] - frame->corner.at[axis];
-    double half = box.half.at[axis] + 1e-9, size = frame->size.at[axis];
+static bool visit_along(const tour *t, int axis, vec3 translation) {
+    const vs_frame *frame = t->bins->frame;
+    double middle = t->box.centre.at[axis] - translation.at[axis] - frame->corner.at[axis];
+    double half = t->box.half.at[axis] + 1e-9, size = frame->size.at[axis];
     for (int n = floor_int((middle - half) / size); n * size <= middle + half; n++) {
         vec3 moved = vec_step(translation, frame->lattice.row[axis], n);
-        if (!(axis ? gather_along(bins, box, axis - 1, moved, found)
-                   : gather_brick(bins, box, moved, found)))
-            return false;
+        if (!(axis ? visit_along(t, axis - 1, moved) : visit_brick(t, moved))) return false;
     }
+    return true;
+}
+
+bool vs_bins_visit(const vs_bins *bins, vs_box box, vs_run_visitor visit, void *context) {
+    return visit_along(&(tour){bins, box, visit, context}, 2, vec(0, 0, 0));
+}
+
+typedef struct {
+    const vs_image *sorted;
+    vs_box box;
+    vs_images *found;
+} gathering;
+
+static bool gather_run(void *context, size_t begin, size_t end, vec3 translation) {
+    gathering g = *(const gathering *)context;
+    size_t count = g.found->count;
+    if (!vs_list_reserve(g.found, count + (end - begin))) return false;
+    for (const vs_image *image = g.sorted + begin; image < g.sorted + end; image++) {
+        vec3 centre = vec_add(image->centre, translation);
+        g.found->at[count] = (vs_image){centre, image->ball};
+        count += vs_box_holds(g.box, centre);
+    }
+    g.found->count = count;
     return true;
 }
 
 vs_status vs_bins_gather(const vs_bins *bins, vs_box box, vs_images *found, vs_error *err) {
     found->count = 0;
-    return gather_along(bins, box, 2, vec(0, 0, 0), found) ? VS_OK : vs_no_memory(err);
+    return vs_bins_visit(bins, box, gather_run, &(gathering){bins->sorted, box, found})
+               ? VS_OK
+               : vs_no_memory(err);
 }

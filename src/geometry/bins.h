@@ -24,6 +24,12 @@ vs_status vs_bins_fill(vs_bins *bins, const vs_frame *frame, const vs_ball *ball
                        vs_error *err);
 void vs_bins_free(vs_bins *bins);
 
+/* Is given a run of `sorted`, and the translation to its images. False ends the visit. */
+typedef bool (*vs_run_visitor)(void *context, size_t begin, size_t end, vec3 translation);
+
+/* Goes through runs that hold the images in the box, and some around it. False if it was ended. */
+bool vs_bins_visit(const vs_bins *bins, vs_box box, vs_run_visitor visit, void *context);
+
 /* Sets `found` to the images whose centres are in the box. */
 vs_status vs_bins_gather(const vs_bins *bins, vs_box box, vs_images *found, vs_error *err);
 

@@ -126,8 +126,10 @@ vs_nearby vs_look_around(const vs_clearance *field, vec3 point) {
     const vs_block *block = &field->blocks[vs_tiling_index(&field->tiling, point)];
     const vs_fork *forks = block->forks.at;
     uint32_t at = 0;
-    while (forks[at].axis >= 0)
-        at = point.at[forks[at].axis] < forks[at].split ? at + 1 : forks[at].to;
+    while (forks[at].axis >= 0) {
+        uint32_t halves[] = {at + 1, forks[at].to};
+        at = halves[point.at[forks[at].axis] >= forks[at].split];
+    }
     const vs_part *part = &block->parts.at[forks[at].to];
     return (vs_nearby){point, vs_part_rivals(block, part), vs_box_grown(part->box, field->margin)};
 }

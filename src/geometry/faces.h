@@ -5,9 +5,7 @@
 #ifndef VS_GEOMETRY_FACES_H
 #define VS_GEOMETRY_FACES_H
 
-#include "base/simd.h"
-#include "base/table.h"
-#include "geometry/framework.h"
+#include "geometry/caps.h"
 
 typedef struct {
     vec3 centre, axis; /* the axis points from the first ball to the second */
@@ -24,14 +22,6 @@ typedef VS_LIST(vs_arc) vs_arcs;
 vec3 vs_arc_point(const vs_arc *arc, double turn);
 double vs_arc_distance(const vs_arc *arc, vec3 point);
 vs_ball vs_arc_bounds(const vs_arc *arc);
-
-/* The part of a ball beyond a plane. */
-typedef struct {
-    vec3 axis;
-    double height, radius; /* of the plane above the centre, and of the circle */
-    double distance;       /* to the ball that cuts it off */
-    uint32_t atom;
-} vs_cap;
 
 typedef struct {
     double x, y;
@@ -52,15 +42,9 @@ typedef struct {
     vs_arcs arcs;
     double volume_under_faces; /* of the cones from the balls' centres to their faces */
 
-    vs_images near;
-    vs_table caps, kept_caps, lines;
+    vs_table caps[2], lines;
     VS_LIST(vs_corner) corners;
 } vs_cutter;
-
-typedef struct {
-    vec3 buried; /* a direction in which the surface is covered, unless it is whole */
-    bool whole;
-} vs_cut_ball;
 
 /* Adds the faces between an atom and those after it. */
 vs_status VS_FOR_EACH_SIMD(vs_cut_atom, vs_cutter *cutter, uint32_t atom, vs_cut_ball *ball,
@@ -72,9 +56,8 @@ bool vs_add_face(vs_cutter *cutter, uint32_t atom, const vs_face *f);
 
 /* Releases all but the arcs. */
 static inline void vs_cutter_free(vs_cutter *cutter) {
-    free(cutter->near.at);
-    free(cutter->caps.at);
-    free(cutter->kept_caps.at);
+    free(cutter->caps[0].at);
+    free(cutter->caps[1].at);
     free(cutter->lines.at);
     free(cutter->corners.at);
 }

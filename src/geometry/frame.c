@@ -17,7 +17,10 @@ vs_frame vs_frame_of(const vs_cell *cell) {
 
 void vs_reported_position(const vs_frame *frame, vec3 point, double position[3]) {
     vec3 at = vec_wrap(vs_fractional(frame, point));
-    for (int k = 0; k < 3; k++) position[k] = fmod(rint(at.at[k] * 1e8), 1e8) / 1e8;
+    for (int k = 0; k < 3; k++) {
+        bool on_face = fmin(at.at[k], 1 - at.at[k]) * vec_length(frame->cell.row[k]) < 1e-5;
+        position[k] = on_face ? 0 : fmod(rint(at.at[k] * 1e8), 1e8) / 1e8;
+    }
 }
 
 vs_tiling vs_tile_brick(const vs_frame *frame, double edge) {

@@ -16,17 +16,26 @@ vs_status vs_framework_fill(vs_framework *framework, const vs_structure *structu
         framework->smallest = VS_MIN(framework->smallest, radius);
         framework->largest = VS_MAX(framework->largest, radius);
     }
-    return vs_bins_fill(&framework->bins, frame, framework->atoms, framework->count, err);
+    VS_TRY(vs_bins_fill(&framework->bins, frame, framework->atoms, framework->count, err));
+    if (!vs_table_reserve(&framework->binned, framework->count, VS_GAP)) return vs_no_memory(err);
+    vs_table binned = framework->binned;
+    for (size_t i = 0; i < framework->count + VS_TABLE_PADDING; i++) {
+        vs_image atom = framework->bins.sorted[VS_MIN(i, framework->count - 1)];
+        vs_table_set_vec(binned, VS_CENTRE, i, atom.centre);
+        vs_column(binned, VS_RADIUS)[i] = framework->atoms[atom.ball].radius;
+        vs_column(binned, VS_INDEX)[i] = atom.ball;
+    }
+    return VS_OK;
 }
 
 void vs_framework_free(vs_framework *framework) {
     free(framework->atoms);
+    free(framework->binned.at);
     vs_bins_free(&framework->bins);
 }
 
-vs_status vs_gather_rivals(const vs_framework *framework, vs_box box, double reach,
-                           vs_images *found, vs_error *err) {
+vs_box vs_rivals_box(const vs_framework *framework, vs_box box, double reach) {
     for (int k = 0; k < 3; k++)
-        box.half.at[k] += fmin(reach, framework->frame.nearest_image.at[k] + 1e-3);
-    return vs_bins_gather(&framework->bins, box, found, err);
+        box.half.at[k] += VS_MIN(reach, framework->frame.nearest_image.at[k] + 1e-3);
+    return box;
 }

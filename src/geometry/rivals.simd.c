@@ -41,22 +41,22 @@ typedef struct {
     lanes radius, low, high, allowed;
 } champion;
 
-static inline champion champion_of(vs_ball ball, vs_box box, double box_radius) {
-    vec3 away = vec_sub(box.centre, ball.centre);
-    double square = vec_square(away), touch = VS_MAX(sqrt(square), box_radius), inverse = 1 / touch;
-    return (champion){.away = lanes3_of(away),
-                      .slope = lanes3_of(vec_scale(away, inverse)),
-                      .radius = lanes_of(ball.radius),
-                      .low = lanes_of(square * inverse),
-                      .high = lanes_of(((square + box_radius * box_radius) * inverse + touch) / 2),
-                      .allowed = lanes_of(square + 8 * VS_TIE * (touch + 1))};
+static inline champion champions_of(lanes3 centre, lanes radius, vs_box box) {
+    lanes3 away = lanes3_sub(lanes3_of(box.centre), centre);
+    lanes square = lanes3_dot(away, away), spread = lanes_of(vec_square(box.half));
+    lanes touch = lanes_sqrt(lanes_max(square, spread)), inverse = 1 / touch;
+    return (champion){.away = away,
+                      .slope = lanes3_scale(away, inverse),
+                      .radius = radius,
+                      .low = square * inverse,
+                      .high = ((square + spread) * inverse + touch) * 0.5,
+                      .allowed = square + 8 * VS_TIE * (touch + 1)};
 }
 
 /* Clear only where the champion is nearer throughout the box. With d and e the distances to the two
  * centres, this bounds e² - (d + extra)² from below, in which only d is not linear. */
-static inline unsigned may_beat(vs_table balls, size_t row, const champion *c, vs_box box) {
-    lanes3 away = lanes3_sub(lanes3_of(box.centre), lanes3_at(balls, VS_CENTRE, row));
-    lanes extra = lanes_at(balls, VS_RADIUS, row) - c->radius;
+static inline unsigned may_beat(lanes3 away, lanes radius, const champion *c, vs_box box) {
+    lanes extra = radius - c->radius;
     lanes3 slope = lanes3_step(lanes3_sub(c->away, away), c->slope, extra);
     lanes gain = lanes_max(extra * c->low, extra * c->high) +
                  lanes3_dot(lanes3_of(box.half), lanes3_abs(slope));
@@ -66,29 +66,36 @@ static inline unsigned may_beat(vs_table balls, size_t row, const champion *c, v
 bool vs_cull(vs_table balls, vs_box box, vs_table *kept) {
     if (!vs_table_reserve(kept, balls.count, VS_BALL_COLUMNS)) return false;
     double least = vs_least_gap(balls, box.centre);
-    size_t nearest = lanes_find(vs_column(balls, VS_GAP), balls.count, least);
-    champion c = champion_of(vs_ball_in(balls, nearest), box, vec_length(box.half));
+    vs_ball nearest = vs_ball_in(balls, lanes_find(vs_column(balls, VS_GAP), balls.count, least));
+    champion c = champions_of(lanes3_of(nearest.centre), lanes_of(nearest.radius), box);
     vs_table out = {kept->at, 0, kept->stride};
-    for (size_t i = 0; i < balls.count; i += LANES)
-        out.count += lanes_copy_rows(out, out.count, balls, i, VS_GAP, may_beat(balls, i, &c, box));
+    for (size_t i = 0; i < balls.count; i += LANES) {
+        lanes3 away = lanes3_sub(lanes3_of(box.centre), lanes3_at(balls, VS_CENTRE, i));
+        out.count += lanes_copy_rows(out, out.count, balls, i, VS_GAP,
+                                     may_beat(away, lanes_at(balls, VS_RADIUS, i), &c, box));
+    }
     pad(*kept = out);
     return true;
 }
 
 void vs_cull_thoroughly(vs_table *table, vs_box box) {
     vs_table balls = *table;
-    double box_radius = vec_length(box.half);
-    uint64_t alive = UINT64_MAX;
-    for (size_t each = 0; each < balls.count; each++) {
-        champion c = champion_of(vs_ball_in(balls, each), box, box_radius);
-        uint64_t able = 0;
-        for (size_t i = 0; i < balls.count; i += LANES)
-            able |= (uint64_t)may_beat(balls, i, &c, box) << i;
-        alive &= able;
+    uint64_t beaten = 0;
+    for (size_t i = 0; i < balls.count; i += LANES) {
+        champion c =
+            champions_of(lanes3_at(balls, VS_CENTRE, i), lanes_at(balls, VS_RADIUS, i), box);
+        unsigned all = lanes_before(i, balls.count);
+        for (size_t each = 0; each < balls.count; each++) {
+            vs_ball ball = vs_ball_in(balls, each);
+            unsigned able = may_beat(lanes3_of(vec_sub(box.centre, ball.centre)),
+                                     lanes_of(ball.radius), &c, box);
+            beaten |= (uint64_t)((able & all) != all) << each;
+        }
     }
     size_t count = 0;
     for (size_t i = 0; i < balls.count; i += LANES)
-        count += lanes_copy_rows(balls, count, balls, i, VS_GAP, alive >> i & ((1U << LANES) - 1));
+        count += lanes_copy_rows(balls, count, balls, i, VS_GAP,
+                                 ~beaten >> i & lanes_before(i, balls.count));
     table->count = count;
     pad(*table);
 }

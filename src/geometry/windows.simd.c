@@ -69,6 +69,17 @@ static bool is_known(const vs_window_search *search, size_t first, const vs_wind
     return same_place && !has_a_way_out(window, rivals);
 }
 
+/* Spares most balls the roots that their clearance would take. */
+static bool may_be_empty(vs_ball ball, vs_table rivals) {
+    unsigned inside = 0;
+    for (size_t i = 0; i < rivals.count; i += LANES) {
+        lanes3 away = lanes3_sub(lanes3_of(ball.centre), lanes3_at(rivals, VS_CENTRE, i));
+        lanes reach = lanes_at(rivals, VS_RADIUS, i) + (ball.radius - VS_TIE);
+        inside |= lanes_below(lanes3_dot(away, away), reach * lanes_abs(reach));
+    }
+    return !inside;
+}
+
 static vec3 in_lane(lanes3 v, int lane) { return vec(v.x[lane], v.y[lane], v.z[lane]); }
 
 /* Adds the ball if no atom is nearer than its three. Those found before `first` are elsewhere. */
@@ -112,7 +123,8 @@ static bool try_all_triples(vs_window_search *search, vs_box box, vs_table rival
                 double inverse = 1 / t.scale[lane];
                 vs_ball found = {vec_step(box.centre, in_lane(t.centre, lane), inverse),
                                  t.distance[lane] * inverse - atom.radius};
-                if (!try_ball(search, first, rivals, found, in_lane(t.u, lane), in_lane(t.v, lane)))
+                if (may_be_empty(found, rivals) &&
+                    !try_ball(search, first, rivals, found, in_lane(t.u, lane), in_lane(t.v, lane)))
                     return false;
             }
         }

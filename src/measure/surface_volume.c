@@ -62,7 +62,7 @@ static vs_status measure_region(void *context, size_t index, vs_error *err) {
     const vs_void *region = &regions->list.at[index];
     vec3 up = bounded_direction(&regions->framework->frame, &region->loops);
     for (size_t i = boundary->region_starts[index]; i < boundary->region_starts[index + 1]; i++) {
-        const vs_arc *arc = &boundary->arcs[i];
+        const vs_arc *arc = boundary->arcs[i];
         for (int side = 0; side < 2; side++) {
             vec3 axis = vec_scale(arc->axis, side ? -1 : 1);
             vec3 centre = vec_step(arc->centre, axis, -arc->heights[side]);

@@ -2,17 +2,6 @@
 
 #define ATOMS_IN_TASK 16
 
-typedef struct {
-    vs_arcs arcs;
-    double volume_under_faces;
-} share;
-
-typedef struct {
-    vs_boundary *boundary;
-    share *shares;
-    size_t count;
-} building;
-
 static vec3 tip(const vs_arc *arc, int end) {
     return vec_step(arc->centre, end ? arc->to : arc->from, arc->radius);
 }
@@ -60,32 +49,33 @@ static vs_status cut_atom(vs_boundary *boundary, vs_cutter *cutter, vs_locator *
 }
 
 static vs_status cut_some_atoms(void *context, size_t task, vs_error *err) {
-    const building *b = context;
-    const vs_regions *regions = b->boundary->regions;
+    vs_boundary *boundary = context;
+    const vs_regions *regions = boundary->regions;
     vs_cutter cutter = {.framework = regions->framework, .probe = regions->probe};
     vs_locator locator = vs_locator_for(regions);
     size_t end = VS_MIN((task + 1) * ATOMS_IN_TASK, regions->framework->count);
     vs_status status = VS_OK;
     for (size_t i = task * ATOMS_IN_TASK; i < end && !status; i++)
-        status = cut_atom(b->boundary, &cutter, &locator, (uint32_t)i, err);
-    b->shares[task] = (share){cutter.arcs, cutter.volume_under_faces};
+        status = cut_atom(boundary, &cutter, &locator, (uint32_t)i, err);
+    boundary->shares.at[task] = (vs_boundary_share){cutter.arcs, cutter.volume_under_faces};
     vs_cutter_free(&cutter);
     vs_locator_free(&locator);
     return status;
 }
 
-static vs_status sort_by_region(const building *b, vs_error *err) {
-    vs_boundary *boundary = b->boundary;
+static vs_status sort_by_region(vs_boundary *boundary, vs_error *err) {
+    const vs_boundary_share *first = boundary->shares.at, *end = first + boundary->shares.count;
     size_t *starts = boundary->region_starts, regions = boundary->regions->list.count;
-    for (const share *own = b->shares; own < b->shares + b->count; own++) {
+    for (const vs_boundary_share *own = first; own < end; own++) {
         boundary->volume_under_faces += own->volume_under_faces;
         for (size_t i = 0; i < own->arcs.count; i++) starts[own->arcs.at[i].region + 2]++;
     }
     for (size_t i = 1; i <= regions; i++) starts[i + 1] += starts[i];
-    if (!(boundary->arcs = vs_new_array(vs_arc, starts[regions + 1]))) return vs_no_memory(err);
-    for (const share *own = b->shares; own < b->shares + b->count; own++)
+    if (!(boundary->arcs = vs_new_array(const vs_arc *, starts[regions + 1])))
+        return vs_no_memory(err);
+    for (const vs_boundary_share *own = first; own < end; own++)
         for (size_t i = 0; i < own->arcs.count; i++)
-            boundary->arcs[starts[own->arcs.at[i].region + 1]++] = own->arcs.at[i];
+            boundary->arcs[starts[own->arcs.at[i].region + 1]++] = &own->arcs.at[i];
     return VS_OK;
 }
 
@@ -98,16 +88,15 @@ vs_status vs_boundary_fill(vs_boundary *boundary, const vs_regions *regions, vs_
                               .whole_ball_regions = vs_new_array(uint32_t, atoms)};
     if (!boundary->region_starts || !boundary->balls || !boundary->whole_ball_regions)
         return vs_no_memory(err);
-    building b = {boundary, vs_new_array(share, tasks), tasks};
-    if (!b.shares) return vs_no_memory(err);
-    vs_status status = vs_work_run(work, tasks, cut_some_atoms, &b, err);
-    if (!status) status = sort_by_region(&b, err);
-    for (size_t i = 0; i < tasks; i++) free(b.shares[i].arcs.at);
-    free(b.shares);
-    return status;
+    if (!(boundary->shares.at = vs_new_array(vs_boundary_share, tasks))) return vs_no_memory(err);
+    boundary->shares.count = tasks;
+    VS_TRY(vs_work_run(work, tasks, cut_some_atoms, boundary, err));
+    return sort_by_region(boundary, err);
 }
 
 void vs_boundary_free(vs_boundary *boundary) {
+    for (size_t i = 0; i < boundary->shares.count; i++) free(boundary->shares.at[i].arcs.at);
+    free(boundary->shares.at);
     free(boundary->arcs);
     free(boundary->region_starts);
     free(boundary->balls);

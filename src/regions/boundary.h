@@ -5,13 +5,20 @@
 #include "geometry/faces.h"
 #include "regions/regions.h"
 
+/* What some of the atoms gave. */
+typedef struct {
+    vs_arcs arcs;
+    double volume_under_faces;
+} vs_boundary_share;
+
 typedef struct {
     const vs_regions *regions;
-    vs_arc *arcs;          /* region by region, each moved to the image that stands for it */
+    const vs_arc **arcs;   /* region by region, each moved to the image that stands for it */
     size_t *region_starts; /* in `arcs`; one more than there are regions */
     vs_cut_ball *balls;    /* for each atom */
     uint32_t *whole_ball_regions;
     double volume_under_faces;
+    VS_LIST(vs_boundary_share) shares;
 
     /* For channels and for pockets, once vs_boundary_index() has been called. */
     struct {

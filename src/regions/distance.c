@@ -19,7 +19,7 @@ vs_status vs_boundary_index(vs_boundary *boundary, vs_region_kind kind, vs_error
     size_t count = boundary->region_starts[end_region(regions, kind)] - first;
     vs_ball *bounds = boundary->index[kind].bounds = vs_new_array(vs_ball, count);
     if (!bounds) return vs_no_memory(err);
-    for (size_t i = 0; i < count; i++) bounds[i] = vs_arc_bounds(&boundary->arcs[first + i]);
+    for (size_t i = 0; i < count; i++) bounds[i] = vs_arc_bounds(boundary->arcs[first + i]);
     return vs_bins_fill(&boundary->index[kind].bins, &regions->framework->frame, bounds, count,
                         err);
 }
@@ -68,7 +68,7 @@ static vs_status try_arcs(vs_ruler *ruler, vs_region_kind kind, vec3 point, doub
                           double *distance, vs_error *err) {
     const vs_boundary *boundary = ruler->boundary;
     const vs_bins *bins = &boundary->index[kind].bins;
-    const vs_arc *arcs =
+    const vs_arc **arcs =
         boundary->arcs + boundary->region_starts[first_region(boundary->regions, kind)];
     VS_TRY(vs_bins_gather(bins, vs_cube(point, *distance + bins->largest), &ruler->near, err));
     for (size_t i = 0; i < ruler->near.count && *distance >= enough; i++) {
@@ -78,7 +78,7 @@ static vs_status try_arcs(vs_ruler *ruler, vs_region_kind kind, vec3 point, doub
         double reach = *distance + bounds->radius;
         if (vec_square(away) < reach * reach)
             *distance =
-                fmin(*distance, vs_arc_distance(&arcs[image->ball], vec_add(bounds->centre, away)));
+                fmin(*distance, vs_arc_distance(arcs[image->ball], vec_add(bounds->centre, away)));
     }
     return VS_OK;
 }

@@ -31,10 +31,11 @@ struct vs_stream {
     vs_open_device *_Atomic failed;
 };
 
-/* Feeding a GPU takes a few threads, and the rest have other work meanwhile. */
+/* A lane's thread also consumes its slabs. A device that is the processor needs the threads itself.
+ */
 static size_t lanes_wanted(const vs_device *device, size_t threads) {
     if (device->backend == &vs_backend_host) return threads;
-    return VS_MIN(vs_ceil_div(threads, 4), 4);
+    return device->type == VS_CPU ? VS_MIN(vs_ceil_div(threads, 4), 4) : VS_MIN(threads, 8);
 }
 
 /* A slab stands in two slots, on both sides of the bus. Buffers are rounded up. */
