@@ -1,5 +1,5 @@
-/* From outside a region, its nearest point is on an arc or straight out from the centre of a grown
- * atom that holds the point. */
+/* From outside a region, its nearest point is on an arc, or straight out from the centre of the
+ * nearest atom. */
 #include "regions/boundary.h"
 
 #define ON_SURFACE 1e-7 /* Å */
@@ -33,33 +33,29 @@ void vs_ruler_free(vs_ruler *ruler) {
     free(ruler->near.at);
 }
 
-/* Lowers *distance to `apart` if the point is open and in a region of this kind. */
+/* Lowers *distance to `apart` if an open point is in a region of this kind. */
 static vs_status try_point(vs_ruler *ruler, vs_region_kind kind, vec3 point, double apart,
                            double *distance, vs_error *err) {
-    const vs_regions *regions = ruler->boundary->regions;
-    if (vs_clearance_at(regions->network->field, point) < regions->probe - ON_SURFACE) return VS_OK;
     bool in_channel;
     VS_TRY(vs_in_channel(&ruler->locator, point, &in_channel, err));
     if (in_channel == (kind == VS_CHANNELS)) *distance = apart;
     return VS_OK;
 }
 
-static vs_status try_atoms(vs_ruler *ruler, vs_region_kind kind, vec3 point, double enough,
-                           double *distance, vs_error *err) {
+static vs_status try_straight_out(vs_ruler *ruler, vs_region_kind kind, vec3 point,
+                                  double *distance, vs_error *err) {
     const vs_regions *regions = ruler->boundary->regions;
-    const vs_framework *framework = regions->framework;
-    VS_TRY(vs_gather_rivals(framework, vs_cube(point, 0), framework->largest + regions->probe,
-                            &ruler->near, err));
-    /* The way out of any atom is no shorter than the way out of the nearest. */
-    double least = regions->probe - vs_clearance_at(regions->network->field, point) - ON_SURFACE;
-    for (size_t i = 0; i < ruler->near.count && *distance >= enough; i++) {
-        const vs_image *atom = &ruler->near.at[i];
-        vec3 away = vec_sub(point, atom->centre);
-        double radius = framework->atoms[atom->ball].radius + regions->probe;
-        double length = vec_length(away), depth = radius - length;
-        if (depth < 0 || depth < least || depth >= *distance) continue;
-        vec3 out = length > 1e-9 ? vec_scale(away, 1 / length) : vec(0, 0, 1);
-        VS_TRY(try_point(ruler, kind, vec_step(atom->centre, out, radius), depth, distance, err));
+    vs_nearby near = vs_look_around(regions->network->field, point);
+    double depth = regions->probe - vs_clearance_among(near.rivals, near.point);
+    if (depth <= 0) return try_point(ruler, kind, point, 0, distance, err);
+    for (size_t i = 0; i < near.rivals.count && depth < *distance; i++) {
+        const vs_ball *atom = &near.rivals.balls[near.rivals.which[i]];
+        vec3 away = vec_sub(near.point, atom->centre);
+        double reach = atom->radius + regions->probe - depth + ON_SURFACE;
+        if (vec_square(away) > reach * reach) continue;
+        vec3 out = vec_step(point, vec_square(away) > 1e-18 ? vec_unit(away) : vec(0, 0, 1), depth);
+        if (vs_clearance_at(regions->network->field, out) > regions->probe - 2 * ON_SURFACE)
+            VS_TRY(try_point(ruler, kind, out, depth, distance, err));
     }
     return VS_OK;
 }
@@ -87,8 +83,7 @@ vs_status vs_distance_to(vs_ruler *ruler, vs_region_kind kind, vec3 point, doubl
                          double *distance, vs_error *err) {
     const vs_regions *regions = ruler->boundary->regions;
     if (first_region(regions, kind) == end_region(regions, kind)) return VS_OK;
-    VS_TRY(try_point(ruler, kind, point, 0, distance, err));
-    if (*distance > 0) VS_TRY(try_atoms(ruler, kind, point, enough, distance, err));
+    VS_TRY(try_straight_out(ruler, kind, point, distance, err));
     if (*distance > 0 && *distance >= enough)
         VS_TRY(try_arcs(ruler, kind, point, enough, distance, err));
     return VS_OK;
