@@ -1,0 +1,103 @@
+/* Checks what is asked, and makes the route around a search. */
+#include "analysis/route.h"
+
+#include "base/system.h"
+
+/* The grid only chooses among the ways round the atoms; docs/routes.md has the measurements. */
+#define DEFAULT_SPACING 0.3
+#define MOST_DEFAULT_POINTS 1e7
+#define FARTHEST_CELL 1000
+#define SHARE_OF_ANALYSIS 0.1
+
+static vs_status check_where(const vs_route_options *where, vs_error *err) {
+    if ((unsigned)where->kind > VS_BETWEEN)
+        return vs_fail(err, VS_ERR_ARGUMENT, "this library does not know that kind of route");
+    for (int k = 0; k < 3 && where->kind == VS_BETWEEN; k++)
+        if (!(fabs(where->from[k]) <= FARTHEST_CELL && fabs(where->to[k]) <= FARTHEST_CELL))
+            return vs_fail(err, VS_ERR_ARGUMENT,
+                           "a route's ends are fractional positions, each part from -%d to %d",
+                           FARTHEST_CELL, FARTHEST_CELL);
+    return VS_OK;
+}
+
+static double default_spacing(const vs_cell *cell) {
+    const double *length = cell->parameters;
+    return fmax(DEFAULT_SPACING, cbrt(length[0] * length[1] * length[2] / MOST_DEFAULT_POINTS));
+}
+
+static int report_analysis(double share, void *context) {
+    const vs_options *options = context;
+    return options->progress(SHARE_OF_ANALYSIS * share, options->progress_user);
+}
+
+static vs_status analyse(vs_route_search *search, vs_error *err) {
+    vs_options options = *search->options;
+    options.measures = VS_MEASURE_DIAMETERS;
+    if (options.progress)
+        options.progress = report_analysis, options.progress_user = (void *)search->options;
+    return vs_analyze(search->engine, search->structure, &options, &search->route->analysis, err);
+}
+
+static vs_status search_route(vs_route_search *search, vs_error *err) {
+    vs_route *route = search->route;
+    vs_result *analysis = route->analysis;
+    double began = vs_now();
+    VS_TRY(vs_work_advance(search->work, SHARE_OF_ANALYSIS, err));
+    search->work.effort = 1 - SHARE_OF_ANALYSIS;
+    VS_TRY(vs_route_sphere(search, err));
+    if (route->reason.failed) return vs_no_memory(err);
+    route->summary.reason = route->reason.at;
+    route->summary.time = vs_now() - began;
+    analysis->summary.device_count = analysis->devices.count;
+    analysis->summary.warning_count = analysis->warnings.count;
+    analysis->summary.warnings = (const char *const *)analysis->warnings.at;
+    return VS_OK;
+}
+
+vs_status vs_find_route(vs_engine *engine, const vs_structure *structure, const vs_options *given,
+                        const vs_route_options *given_where, vs_route **out, vs_error *err) {
+    vs_options options = VS_OPTIONS_INIT;
+    vs_route_options where = VS_ROUTE_OPTIONS_INIT;
+    *out = NULL;
+    VS_TRY(vs_take_options(given, &options, sizeof options, err));
+    VS_TRY(vs_take_options(given_where, &where, sizeof where, err));
+    VS_TRY(check_where(&where, err));
+    if (options.spacing == 0) options.spacing = default_spacing(&structure->cell);
+    vs_route *route = calloc(1, sizeof *route);
+    if (!route) return vs_no_memory(err);
+    route->where = where;
+    vs_progress progress = {.report = options.progress, .user = options.progress_user, .total = 1};
+    pthread_mutex_init(&progress.lock, NULL);
+    vs_route_search search = {engine, structure, &options, route,
+                              .work = {engine->pool, &progress, 1, NULL, "route"}};
+    vs_status status = analyse(&search, err);
+    if (!status) {
+        options.radii = &route->analysis->radii;
+        status = vs_in_context(search_route(&search, err), structure->path, err);
+    }
+    vs_clearance_free(&search.field);
+    vs_framework_free(&search.framework);
+    pthread_mutex_destroy(&progress.lock);
+    if (status) return vs_route_free(route), status;
+    *out = route;
+    return VS_OK;
+}
+
+void vs_route_free(vs_route *route) {
+    if (!route) return;
+    vs_result_free(route->analysis);
+    free(route->reason.at);
+    free(route->atoms.at);
+    free(route->positions.at);
+    free(route->centres.at);
+    free(route);
+}
+
+const vs_route_summary *vs_route_describe(const vs_route *route) { return &route->summary; }
+
+const vs_result *vs_route_analysis(const vs_route *route) { return route->analysis; }
+
+const double *vs_route_frame(const vs_route *route, size_t index) {
+    return index < route->summary.frame_count ? route->positions.at[index * route->atoms.count].at
+                                              : NULL;
+}

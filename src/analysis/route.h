@@ -1,0 +1,54 @@
+/* What a search for a route leaves, and the searches for each kind of probe. */
+#ifndef VS_ANALYSIS_ROUTE_H
+#define VS_ANALYSIS_ROUTE_H
+
+#include "analysis/engine.h"
+#include "analysis/result.h"
+#include "path/line.h"
+#include "voidscope_path.h"
+
+typedef struct {
+    const char *symbol;
+    double radius;
+} vs_route_atom;
+
+struct vs_route {
+    vs_route_summary summary;
+    vs_route_options where;
+    vs_result *analysis;
+    vs_text reason;
+    VS_LIST(vs_route_atom) atoms;
+    VS_LIST(vec3) positions; /* fractional, frame by frame */
+    VS_LIST(vec3) centres;   /* of the probe in each frame */
+};
+
+/* What the searches share. The options are complete, and the analysis is done. */
+typedef struct {
+    vs_engine *engine;
+    const vs_structure *structure;
+    const vs_options *options;
+    vs_route *route;
+    vs_work work;
+    vs_framework framework;
+    vs_clearance field;
+    vec3 ends[2]; /* Cartesian, within the cell */
+} vs_route_search;
+
+/* Each gives the route its atoms, and then either a reason or, with vs_add_route_frame(), frames.
+ */
+vs_status vs_route_sphere(vs_route_search *search, vs_error *err);
+
+/* Fills `framework`, `field`, `ends` and the summary's `widest`. Takes VS_ROUTE_BYTES_PER_ATOM. */
+vs_status vs_survey_route(vs_route_search *search, vs_error *err);
+#define VS_ROUTE_BYTES_PER_ATOM 4000
+
+/* Positions are Cartesian. False without memory. */
+bool vs_add_route_frame(vs_route_search *search, vec3 centre, const vec3 *atoms);
+/* Sets the summary's figures from the frames. */
+vs_status vs_measure_route(vs_route_search *search, vs_error *err);
+
+/* Says why there is no route. The probe's largest atom has this radius. True if that alone is why.
+ */
+bool vs_sphere_has_no_route(vs_route_search *search, double radius);
+
+#endif

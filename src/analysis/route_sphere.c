@@ -1,0 +1,95 @@
+/* A sphere's route: the exact geometry says whether there is one, and fronts on the grid find it.
+ */
+#include "analysis/grid_stage.h"
+#include "analysis/route.h"
+#include "path/march.h"
+#include "path/shortest.h"
+
+#define BRIDGE_BYTES_PER_ATOM 16000
+
+static void copy_runs(const vs_flood *flood, vs_terrain *terrain) {
+    uint8_t *row = terrain->flags;
+    for (const vs_labelled_slab *slab = flood->slabs; slab < flood->slabs + flood->slab_count;
+         slab++)
+        for (size_t i = 0; i < (size_t)slab->layer_count * flood->shape[1];
+             i++, row += flood->shape[0])
+            for (uint32_t r = slab->row_starts[i]; r < slab->row_starts[i + 1]; r++)
+                memset(row + slab->runs.at[r].begin, VS_CLEAR,
+                       slab->runs.at[r].end - slab->runs.at[r].begin);
+}
+
+static vs_status stream_terrain(vs_route_search *search, uint64_t memory, vs_terrain *terrain,
+                                vs_error *err) {
+    const vs_options *options = search->options;
+    vs_result *analysis = search->route->analysis;
+    vs_sphere_grid *grid;
+    vs_flood flood = {0};
+    VS_TRY(vs_terrain_begin(terrain, &search->framework.frame.cell, analysis->summary.shape, err));
+    VS_TRY(vs_sphere_grid_new(search->structure, options->radii, options->probe_radius,
+                              terrain->shape, options->kernel, &grid, err));
+    vs_grid_stage stage = {
+        .engine = search->engine,
+        .result = analysis,
+        .flood = &flood,
+        .plan = {.task = &grid->task, .threads = analysis->threads, .memory = memory}};
+    analysis->devices.count = 0;
+    vs_status status = vs_grid_stage_open(&stage, err);
+    if (!status) status = vs_grid_stage_run(&stage, vs_work_share(search->work, "grid", 0), err);
+    if (!status) copy_runs(&flood, terrain);
+    vs_grid_stage_close(&stage);
+    vs_flood_free(&flood);
+    vs_sphere_grid_free(grid);
+    return status;
+}
+
+static vs_status find_line(vs_route_search *search, uint64_t memory_for_slabs, vs_line *line,
+                           vs_error *err) {
+    vs_route_kind kind = search->route->where.kind;
+    double probe = search->options->probe_radius;
+    vs_terrain terrain = {0};
+    vs_status status = stream_terrain(search, memory_for_slabs, &terrain, err);
+    if (!status)
+        status = kind == VS_BETWEEN ? vs_shortest_between(&terrain, &search->field, probe,
+                                                          search->ends, search->work, line, err)
+                                    : vs_shortest_along(&terrain, &search->field, probe, (int)kind,
+                                                        search->work, line, err);
+    vs_terrain_free(&terrain);
+    if (status || line->count) return status;
+    return vs_fail(err, VS_ERR_INTERNAL,
+                   "a sphere of radius %.5f Å has a route, yet none was found for one of %.5f Å",
+                   search->route->summary.widest / 2, probe);
+}
+
+static vs_status find_frames(vs_route_search *search, uint64_t memory_for_slabs, vs_error *err) {
+    VS_TRY(vs_survey_route(search, err));
+    if (vs_sphere_has_no_route(search, search->options->probe_radius)) return VS_OK;
+    vs_line line = {0};
+    vs_status status = find_line(search, memory_for_slabs, &line, err);
+    for (size_t i = 0; i < line.count && !status; i++)
+        if (!vs_add_route_frame(search, line.at[i], &line.at[i])) status = vs_no_memory(err);
+    free(line.at);
+    return status ? status : vs_measure_route(search, err);
+}
+
+vs_status vs_route_sphere(vs_route_search *search, vs_error *err) {
+    const vs_options *options = search->options;
+    const vs_result *analysis = search->route->analysis;
+    if (!vs_list_push(&search->route->atoms, (vs_route_atom){"X", options->probe_radius}))
+        return vs_no_memory(err);
+    uint64_t images =
+        vs_sphere_grid_memory(search->structure, options->radii, options->probe_radius);
+    vs_task outline = {.layers = analysis->summary.shape[2],
+                       .layer_bytes = vs_grid_layer_bytes(analysis->summary.shape),
+                       .inputs[0].size = images / 2};
+    size_t devices = VS_MAX(search->engine->choice.count, 1);
+    uint64_t fixed =
+                 images + analysis->summary.points * VS_MARCH_BYTES_PER_NODE +
+                 search->structure->atoms.count * (VS_ROUTE_BYTES_PER_ATOM + BRIDGE_BYTES_PER_ATOM),
+             granted;
+    VS_TRY(vs_engine_reserve(search->engine, fixed + vs_stream_least_memory(&outline, devices),
+                             fixed + vs_stream_most_memory(&outline, devices, analysis->threads),
+                             &granted, err));
+    vs_status status = find_frames(search, granted - fixed, err);
+    vs_engine_release(search->engine, granted);
+    return status;
+}

@@ -1,0 +1,54 @@
+#include "analysis/route.h"
+#include "output/json.h"
+
+static json_t *found_json(const vs_route_summary *s) {
+    return json_pack("{sf sf sf so so s[iii] s{sf so sf} sI}", "length", s->length, "distance",
+                     s->distance, "tortuosity", s->tortuosity, "start", vs_json_reals(s->start, 3),
+                     "end", vs_json_reals(s->end, 3), "step", s->step[0], s->step[1], s->step[2],
+                     "narrowest", "diameter", s->narrowest_diameter, "centre",
+                     vs_json_reals(s->narrowest_centre, 3), "after", s->narrowest_after, "frames",
+                     (json_int_t)s->frame_count);
+}
+
+static json_t *route_json(const vs_route *route) {
+    static const char *const closed[] = {
+        [VS_START_CLOSED] = "start", [VS_END_CLOSED] = "end", [VS_WAY_CLOSED] = "way"};
+    const vs_route_summary *s = &route->summary;
+    json_t *object = json_pack("{sb sf}", "found", !s->outcome, "widest", s->widest),
+           *more = s->outcome
+                       ? json_pack("{ss ss}", "closed", closed[s->outcome], "reason", s->reason)
+                       : found_json(s);
+    if (json_object_update_new(object, more) != 0) return json_decref(object), NULL;
+    return object;
+}
+
+static json_t *kept(json_t *analysis, const char *key) {
+    return json_incref(json_object_get(analysis, key));
+}
+
+static json_t *settings_json(json_t *analysis, const vs_route_options *where) {
+    json_t *settings = kept(analysis, "settings");
+    json_object_del(settings, "measure");
+    if (where->kind == VS_BETWEEN) {
+        vs_json_put(&settings, "from", vs_json_reals(where->from, 3));
+        vs_json_put(&settings, "to", vs_json_reals(where->to, 3));
+    } else {
+        vs_json_put(&settings, "along", json_stringn(&"abc"[where->kind], 1));
+    }
+    return settings;
+}
+
+vs_status vs_route_json(const vs_route *route, int indent, char **out, vs_error *err) {
+    json_t *analysis = vs_json_of_result(route->analysis), *timings = kept(analysis, "timings");
+    vs_json_put(&timings, "route", json_real(route->summary.time));
+    json_t *document = json_pack("{si}", "schema", VS_JSON_SCHEMA);
+    vs_json_put(&document, "structure", kept(analysis, "structure"));
+    vs_json_put(&document, "settings", settings_json(analysis, &route->where));
+    vs_json_put(&document, "grid", kept(analysis, "grid"));
+    vs_json_put(&document, "devices", kept(analysis, "devices"));
+    vs_json_put(&document, "route", route_json(route));
+    vs_json_put(&document, "timings", timings);
+    vs_json_put(&document, "warnings", kept(analysis, "warnings"));
+    json_decref(analysis);
+    return vs_json_dump(document, indent, out, err);
+}
