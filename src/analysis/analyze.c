@@ -2,7 +2,7 @@
 #include "analysis/sphere_analysis.h"
 
 /* No result depends on the spacing, so this is the one that is quickest over a database. */
-#define DEFAULT_SPACING 0.5
+#define DEFAULT_SPACING 0.7
 #define MOST_DEFAULT_POINTS 1e9 /* a cell that is mostly vacuum gets a wider one */
 
 static vs_status check_options(const vs_options *options, vs_error *err) {

@@ -1,5 +1,6 @@
 #include "base/simd.h"
 
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,7 +12,8 @@ __attribute__((constructor)) static void choose(void) {
     __builtin_cpu_init();
     if (!__builtin_cpu_supports("avx2") || (limit && strcmp(limit, "portable") == 0)) return;
     best = VS_SIMD_AVX2;
-    if (!__builtin_cpu_supports("avx512f") || (limit && strcmp(limit, "avx2") == 0)) return;
+    bool complete = __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq");
+    if (!complete || (limit && strcmp(limit, "avx2") == 0)) return;
     best = VS_SIMD_AVX512;
 #endif
 }

@@ -64,7 +64,7 @@ const cli_option cli_analysis_options[] = {
      "all, none, or any of diameters, surface, volume, occupiable and psd, with commas",
      take_measures, AT(options.measures)},
     {"cost", "KIND", "hard: atoms and probe are hard spheres", "hard", take_cost, 0},
-    {"spacing", "H", "Step of the grid in Å (0.5); the results do not depend on it",
+    {"spacing", "H", "Step of the grid in Å (0.7); the results do not depend on it",
      "a length above 0, such as 0.2", take_spacing, AT(options.spacing)},
     {"device", "LIST", "auto (the default), gpu, all, or any of host,opencl[:N],cuda[:N]",
      "a list of devices", cli_take_text, AT(engine.devices)},
