@@ -50,9 +50,11 @@ Test(bench, the_sweep_doubles_the_threads_and_the_file_reads_back) {
         cr_expect_eq(number_at(run, "threads"), threads[i]);
         cr_expect_str_eq(text_at(run, "kernel"), i == 1 ? "all-atoms" : "culled");
         cr_expect(number_at(run, "points") == 70 * 70 * 65 && number_at(run, "pockets") == 1);
-        for (int stage = VS_STAGE_GRID_AND_FLOOD; stage < VS_BENCH_STAGES; stage++)
+        for (int stage = VS_STAGE_GRID_AND_FLOOD; stage <= VS_STAGE_ANALYSIS; stage++)
             expect_stage(run, vs_bench_stage_names[stage], 2);
     }
+    expect_stage(json_array_get(runs, 0), "grid_and_fmm", 1);
+    cr_expect(!json_at(runs, "1.seconds.grid_and_fmm") && !json_at(runs, "2.seconds.grid_and_fmm"));
     EXPECT_NEAR(number_at(runs, "0.points_per_second") * number_at(runs, "0.seconds.kernel.median"),
                 70 * 70 * 65, 1);
     outcome shown =
@@ -141,7 +143,7 @@ Test(bench, operations_are_counted_as_the_kernel_does_them) {
 /* The host's runs, with a peak by which `layers` layers of the all-atoms grid fit the limit. */
 static json_t *runs_with_room_for(double layers, double reference_probe, vs_session *session) {
     sample made = make_sample(&roomy, VS_KERNEL_ALL_ATOMS, 3);
-    vs_subject subject = {made.structure, {made.grid, made.grid}};
+    vs_subject subject = {made.structure, {made.grid, made.grid}, false};
     *session =
         (vs_session){VS_BENCH_OPTIONS_INIT, VS_ENGINE_OPTIONS_INIT, .subjects = {&subject, 1, 1}};
     session->options.parts = VS_BENCH_ALL_ATOMS | VS_BENCH_GENERIC;

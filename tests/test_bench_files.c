@@ -30,7 +30,7 @@ Test(bench_files, the_first_schema_is_shown_in_full) {
     const char *table = compared(SAMPLE);
     expect_in(table, "HEU.cif culled specialised 100 % 189 1.04 2 2.25 19.0 0.022 32.5 0 0\n");
     expect_in(table, "HEU.cif all-atoms specialised 85.3 % ");
-    expect_in(table, "HEU.cif culled generic 1 1.25 0.216 2.23 1.37 0.018 5.23 18 4\n");
+    expect_in(table, "HEU.cif culled generic 1 1.25 - 0.216 2.23 1.37 0.018 5.23 18 4\n");
     expect_in(table, "Peak 179 Gop/s and 89.9 GB/s");
     expect_in(table, "Note: opencl:0: HEU.cif, all-atoms: 64 of 75 layers");
 }
@@ -52,7 +52,7 @@ Test(bench_files, machines_stand_side_by_side) {
 Test(bench_files, csv_has_a_full_line_for_each_run) {
     outcome run = shell("voidscope bench --csv --compare " SAMPLE " " SAMPLE
                         " | awk -F, '{ print NF }' | uniq -c | tr -s ' '");
-    cr_expect_str_eq(run.out, " 13 52\n");
+    cr_expect_str_eq(run.out, " 13 55\n");
     const char *csv = compared("--csv " SAMPLE);
     expect_in(csv, "version,date,processor,probe,spacing,radii,device,device_name,vendor,driver,");
     expect_in(csv, "\"host\",\"AMD EPYC\",\"AMD\",\"voidscope 0.1.0\",");

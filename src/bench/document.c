@@ -1,8 +1,8 @@
 #include "bench/document.h"
 
 const char *const vs_bench_stage_names[VS_BENCH_STAGES] = {
-    "kernel",  "transfer",   "grid_and_flood", "flood_fill",
-    "network", "refinement", "blocking",       "analysis"};
+    "kernel",     "transfer", "grid_and_flood", "flood_fill",  "network",
+    "refinement", "blocking", "analysis",       "grid_and_fmm"};
 const char *const vs_bench_kernel_names[2] = {"culled", "all-atoms"};
 
 vs_status vs_bench_from_json(json_t *document, vs_bench **out, vs_error *err) {

@@ -20,6 +20,7 @@ enum {
     VS_STAGE_REFINEMENT,
     VS_STAGE_BLOCKING,
     VS_STAGE_ANALYSIS,
+    VS_STAGE_GRID_AND_FMM,
     VS_BENCH_STAGES
 };
 extern const char *const vs_bench_stage_names[VS_BENCH_STAGES];

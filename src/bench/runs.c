@@ -1,5 +1,6 @@
 /* The runs of one device: each structure, kernel and variant, and then with fewer threads. */
 #include "base/system.h"
+#include "bench/fronts.h"
 #include "bench/operations.h"
 #include "bench/reference.h"
 #include "bench/session.h"
@@ -20,7 +21,7 @@ typedef struct {
 
 typedef struct {
     bench_device *on;
-    const vs_subject *subject;
+    vs_subject *subject;
     vs_kernel kernel;
     bool specialised;
     vs_task task; /* the grid's, or its first layers */
@@ -28,7 +29,8 @@ typedef struct {
 
     double samples[VS_BENCH_STAGES][VS_BENCH_MOST_REPEATS];
     size_t counts[VS_BENCH_STAGES];
-    size_t channels, pockets;
+    size_t channels, pockets, pieces;
+    uint64_t open_points;
 } run;
 
 static const int *shape_of(const run *r) { return r->subject->grids[r->kernel]->shape; }
@@ -65,9 +67,21 @@ static vs_status time_grid_and_flood(run *r, vs_error *err) {
             vs_stream_run(stream, (vs_work){.pool = r->on->pool}, vs_flood_take_slab, &flood, err);
     if (!status) status = vs_flood_stitch(&flood, r->on->pool, err);
     sample(r, VS_STAGE_GRID_AND_FLOOD, vs_now() - began);
+    r->pieces = flood.pieces.count;
+    r->open_points = flood.open_points;
     vs_stream_close(stream);
     vs_flood_free(&flood);
     return status;
+}
+
+static vs_status time_grid_and_fronts(run *r, vs_error *err) {
+    if (r->subject->marched || r->kernel != VS_KERNEL_CULLED) return VS_OK;
+    double seconds;
+    VS_TRY(vs_time_fronts(r->on->session, r->subject, pass_of(r), r->pieces, r->open_points,
+                          &seconds, err));
+    if (seconds > 0) sample(r, VS_STAGE_GRID_AND_FMM, seconds);
+    r->subject->marched = true;
+    return VS_OK;
 }
 
 static vs_status time_analysis(run *r, vs_error *err) {
@@ -184,6 +198,7 @@ static vs_status time_variant(run *r, bool with_kernel, vs_error *err) {
     if (!status && with_kernel) status = repeat(r, time_kernel, err);
     if (!status && is_whole(r)) status = repeat(r, time_analysis, err);
     if (!status && is_whole(r)) status = repeat(r, time_grid_and_flood, err);
+    if (!status && is_whole(r)) status = time_grid_and_fronts(r, err);
     json_t *object = status ? NULL : run_json(r);
     if (with_kernel && json_object_update_new(object, findings) != 0)
         json_decref(object), object = NULL;

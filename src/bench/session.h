@@ -9,6 +9,7 @@
 typedef struct {
     const vs_structure *structure;
     vs_sphere_grid *grids[2]; /* by vs_kernel */
+    bool marched;             /* fast marching runs on the host, so one device will do */
 } vs_subject;
 
 typedef struct {

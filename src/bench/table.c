@@ -32,6 +32,7 @@ static const column kernel_columns[] = {
 static const column stage_columns[] = {
     {"Threads", "threads", COUNT, 0},
     {"Grid+flood", "seconds.grid_and_flood", MEDIAN, 1e3},
+    {"Grid+fmm", "seconds.grid_and_fmm", MEDIAN, 1e3},
     {"Flood (sum)", "seconds.flood_fill", MEDIAN, 1e3},
     {"Network", "seconds.network", MEDIAN, 1e3},
     {"Refine", "seconds.refinement", MEDIAN, 1e3},

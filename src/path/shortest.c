@@ -1,6 +1,7 @@
 #include "path/shortest.h"
 
 #include "path/bridges.h"
+#include "path/crossings.h"
 #include "path/way_back.h"
 
 /* Times on the grid run long by some per cent, by more in some directions than in others. So a way
@@ -114,64 +115,9 @@ static double least_period(const vs_frame *frame, int axis) {
     return least;
 }
 
-/* Every loop along the axis crosses any layer of the grid across it, at one of these. */
-typedef struct {
-    uint32_t node;
-    float clearance;
-} crossing;
-
-typedef VS_LIST(crossing) crossings;
-
-static vs_status emptiest_layer(const vs_terrain *terrain, int axis, int *layer, vs_error *err) {
-    size_t *counts = vs_new_array(size_t, terrain->shape[axis]);
-    if (!counts) return vs_no_memory(err);
-    for (uint32_t node = 0; node < terrain->points; node++)
-        if (terrain->flags[node] & VS_CLEAR) counts[vs_point_of(terrain, node).at[axis]]++;
-    *layer = 0;
-    for (int i = 1; i < terrain->shape[axis]; i++)
-        if (counts[i] < counts[*layer]) *layer = i;
-    free(counts);
-    return VS_OK;
-}
-
-static bool add_crossing(crossings *found, const vs_terrain *terrain, const vs_clearance *field,
-                         uint32_t node) {
-    vec3 at = vs_spot_position(terrain, (vs_spot){.node = node});
-    return vs_list_push(found, (crossing){node, (float)vs_clearance_at(field, at)});
-}
-
-static int roomiest_first(const void *a, const void *b) {
-    const crossing *first = a, *second = b;
-    if (first->clearance != second->clearance) return first->clearance > second->clearance ? -1 : 1;
-    return (first->node > second->node) - (first->node < second->node);
-}
-
-static vs_status find_crossings(const vs_terrain *terrain, const vs_clearance *field, int axis,
-                                crossings *found, vs_error *err) {
-    int layer;
-    VS_TRY(emptiest_layer(terrain, axis, &layer, err));
-    for (uint32_t node = 0; node < terrain->points; node++)
-        if (terrain->flags[node] & VS_CLEAR && vs_point_of(terrain, node).at[axis] == layer &&
-            !add_crossing(found, terrain, field, node))
-            return vs_no_memory(err);
-    const vs_frame *frame = &field->framework->frame;
-    double cut = (layer + 1e-3) / terrain->shape[axis]; /* clear of rounding at the points */
-    for (size_t i = 0; i < terrain->bridges.count; i++) {
-        const vs_bridge *bridge = &terrain->bridges.at[i];
-        vec3 from =
-                 vs_fractional(frame, vs_spot_position(terrain, (vs_spot){.node = bridge->from})),
-             to = vs_fractional(frame, vs_spot_position(terrain, bridge->to));
-        if (floor(from.at[axis] - cut) < floor(to.at[axis] - cut) &&
-            !add_crossing(found, terrain, field, bridge->from))
-            return vs_no_memory(err);
-    }
-    vs_list_sort(found, roomiest_first);
-    return VS_OK;
-}
-
 /* Drops the source, which comes first, and the crossings that it stands for: those near it or, if
  * its region has no loop at all, every one in that. */
-static void drop_covered(const search *s, crossings *left) {
+static void drop_covered(const search *s, vs_crossings *left) {
     bool fruitless = !s->meetings.count && !s->march.front.count;
     size_t kept = 0;
     for (size_t i = 1; i < left->count; i++) {
@@ -182,7 +128,7 @@ static void drop_covered(const search *s, crossings *left) {
     left->count = kept;
 }
 
-static vs_status try_crossings(search *s, crossings *left, vs_work work, vs_error *err) {
+static vs_status try_crossings(search *s, vs_crossings *left, vs_work work, vs_error *err) {
     double unbeatable = least_period(&s->obstacles.framework->frame, s->axis),
            all = (double)left->count;
     while (left->count && s->best_length > unbeatable * (1 + EQUALLY_LONG)) {
@@ -201,9 +147,9 @@ vs_status vs_shortest_along(vs_terrain *terrain, const vs_clearance *field, doub
     VS_TRY(vs_build_bridges(terrain, field, probe, NULL, 0, NULL,
                             vs_work_share(work, "bridges", SHARE_OF_BRIDGES), err));
     search s = {.obstacles = {field->framework, probe}, .axis = axis, .best = line};
-    crossings left = {0};
+    vs_crossings left = {0};
     vs_status status = begin(&s, terrain, err);
-    if (!status) status = find_crossings(terrain, field, axis, &left, err);
+    if (!status) status = vs_find_crossings(terrain, field, axis, &left, err);
     if (!status)
         status = try_crossings(&s, &left, vs_work_share(work, "fronts", 1 - SHARE_OF_BRIDGES), err);
     free(left.at);

@@ -1,15 +1,13 @@
 #include "path/terrain.h"
 
-#define MOST_POINTS 4e9 /* leaves numbers for waypoints */
-
 vs_status vs_terrain_begin(vs_terrain *terrain, const mat3 *cell, const int shape[3],
                            vs_error *err) {
     double points = (double)shape[0] * shape[1] * shape[2];
     *terrain = (vs_terrain){.shape = {shape[0], shape[1], shape[2]}, .cell = *cell};
-    if (points > MOST_POINTS)
+    if (points > VS_MOST_MARCHED_POINTS)
         return vs_fail(err, VS_ERR_ARGUMENT,
                        "fast marching takes at most %g grid points, not %.3g; use a wider spacing",
-                       MOST_POINTS, points);
+                       VS_MOST_MARCHED_POINTS, points);
     terrain->points = (uint32_t)points;
     for (int k = 0; k < 3; k++) terrain->steps.row[k] = vec_scale(cell->row[k], 1.0 / shape[k]);
     terrain->stencil = vs_stencil_for(&terrain->steps);
@@ -40,6 +38,11 @@ vec3 vs_spot_position(const vs_terrain *terrain, vs_spot spot) {
                    ? vec_times(shift_vec(vs_point_of(terrain, spot.node)), &terrain->steps)
                    : terrain->waypoints.at[spot.node - terrain->points];
     return vec_add(own, vec_times(shift_vec(spot.cell), &terrain->cell));
+}
+
+vs_shift vs_nearest_point(const vs_terrain *terrain, vec3 position) {
+    mat3 inverse = mat_inverse(&terrain->steps);
+    return shift_nearest(vec_times(position, &inverse));
 }
 
 bool vs_terrain_add_bridge(vs_terrain *terrain, uint32_t from, vs_spot to) {

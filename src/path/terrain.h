@@ -7,6 +7,8 @@
 #include "path/stencil.h"
 #include "regions/slab_labels.h"
 
+#define VS_MOST_MARCHED_POINTS 4e9 /* leaves numbers for waypoints */
+
 enum { VS_CLEAR = 1, VS_BRIDGED = 2 };
 
 /* A node in one of the cell's images. */
@@ -73,6 +75,7 @@ static inline vs_spot vs_spot_at(const vs_terrain *terrain, vs_shift point) {
 }
 
 vec3 vs_spot_position(const vs_terrain *terrain, vs_spot spot);
+vs_shift vs_nearest_point(const vs_terrain *terrain, vec3 position);
 
 /* Only single steps between clear points are known to be free, so a longer move goes by a
  * staircase of them. This takes one from the offset, by the axes in rising or falling order. */
