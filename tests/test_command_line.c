@@ -145,3 +145,12 @@ Test(command_line, a_trace_shows_each_slab_in_order) {
     json_decref(result);
     json_decref(trace);
 }
+
+Test(command_line, the_manuals_c_example_runs) {
+    const char *example = scratch_path("example");
+    outcome run =
+        shell("sed -n '/^```c/,/^```$/{/```/!p}' docs/library.md | cc -x c - -Wall -Werror "
+              "-Iinclude " SANITIZE_FLAG " -L%s -Wl,-rpath,%s -lvoidscope -o %s && %s " LTA,
+              build_folder(), build_folder(), example, example);
+    cr_expect(strstr(run.out, "free sphere 3.814\npocket of volume "), "%s%s", run.out, run.err);
+}

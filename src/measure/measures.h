@@ -1,4 +1,4 @@
-/* Areas and volumes of the regions. docs/method.md derives the formulas. */
+/* Areas and volumes of the regions. docs/method.md gives the formulas. */
 #ifndef VS_MEASURE_MEASURES_H
 #define VS_MEASURE_MEASURES_H
 

@@ -1,4 +1,4 @@
-/* Building the JSON documents that docs/output.md describes. A NULL value means that memory ran
+/* Building the JSON documents that docs/analysis.md describes. A NULL value means that memory ran
  * out; jansson passes it upward. */
 #ifndef VS_OUTPUT_JSON_H
 #define VS_OUTPUT_JSON_H
