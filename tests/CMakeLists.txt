@@ -7,8 +7,7 @@ target_include_directories(voidscope_tests SYSTEM PRIVATE ${CRITERION_INCLUDE})
 target_link_libraries(voidscope_tests PRIVATE voidscope_static dependencies ${CRITERION_LIBRARY})
 # Nothing here is worth the time that optimising Criterion's macros takes.
 target_compile_options(voidscope_tests PRIVATE -O0)
-target_compile_definitions(voidscope_tests PRIVATE
-    SANITIZE_FLAG="$<$<BOOL:${VOIDSCOPE_SANITIZE}>:-fsanitize=${VOIDSCOPE_SANITIZE}>")
+target_compile_definitions(voidscope_tests PRIVATE SANITIZERS="${VOIDSCOPE_SANITIZE}")
 add_dependencies(voidscope_tests voidscope_shared voidscope)
 
 add_test(NAME voidscope COMMAND voidscope_tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

@@ -150,7 +150,8 @@ Test(command_line, the_manuals_c_example_runs) {
     const char *example = scratch_path("example");
     outcome run =
         shell("sed -n '/^```c/,/^```$/{/```/!p}' docs/library.md | cc -x c - -Wall -Werror "
-              "-Iinclude " SANITIZE_FLAG " -L%s -Wl,-rpath,%s -lvoidscope -o %s && %s " LTA,
-              build_folder(), build_folder(), example, example);
+              "-Iinclude %s -L%s -Wl,-rpath,%s -lvoidscope -o %s && %s " LTA,
+              *SANITIZERS ? "-fsanitize=" SANITIZERS : "", build_folder(), build_folder(), example,
+              example);
     cr_expect(strstr(run.out, "free sphere 3.814\npocket of volume "), "%s%s", run.out, run.err);
 }

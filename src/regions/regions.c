@@ -1,7 +1,7 @@
 #include "regions/regions.h"
 
 #define CLEAR_OF_TIES (2 * VS_TIE)
-#define MOST_GROWTH (0.2 * VS_CLEAR_ALLOWANCE)
+#define MOST_NUDGES 10 /* together well within VS_CLEAR_ALLOWANCE */
 #define PIECES_IN_TASK 64
 #define MAX_RESTARTS 16
 
@@ -9,13 +9,14 @@ static bool ties(double radius, double probe) { return fabs(radius - probe) < CL
 
 /* A probe that just touches counts as too large, whichever way the sums round. */
 static double clear_of_ties(const vs_network *network, double probe) {
-    for (double most = probe + MOST_GROWTH; probe < most; probe += CLEAR_OF_TIES) {
+    for (int nudges = 0; nudges < MOST_NUDGES; nudges++) {
         bool tied = false;
         for (size_t i = 0; i < network->peaks.count; i++)
             tied |= ties(network->peaks.at[i].radius, probe);
         for (size_t i = 0; i < network->links.count; i++)
             tied |= ties(network->links.at[i].radius, probe);
         if (!tied) break;
+        probe += CLEAR_OF_TIES;
     }
     return probe;
 }
