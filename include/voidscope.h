@@ -105,6 +105,26 @@ typedef struct vs_radii vs_radii;
 vs_status vs_radii_load(const char *source, vs_radii **out, vs_error *err);
 void vs_radii_free(vs_radii *radii);
 
+/* ---- Probes ---- */
+
+typedef struct vs_probe vs_probe;
+
+typedef struct {
+    const char *name, *path; /* path is "" unless it came from a file */
+    const char *model;       /* whose parameters a built-in probe has; else NULL */
+    size_t atom_count, joint_count;
+    double radius; /* of the smallest sphere around it, in the shape given */
+    int is_sphere; /* a radius or a built-in atom; a file always holds a molecule */
+} vs_probe_info;
+
+/** `source` is a radius such as "1.825", a built-in name, or the path of a JSON or XYZ file.
+ *  `radii`, or "ccdc" if it is NULL, serve for atoms that have only an element. */
+vs_status vs_probe_load(const char *source, const vs_radii *radii, vs_probe **out, vs_error *err);
+void vs_probe_free(vs_probe *probe);
+const vs_probe_info *vs_probe_describe(const vs_probe *probe);
+/** The name of the index-th built-in probe, or NULL past the end. */
+const char *vs_probe_name_at(size_t index);
+
 /* ---- Devices ---- */
 
 typedef struct vs_device_list vs_device_list;
@@ -159,6 +179,8 @@ enum {
 /** Whether the kernel is compiled for the very structure; AUTO does so where that repays. */
 typedef enum { VS_JIT_ALWAYS, VS_JIT_NEVER, VS_JIT_AUTO } vs_jit;
 typedef enum { VS_KERNEL_CULLED, VS_KERNEL_ALL_ATOMS } vs_kernel;
+/** How a sphere's grid is divided into regions: by flood fill, or by fast marching as a check. */
+typedef enum { VS_SEGMENT_FLOOD, VS_SEGMENT_FMM } vs_segment;
 
 /** Told the share of the work done, from any thread but one at a time. Non-zero cancels. */
 typedef int (*vs_progress_fn)(double share, void *user);
@@ -179,14 +201,19 @@ typedef struct {
     vs_jit jit;
     vs_kernel kernel;
     uint64_t keep; /* VS_KEEP_ flags */
+    vs_segment segment;
+    int reserved;
+    const vs_probe *probe; /* NULL: a sphere of probe_radius */
+    double angle_step;     /* between a molecule's orientations and shapes; 0: from the spacing */
 } vs_options;
 #define VS_OPTIONS_INIT                                                                            \
     {                                                                                              \
         sizeof(vs_options), VS_DEFAULT_PROBE_RADIUS, 0, NULL, NULL, NULL, VS_MEASURE_DEFAULT,      \
-            VS_JIT_ALWAYS, VS_KERNEL_CULLED, 0                                                     \
+            VS_JIT_ALWAYS, VS_KERNEL_CULLED, 0, VS_SEGMENT_FLOOD, 0, NULL, 0                       \
     }
 
-/** A channel or a pocket: a connected part of the space open to the probe's centre. */
+/** A channel or a pocket: a connected part of the space open to the probe's centre. For a molecule
+ *  it is a part of its configurations, with a volume averaged over poses and no diameters. */
 typedef struct {
     int dimensionality;         /* 0 for a pocket */
     double centre[3];           /* of the largest sphere inside */
@@ -195,6 +222,7 @@ typedef struct {
     double free;                /* channels: of the largest sphere that travels through */
     double included_along_free; /* channels: of the largest sphere on that way */
     double escape_diameter;     /* pockets: of the largest sphere that can get into a channel */
+    double unblocked; /* pockets: the share of a molecule's configurations that no sphere blocks */
 } vs_region;
 
 typedef struct {
@@ -225,7 +253,7 @@ typedef struct {
 
 typedef struct {
     double probe_radius, spacing;
-    uint64_t measures; /* only these hold values, but diameters always do */
+    uint64_t measures; /* only these hold values, but a sphere's diameters always do */
     int shape[3];
     uint64_t points, open_points;
     size_t channel_count, pocket_count, sphere_count, device_count;
@@ -236,6 +264,12 @@ typedef struct {
     size_t warning_count;                        /* the structure's come first */
     const char *const *warnings;
     vs_timings timings;
+
+    /* For a molecule, `probe_radius` encloses it, `points` and `open_points` count configurations,
+     * and the only measure is the volume. */
+    const vs_probe_info *molecule; /* NULL for a sphere */
+    size_t orientations, shapes;
+    double unblocked; /* the share of trapped configurations that no sphere blocks */
 } vs_summary;
 
 typedef struct vs_result vs_result;
@@ -249,7 +283,7 @@ void vs_result_free(vs_result *result);
 const vs_summary *vs_result_summary(const vs_result *result);
 const vs_structure_info *vs_result_structure(const vs_result *result);
 /** These four return NULL past the end. Regions come in the order of their `included`, widest
- * first. */
+ * first, or for a molecule in that of their volume. */
 const vs_region *vs_result_channel(const vs_result *result, size_t index);
 const vs_region *vs_result_pocket(const vs_result *result, size_t index);
 const vs_sphere *vs_result_sphere(const vs_result *result, size_t index);
@@ -260,6 +294,7 @@ const vs_device_use *vs_result_device(const vs_result *result, size_t index);
 /** JSON documents, on one line if `indent` is 0. Release *out with free(). */
 vs_status vs_result_json(const vs_result *result, int indent, char **out, vs_error *err);
 vs_status vs_structure_json(const vs_structure *structure, int indent, char **out, vs_error *err);
+vs_status vs_probes_json(int indent, char **out, vs_error *err); /* the built-in ones */
 vs_status vs_devices_json(const vs_device_list *list, int indent, char **out, vs_error *err);
 
 /** Writes the blocking spheres for RASPA2 and gRASPA or, if `path` ends in .json, for RASPA3.

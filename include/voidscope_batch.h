@@ -48,7 +48,7 @@ typedef struct {
 
     const vs_read_options *reading; /* a frame of 0 means all */
     const vs_options *analysis;     /* its progress callback is not used */
-    const double *probe_radii;      /* in place of that of `analysis` */
+    const vs_probe *const *probes;  /* in place of that of `analysis` */
     size_t probe_count;
     const vs_engine_options *engine;
 

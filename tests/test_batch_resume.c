@@ -28,7 +28,10 @@ static void run_until_killed(size_t row) {
     analysis.jit = VS_JIT_AUTO;
     options.paths = (const char *[]){"in", "t.cif", "in/s0.cif", "t.cif"};
     options.path_count = 4;
-    options.probe_radii = (double[]){1, 1.8};
+    static vs_probe *probes[2];
+    for (size_t i = 0; i < 2 && !probes[1]; i++)
+        MUST(vs_probe_load(i ? "1.8" : "1", NULL, &probes[i], &err));
+    options.probes = (const vs_probe *const *)probes;
     options.probe_count = 2;
     options.analysis = &analysis;
     options.out = "r.jsonl", options.csv = "r.csv", options.block_dir = "b";

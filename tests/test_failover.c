@@ -68,13 +68,15 @@ static void keep_warning(const char *message, void *user) {
 static vs_batch_options batch_options(size_t threads) {
     static const char *folder;
     static vs_engine_options engine = VS_ENGINE_OPTIONS_INIT;
-    static const double probes[] = {1, 1.8};
+    static vs_probe *probes[2];
+    for (size_t i = 0; i < 2 && !probes[1]; i++)
+        MUST(vs_probe_load(i ? "1.8" : "1", NULL, &probes[i], &err));
     folder = scratch_path("in");
     engine.devices = "host";
     engine.threads = threads;
     vs_batch_options options = VS_BATCH_OPTIONS_INIT;
     options.paths = &folder, options.path_count = 1;
-    options.probe_radii = probes, options.probe_count = 2;
+    options.probes = (const vs_probe *const *)probes, options.probe_count = 2;
     options.out = scratch_path("r.jsonl");
     options.engine = &engine;
     options.warn = keep_warning;

@@ -3,8 +3,8 @@
 #include <glob.h>
 
 #include "embedded.h"
-#include "grid_support.h"
 #include "runtime/cuda_api.h"
+#include "test_molecule_support.h"
 
 #define LATEST_NVRTC 13
 
@@ -53,6 +53,10 @@ static sources every_kernel(const vs_backend *backend) {
         free_sample(&few);
         free_sample(&many);
     }
+    molecule_sample *chain = make_molecule_sample(&tiny, small_chain, 1.5, VS_KERNEL_CULLED);
+    add_source(&all, backend, &chain->grid.task, false);
+    add_source(&all, backend, &chain->grid.task, true);
+    free_molecule_sample(chain);
     vs_task peak = peak_task((vs_shape){.lanes = 1});
     add_source(&all, backend, &peak, false);
     return all;
@@ -132,6 +136,9 @@ static void expect_small_grids(bool grouped) {
         expect_grid(&made, ON(open));
         free_sample(&made);
     }
+    molecule_sample *rod = make_molecule_sample(&tiny, small_rod, 1.7, VS_KERNEL_CULLED);
+    expect_molecule_grid(rod, ON(open));
+    free_molecule_sample(rod);
     /* Every chain stays above its term, so every bit is set. */
     vs_sphere_grid peak = {.task = peak_task(open->shape)};
     sample ones = {&(recipe){.name = "peak"}, .grid = &peak,

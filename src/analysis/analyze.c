@@ -1,8 +1,11 @@
 /* Checks what is asked, and makes the result around an analysis. */
+#include "analysis/molecule_analysis.h"
 #include "analysis/sphere_analysis.h"
+#include "molecule/configurations.h"
 
 /* No result depends on the spacing, so this is the one that is quickest over a database. */
 #define DEFAULT_SPACING 0.7
+#define WIDEST_ANGLE_STEP 60.0
 #define MOST_DEFAULT_POINTS 1e9 /* a cell that is mostly vacuum gets a wider one */
 
 static vs_status check_options(const vs_options *options, vs_error *err) {
@@ -13,8 +16,18 @@ static vs_status check_options(const vs_options *options, vs_error *err) {
         return vs_fail(err, VS_ERR_ARGUMENT,
                        "the spacing is %g, but must be above 0 and at most %g Å", options->spacing,
                        VS_MAX_CELL_LENGTH);
+    if (!(options->angle_step >= 0 && options->angle_step <= WIDEST_ANGLE_STEP))
+        return vs_fail(err, VS_ERR_ARGUMENT,
+                       "the angle step is %g, but must be above 0 and at most %g degrees",
+                       options->angle_step, WIDEST_ANGLE_STEP);
+    if (vs_is_molecule(options->probe) && options->segment == VS_SEGMENT_FMM)
+        return vs_fail(
+            err, VS_ERR_ARGUMENT,
+            "fast marching segments only a sphere's grid, and the probe %s is a molecule",
+            options->probe->name);
     if (options->measures > VS_MEASURE_ALL || options->keep > VS_KEEP_TRACE ||
-        (unsigned)options->jit > VS_JIT_AUTO || (unsigned)options->kernel > VS_KERNEL_ALL_ATOMS)
+        (unsigned)options->jit > VS_JIT_AUTO || (unsigned)options->kernel > VS_KERNEL_ALL_ATOMS ||
+        (unsigned)options->segment > VS_SEGMENT_FMM)
         return vs_fail(err, VS_ERR_ARGUMENT,
                        "an option has a value that this library does not know");
     return VS_OK;
@@ -35,8 +48,15 @@ static vs_status note_settings(const vs_engine *engine, const vs_options *option
     result->devices_asked = strdup(engine->devices_asked);
     result->jit = options->jit;
     result->kernel = options->kernel;
+    result->segment = options->segment;
     result->threads = vs_pool_threads(engine->pool);
-    result->summary.probe_radius = options->probe_radius;
+    result->angle_step = options->angle_step;
+    result->summary.probe_radius =
+        options->probe ? options->probe->info.radius : options->probe_radius;
+    if (vs_is_molecule(options->probe)) {
+        if (!(result->molecule = vs_probe_copy(options->probe))) return vs_no_memory(err);
+        result->summary.molecule = &result->molecule->info;
+    }
     result->summary.spacing = options->spacing;
     result->summary.measures = options->measures;
     return result->radii.source && result->devices_asked ? VS_OK : vs_no_memory(err);
@@ -45,7 +65,10 @@ static vs_status note_settings(const vs_engine *engine, const vs_options *option
 static vs_status fill(vs_engine *engine, const vs_structure *structure, vs_options *options,
                       vs_result *result, vs_error *err) {
     vs_summary *summary = &result->summary;
-    if (options->spacing == 0) options->spacing = default_spacing(&structure->cell);
+    bool molecule = vs_is_molecule(options->probe);
+    if (options->probe && !molecule) options->probe_radius = options->probe->info.radius;
+    if (options->spacing == 0)
+        options->spacing = molecule ? VS_MOLECULE_SPACING : default_spacing(&structure->cell);
     VS_TRY(note_settings(engine, options, result, err));
     if (options->keep & VS_KEEP_TRACE && !(result->trace = vs_trace_new()))
         return vs_no_memory(err);
@@ -59,7 +82,8 @@ static vs_status fill(vs_engine *engine, const vs_structure *structure, vs_optio
     for (size_t i = 0; i < structure->warnings.count; i++)
         VS_TRY(vs_warn(&result->warnings, err, "%s", structure->warnings.at[i]));
 
-    VS_TRY(vs_analyze_sphere(engine, structure, options, result, err));
+    VS_TRY((molecule ? vs_analyze_molecule : vs_analyze_sphere)(engine, structure, options, result,
+                                                                err));
 
     summary->sphere_count = result->spheres.count;
     summary->device_count = result->devices.count;

@@ -46,30 +46,37 @@ vs_status vs_grid_stage_open(vs_grid_stage *stage, vs_error *err) {
     return open_stream(stage, err);
 }
 
-static vs_status stream_into_flood(vs_grid_stage *stage, vs_work work, vs_error *err) {
-    vs_flood_free(stage->flood);
-    VS_TRY(vs_flood_begin(stage->flood, stage->result->summary.shape,
-                          vs_stream_slab_count(stage->stream), err));
-    return vs_stream_run(stage->stream, work, vs_flood_take_slab, stage->flood, err);
-}
-
-vs_status vs_grid_stage_run(vs_grid_stage *stage, vs_work work, vs_error *err) {
-    vs_error failure;
-    while (stream_into_flood(stage, work, &failure)) {
+vs_status vs_grid_stage_stream(vs_grid_stage *stage, vs_work work, vs_stream_start start,
+                               vs_slab_consumer consume, void *context, vs_error *err) {
+    for (vs_error failure;;) {
+        if (start) VS_TRY(start(stage, err));
+        if (!vs_stream_run(stage->stream, work, consume, context, &failure)) break;
         VS_TRY(change_devices(stage, &failure, err));
         VS_TRY(open_stream(stage, err));
     }
     vs_grid_stage_close(stage);
-    double began = vs_now();
-    VS_TRY(vs_flood_stitch(stage->flood, work.pool, err));
-    vs_summary *summary = &stage->result->summary;
-    summary->timings.flood_fill = stage->report.consume_time + vs_now() - began;
-    summary->open_points = stage->flood->open_points;
+    vs_timings *timings = &stage->result->summary.timings;
+    timings->flood_fill = stage->report.consume_time;
     for (size_t i = 0; i < stage->plan.device_count; i++) {
         const vs_device_use *use = &stage->report.uses[i];
-        summary->timings.grid += use->kernel_time;
-        summary->timings.transfer += use->transfer_time;
+        timings->grid += use->kernel_time;
+        timings->transfer += use->transfer_time;
         if (use->slabs && !vs_list_push(&stage->result->devices, *use)) return vs_no_memory(err);
     }
+    return VS_OK;
+}
+
+static vs_status begin_flood(vs_grid_stage *stage, vs_error *err) {
+    vs_flood_free(stage->flood);
+    return vs_flood_begin(stage->flood, stage->result->summary.shape,
+                          vs_stream_slab_count(stage->stream), err);
+}
+
+vs_status vs_grid_stage_run(vs_grid_stage *stage, vs_work work, vs_error *err) {
+    VS_TRY(vs_grid_stage_stream(stage, work, begin_flood, vs_flood_take_slab, stage->flood, err));
+    double began = vs_now();
+    VS_TRY(vs_flood_stitch(stage->flood, work.pool, err));
+    stage->result->summary.timings.flood_fill += vs_now() - began;
+    stage->result->summary.open_points = stage->flood->open_points;
     return VS_OK;
 }

@@ -12,6 +12,7 @@ void vs_result_free(vs_result *result) {
     vs_warnings_free(&result->warnings);
     vs_trace_free(result->trace);
     free(result->radii.source);
+    vs_probe_free(result->molecule);
     free(result->devices_asked);
     free(result);
 }
@@ -43,6 +44,7 @@ vs_status vs_result_save(const vs_result *result, const char *path, vs_text *tex
     vs_status status =
         text->failed ? vs_no_memory(err) : vs_check_output(path, result->structure->path, err);
     if (!status) status = vs_check_output(path, result->radii.source, err);
+    if (!status && result->molecule) status = vs_check_output(path, result->molecule->path, err);
     if (!status) status = vs_write_file(path, text->at, text->count, err);
     free(text->at);
     return status;

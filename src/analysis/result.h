@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "blocking/blocking.h"
+#include "molecule/probe.h"
 
 struct vs_result {
     vs_summary summary;
@@ -17,9 +18,12 @@ struct vs_result {
 
     /* The settings that the summary lacks. */
     vs_radii radii;
+    vs_probe *molecule; /* NULL for a sphere */
+    double angle_step;
     char *devices_asked;
     vs_jit jit;
     vs_kernel kernel;
+    vs_segment segment;
     size_t threads;
 };
 

@@ -3,13 +3,30 @@
 
 #include "batch.h"
 
-bool cli_take_probe(void *radius, const char *value) {
-    if (strcasecmp(value, "methane") == 0) return *(double *)radius = VS_DEFAULT_PROBE_RADIUS, true;
-    return cli_number(value, radius) && *(double *)radius >= 0;
+/* Names and files are checked as they are loaded. */
+bool cli_take_probe(void *text, const char *value) {
+    double radius;
+    bool is_number = !value[strspn(value, "0123456789+-., ")] || strcasecmp(value, "nan") == 0;
+    return cli_take_text(text, value) &&
+           (!is_number || (cli_number(value, &radius) && radius >= 0));
 }
 
-static bool take_spacing(void *spacing, const char *value) {
-    return cli_number(value, spacing) && *(double *)spacing > 0;
+static bool take_probe(void *target, const char *value) {
+    cli_analysis *how = target;
+    cli_number(value, &how->options.probe_radius);
+    return cli_take_probe(&how->probe, value);
+}
+
+vs_status cli_load_probe(cli_analysis *how, vs_probe **probe, vs_error *err) {
+    if (vs_probe_load(how->probe, how->options.radii, probe, err)) return err->status;
+    const vs_probe_info *info = vs_probe_describe(*probe);
+    how->options.probe = *probe;
+    how->options.probe_radius = info->is_sphere ? info->radius : 0;
+    return VS_OK;
+}
+
+static bool take_positive(void *number, const char *value) {
+    return cli_number(value, number) && *(double *)number > 0;
 }
 
 static bool take_measures(void *target, const char *value) {
@@ -48,6 +65,12 @@ static bool take_kernel(void *kernel, const char *value) {
     return which >= 0;
 }
 
+static bool take_segment(void *segment, const char *value) {
+    int which = cli_word(value, strlen(value), (const char *const[]){"flood", "fmm", NULL});
+    *(vs_segment *)segment = (vs_segment)which;
+    return which >= 0;
+}
+
 static bool take_cost(void *unused, const char *value) {
     (void)unused;
     return strcasecmp(value, "hard") == 0;
@@ -56,22 +79,26 @@ static bool take_cost(void *unused, const char *value) {
 #define AT(field) offsetof(cli_analysis, field)
 
 const cli_option cli_analysis_options[] = {
-    {"probe", "R", "Radius of the probe in Å, or methane (the default, 1.825)",
-     "a radius of 0 or more, such as 1.825, or methane", cli_take_probe, AT(options.probe_radius)},
+    {"probe", "PROBE", "A radius in Å, a name from `voidscope probes` (methane), or a file",
+     "a radius of 0 or more, such as 1.825, a name or a file", take_probe, 0},
     {"radii", "SET", "Atom radii: ccdc (the default), uff, or a file of `element radius` lines",
      "ccdc, uff or a file", cli_take_text, AT(radii)},
     {"measure", "LIST", "Any of diameters,surface,volume (the default),occupiable,psd; all; none",
      "all, none, or any of diameters, surface, volume, occupiable and psd, with commas",
      take_measures, AT(options.measures)},
     {"cost", "KIND", "hard: atoms and probe are hard spheres", "hard", take_cost, 0},
-    {"spacing", "H", "Step of the grid in Å (0.7); the results do not depend on it",
-     "a length above 0, such as 0.2", take_spacing, AT(options.spacing)},
+    {"spacing", "H", "Step of the grid in Å (0.7, and 0.3 for a molecule)",
+     "a length above 0, such as 0.2", take_positive, AT(options.spacing)},
+    {"angle-step", "DEG", "Step of a molecule's turns and joints (what moves an atom by H)",
+     "an angle in degrees above 0, such as 10", take_positive, AT(options.angle_step)},
     {"device", "LIST", "auto (the default), gpu, all, or any of host,opencl[:N],cuda[:N]",
      "a list of devices", cli_take_text, AT(engine.devices)},
     {"jit", "WHEN", "Compile the kernel for the very structure: always, never or auto",
      "always, never or auto", take_jit, AT(options.jit)},
     {"kernel", "KIND", "culled (the default), or all-atoms as a slow cross-check",
      "culled or all-atoms", take_kernel, AT(options.kernel)},
+    {"segment", "HOW", "flood (the default), or fmm: a sphere's regions by fast marching",
+     "flood or fmm", take_segment, AT(options.segment)},
     {"threads", "N", "Host threads (one for each usable core)", "a whole number from 1 up",
      cli_take_count, AT(engine.threads)},
     {"memory", "SIZE", "Stay under this, such as 2G, or refuse at once (what is free)",

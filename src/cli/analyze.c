@@ -35,6 +35,7 @@ static vs_status report(const vs_result *result, const outputs *out, vs_error *e
 static vs_status analyze(const char *path, const vs_read_options *reading, cli_analysis *how,
                          const outputs *out, vs_error *err) {
     vs_radii *radii = NULL;
+    vs_probe *probe = NULL;
     vs_structure *structure = NULL;
     vs_engine *engine = NULL;
     vs_result *result = NULL;
@@ -45,15 +46,19 @@ static vs_status analyze(const char *path, const vs_read_options *reading, cli_a
     vs_status status = out->block ? vs_check_output(out->block, path, err) : VS_OK;
     if (!status && out->trace) status = vs_check_output(out->trace, path, err);
     if (!status) status = vs_radii_load(how->radii, &radii, err);
+    how->options.radii = radii;
+    if (!status) status = cli_load_probe(how, &probe, err);
+    if (!status && out->block)
+        status = vs_check_output(out->block, vs_probe_describe(probe)->path, err);
     if (!status) status = vs_structure_read(path, reading, &structure, err);
     if (!status) status = vs_engine_new(&how->engine, &engine, err);
-    how->options.radii = radii;
     if (!status) status = vs_analyze(engine, structure, &how->options, &result, err);
     cli_progress_end(&bar);
     if (!status) status = report(result, out, err);
     vs_result_free(result);
     vs_engine_free(engine);
     vs_structure_free(structure);
+    vs_probe_free(probe);
     vs_radii_free(radii);
     return status;
 }

@@ -14,9 +14,9 @@ static bool take_list(void *target, const char *value) {
 }
 
 static bool take_probe(void *target, const char *value) {
-    cli_probes *probes = target;
+    cli_probe_list *probes = target;
     return probes->count < VS_MAX_BATCH_PROBES &&
-           cli_take_probe(&probes->at[probes->count++], value);
+           cli_take_probe(&probes->names[probes->count++], value);
 }
 
 static bool take_block_format(void *extension, const char *value) {
@@ -51,8 +51,9 @@ static const cli_option batch_options[] = {
     {"shard", "I/N", "Do only the I-th of N parts, counting from 0 or from 1",
      "I/N with I at most N, such as 3/8", take_shard, AT(options)},
     {"json", NULL, "Print the closing counts as JSON", NULL, cli_take_switch, AT(json)},
-    {"probe", "R", "Radius of a probe in Å, or methane (the default); may be repeated",
-     "a radius of 0 or more, such as 1.825, or methane, at most 64 times", take_probe, AT(probes)},
+    {"probe", "PROBE", "A radius in Å, a built-in name (methane) or a file; may be repeated",
+     "a radius of 0 or more, such as 1.825, a name or a file, at most 64 times", take_probe,
+     AT(probes)},
     {"frame", "N", "Only this CIF block, XYZ frame or PDB model of each file (all)",
      "a whole number from 1 up", cli_take_count, AT(reading.frame)},
     {0},
@@ -88,7 +89,7 @@ int cli_run_parse(cli_run *run, const cli_command *command, int argc, char **arg
     options->path_count = (size_t)argc;
     options->lists = run->lists.at;
     options->list_count = run->lists.count;
-    options->probe_radii = run->probes.at;
+    options->probes = (const vs_probe *const *)run->probes.at;
     options->probe_count = run->probes.count;
     options->reading = &run->reading;
     options->analysis = &run->how.options;
@@ -116,6 +117,9 @@ vs_status cli_run_start(cli_run *run, vs_error *err) {
     run->on_terminal = cli_progress_begin(&run->bar) != NULL;
     if (vs_radii_load(run->how.radii, &run->radii, err)) return err->status;
     run->how.options.radii = run->radii;
+    for (size_t i = 0; i < run->probes.count; i++)
+        if (vs_probe_load(run->probes.names[i], run->radii, &run->probes.at[i], err))
+            return err->status;
     if (vs_worker_new(&run->options, &run->worker, err)) return err->status;
     /* The second of a kind ends the process at once, which loses nothing either. */
     struct sigaction once = {.sa_handler = note_signal, .sa_flags = SA_RESETHAND | SA_RESTART};
@@ -147,6 +151,7 @@ int cli_run_finish(cli_run *run) {
 void cli_run_free(cli_run *run) {
     vs_batch_free(run->batch);
     vs_worker_free(run->worker);
+    for (size_t i = 0; i < run->probes.count; i++) vs_probe_free(run->probes.at[i]);
     vs_radii_free(run->radii);
     free(run->lists.at);
 }

@@ -12,9 +12,10 @@ typedef struct {
 } cli_texts;
 
 typedef struct {
-    double at[VS_MAX_BATCH_PROBES];
+    const char *names[VS_MAX_BATCH_PROBES];
+    vs_probe *at[VS_MAX_BATCH_PROBES];
     size_t count;
-} cli_probes;
+} cli_probe_list;
 
 /* A run, from its command line to its summary. It points into itself, so it cannot be copied. */
 typedef struct {
@@ -22,7 +23,7 @@ typedef struct {
     cli_analysis how;
     vs_read_options reading;
     cli_texts lists;
-    cli_probes probes;
+    cli_probe_list probes;
     bool json;
 
     cli_progress bar;
@@ -50,7 +51,7 @@ void cli_run_warn(const char *message, void *user);
 void cli_run_print_summary(const cli_run *run);
 
 /* In analysis_options.c. */
-bool cli_take_probe(void *radius, const char *value);
+bool cli_take_probe(void *text, const char *value);
 
 int cli_batch(const cli_command *command, int argc, char **argv);
 

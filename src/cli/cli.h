@@ -76,17 +76,21 @@ extern const cli_option cli_read_options[], cli_frame_options[];
 typedef struct {
     vs_options options;
     vs_engine_options engine;
-    const char *radii;
+    const char *radii, *probe;
 } cli_analysis;
 #define CLI_ANALYSIS_INIT                                                                          \
-    { VS_OPTIONS_INIT, VS_ENGINE_OPTIONS_INIT, "ccdc" }
+    { VS_OPTIONS_INIT, VS_ENGINE_OPTIONS_INIT, "ccdc", "methane" }
 extern const cli_option cli_analysis_options[];
+/* Loads the probe, for vs_probe_free(), and puts it into the options, whose radii must be set. */
+vs_status cli_load_probe(cli_analysis *how, vs_probe **probe, vs_error *err);
 
 void cli_print_structure(const vs_structure_info *info);
+void cli_print_probe(const vs_summary *summary);
 void cli_print_result(const vs_result *result);
 
 int cli_analyze(const cli_command *command, int argc, char **argv);
 int cli_devices(const cli_command *command, int argc, char **argv);
 int cli_info(const cli_command *command, int argc, char **argv);
+int cli_probes(const cli_command *command, int argc, char **argv);
 
 #endif

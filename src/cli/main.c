@@ -6,11 +6,14 @@
 /* Commands that a build may lack. */
 __attribute__((weak)) int cli_batch(const cli_command *command, int argc, char **argv);
 __attribute__((weak)) int cli_bench(const cli_command *command, int argc, char **argv);
+__attribute__((weak)) int cli_path(const cli_command *command, int argc, char **argv);
 
 static const cli_command commands[] = {
     {"analyze", "FILE", "Find channels, pockets, blocking spheres and pore measures", cli_analyze},
     {"batch", "PATH...", "Analyse many structures into one results file", cli_batch},
+    {"path", "FILE", "Find the shortest route through the void", cli_path},
     {"info", "FILE", "Show what is read from a structure file", cli_info},
+    {"probes", "", "List the built-in probes", cli_probes},
     {"devices", "", "List CUDA devices, OpenCL devices and the host", cli_devices},
     {"bench", "[FILE...]", "Time and cross-check the devices", cli_bench},
     {0},

@@ -20,7 +20,16 @@ static bool alike(const vs_region *a, const vs_region *b) {
     return a->dimensionality == b->dimensionality && fabs(a->included - b->included) < 0.005 &&
            fabs(a->free - b->free) < 0.005 &&
            fabs(a->escape_diameter - b->escape_diameter) < 0.005 &&
-           fabs(a->volume - b->volume) <= 0.01 * a->volume + 0.005;
+           fabs(a->volume - b->volume) <= 0.01 * a->volume + (a->included > 0 ? 0.005 : 0) &&
+           fabs(a->unblocked - b->unblocked) < 0.01;
+}
+
+static void print_molecule_kind(const vs_region *region, size_t count) {
+    printf(LABEL "%zu × ", "", count);
+    if (region->dimensionality) printf("%d-D, ", region->dimensionality);
+    printf(region->volume < 1 ? "%.2g Å³" : "%.1f Å³", region->volume);
+    if (region->unblocked > 0) printf(", %.3g %% of it not blocked", 100 * region->unblocked);
+    putchar('\n');
 }
 
 static void print_kind(const vs_region *region, size_t count, uint64_t measures) {
@@ -39,7 +48,11 @@ static void print_kinds(const vs_result *result,
     for (int kinds = 0; first < count && kinds < MOST_KINDS; kinds++) {
         size_t end = first + 1;
         while (end < count && alike(region_at(result, first), region_at(result, end))) end++;
-        print_kind(region_at(result, first), end - first, vs_result_summary(result)->measures);
+        const vs_summary *s = vs_result_summary(result);
+        if (s->molecule)
+            print_molecule_kind(region_at(result, first), end - first);
+        else
+            print_kind(region_at(result, first), end - first, s->measures);
         first = end;
     }
     if (first < count) printf(LABEL "and %zu more, which --json lists\n", "", count - first);
@@ -81,12 +94,30 @@ static void print_measures(const vs_summary *s, const vs_structure_info *info) {
     if (s->measures & VS_MEASURE_VOLUME) print_split("Volume", s->volume, false, info);
     if (s->measures & VS_MEASURE_OCCUPIABLE) print_split("Occupiable", s->occupiable, false, info);
     if (s->measures & VS_MEASURE_PSD) print_pore_sizes(s);
+    if (s->molecule)
+        printf(LABEL "Volumes are averages over poses; only a sphere has diameters or a surface.\n",
+               "");
+}
+
+void cli_print_probe(const vs_summary *summary) {
+    const vs_probe_info *molecule = summary->molecule;
+    printf(LABEL, "Probe");
+    if (!molecule) {
+        printf("sphere of radius %g Å\n\n", summary->probe_radius);
+        return;
+    }
+    cli_put_text(molecule->name, stdout);
+    printf(": %zu site%s, ", molecule->atom_count, molecule->atom_count == 1 ? "" : "s");
+    if (molecule->joint_count)
+        printf("%zu joint%s\n\n", molecule->joint_count, molecule->joint_count == 1 ? "" : "s");
+    else
+        printf("rigid\n\n");
 }
 
 void cli_print_result(const vs_result *result) {
     const vs_summary *s = vs_result_summary(result);
     cli_print_structure(vs_result_structure(result));
-    printf(LABEL "sphere of radius %g Å\n\n", "Probe", s->probe_radius);
+    cli_print_probe(s);
     printf(LABEL "%zu\n", "Channels", s->channel_count);
     print_kinds(result, vs_result_channel, s->channel_count);
     printf(LABEL "%zu", "Pockets", s->pocket_count);
@@ -95,7 +126,10 @@ void cli_print_result(const vs_result *result) {
     putchar('\n');
     print_kinds(result, vs_result_pocket, s->pocket_count);
     print_measures(s, vs_result_structure(result));
-    printf("\n" LABEL "%d × %d × %d points\n", "Grid", s->shape[0], s->shape[1], s->shape[2]);
+    printf("\n" LABEL "%d × %d × %d points", "Grid", s->shape[0], s->shape[1], s->shape[2]);
+    if (s->orientations > 1) printf(" × %zu orientations", s->orientations);
+    if (s->shapes > 1) printf(" × %zu shapes", s->shapes);
+    putchar('\n');
     const vs_device_use *use;
     for (size_t i = 0; (use = vs_result_device(result, i)); i++)
         printf(LABEL "%s (%s), %s kernel\n", i ? "" : "Device", use->id, use->name,

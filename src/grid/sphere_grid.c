@@ -141,8 +141,7 @@ static sphere_grid parameters_of(const layout *l) {
     };
 }
 
-/* As a bit pattern, which no locale and no compiler can read differently. */
-static void bake_float(vs_text *text, const char *name, float value) {
+void vs_bake_float(vs_text *text, const char *name, float value) {
     uint32_t bits;
     memcpy(&bits, &value, sizeof bits);
     vs_text_add(text, "#define BAKED_%s FLOAT_FROM_BITS(0x%08xu)\n", name, bits);
@@ -158,7 +157,7 @@ static void bake_term(vs_text *text, const char *name, float value) {
 static void bake(const sphere_grid *p, vs_kernel kernel, vs_text *text) {
     vs_text_add(text, "#define GRID(name) BAKED_##name\n");
 #define BAKE_INT(name) vs_text_add(text, "#define BAKED_" #name " %d\n", p->name);
-#define BAKE_FLOAT(name) bake_float(text, #name, p->name);
+#define BAKE_FLOAT(name) vs_bake_float(text, #name, p->name);
     SPHERE_GRID_PARAMETERS(BAKE_INT, BAKE_FLOAT)
     if (kernel == VS_KERNEL_ALL_ATOMS) BAKE_INT(atom_count)
     bake_term(text, "bx", p->bx);

@@ -22,6 +22,7 @@ void vs_json_append(json_t **array, json_t *value);
 vs_status vs_json_dump(json_t *document, int indent, char **out, vs_error *err);
 
 json_t *vs_json_of_structure(const vs_structure *structure);
+json_t *vs_json_of_probe(const vs_probe *probe);
 json_t *vs_json_of_result(const vs_result *result);
 
 #endif

@@ -13,13 +13,32 @@ static json_t *settings_json(const vs_result *result) {
     for (int element = 1; element < VS_ELEMENT_COUNT; element++)
         if (result->structure->element_counts[element])
             vs_json_put(&radii, vs_element_symbol(element), json_real(result->radii.of[element]));
-    return json_pack("{ss sf so so sf so ss so ss ss sI}", "version", VS_VERSION, "probe",
+    return json_pack("{ss sf so so sf so ss so ss ss ss sI}", "version", VS_VERSION, "probe",
                      summary->probe_radius, "radii", vs_json_text(result->radii.source),
                      "atom_radii", radii, "spacing", summary->spacing, "measure", measures, "cost",
                      "hard", "device", vs_json_text(result->devices_asked), "jit",
                      jit_names[result->jit], "kernel",
-                     result->kernel == VS_KERNEL_CULLED ? "culled" : "all-atoms", "threads",
+                     result->kernel == VS_KERNEL_CULLED ? "culled" : "all-atoms", "segment",
+                     result->segment == VS_SEGMENT_FMM ? "fmm" : "flood", "threads",
                      (json_int_t)result->threads);
+}
+
+/* The probe is named as --probe takes it, and given in full. */
+static void put_molecule_settings(json_t **settings, const vs_result *result) {
+    const vs_probe *probe = result->molecule;
+    vs_json_put(settings, "probe", vs_json_text(*probe->path ? probe->path : probe->name));
+    vs_json_put(settings, "molecule", vs_json_of_probe(probe));
+    if (result->angle_step > 0) vs_json_put(settings, "angle_step", json_real(result->angle_step));
+}
+
+static json_t *grid_json(const vs_summary *s) {
+    json_t *grid =
+        json_pack("{s[iii] sI sI}", "shape", s->shape[0], s->shape[1], s->shape[2], "points",
+                  (json_int_t)s->points, "open_points", (json_int_t)s->open_points);
+    if (!s->molecule) return grid;
+    vs_json_put(&grid, "orientations", json_integer((json_int_t)s->orientations));
+    vs_json_put(&grid, "shapes", json_integer((json_int_t)s->shapes));
+    return grid;
 }
 
 static json_t *devices_json(const vs_result *result) {
@@ -80,6 +99,8 @@ static json_t *region_json(const vs_region *region, const vs_result *result) {
         vs_json_put(&object, "diameter", json_real(region->included));
         vs_json_put(&object, "escape_diameter", json_real(region->escape_diameter));
     }
+    if (result->molecule && !region->dimensionality)
+        vs_json_put(&object, "unblocked", json_real(region->unblocked));
     if (measures & VS_MEASURE_VOLUME)
         put_amount(&object, "volume", region->volume, volume_units(result), result);
     if (measures & VS_MEASURE_SURFACE)
@@ -138,15 +159,15 @@ json_t *vs_json_of_result(const vs_result *result) {
     const vs_summary *s = &result->summary;
     json_t *document = json_pack("{si}", "schema", VS_JSON_SCHEMA);
     vs_json_put(&document, "structure", vs_json_of_structure(result->structure));
-    vs_json_put(&document, "settings", settings_json(result));
-    vs_json_put(&document, "grid",
-                json_pack("{s[iii] sI sI}", "shape", s->shape[0], s->shape[1], s->shape[2],
-                          "points", (json_int_t)s->points, "open_points",
-                          (json_int_t)s->open_points));
+    json_t *settings = settings_json(result);
+    if (s->molecule) put_molecule_settings(&settings, result);
+    vs_json_put(&document, "settings", settings);
+    vs_json_put(&document, "grid", grid_json(s));
     vs_json_put(&document, "devices", devices_json(result));
     vs_json_put(&document, "channels", regions_json(result, vs_result_channel));
     vs_json_put(&document, "pockets", regions_json(result, vs_result_pocket));
     vs_json_put(&document, "blocking_spheres", spheres_json(result));
+    if (s->molecule) vs_json_put(&document, "unblocked", json_real(s->unblocked));
     put_measures(&document, result);
     vs_json_put(&document, "timings", timings_json(&s->timings));
     vs_json_put(&document, "warnings", vs_json_texts(s->warnings, s->warning_count));

@@ -16,10 +16,15 @@ static bool lacks_block(const vs_batch_options *options, const char *name) {
     return stat(path, &facts) != 0 || facts.st_size == 0;
 }
 
-static uint8_t nearest_probe(const vs_settings *settings, double radius) {
+static uint8_t nearest_probe(const vs_settings *settings, const vs_stamp *stamp) {
     size_t best = 0;
-    for (size_t i = 1; i < settings->probe_count; i++)
-        if (fabs(settings->probes[i] - radius) < fabs(settings->probes[best] - radius)) best = i;
+    double least = INFINITY;
+    for (size_t i = 0; i < settings->probe_count; i++) {
+        const vs_batch_probe *probe = &settings->probes[i];
+        double apart = fabs(probe->radius - stamp->probe);
+        if (strcmp(probe->label, stamp->molecule ? stamp->molecule : "") == 0 && apart < least)
+            least = apart, best = i;
+    }
     return (uint8_t)best;
 }
 
@@ -46,7 +51,7 @@ static vs_status add_row(vs_earlier *e, json_t *document, size_t line, vs_error 
                           .line = line,
                           .frame = (uint32_t)stamp.frame,
                           .frame_count = (uint32_t)stamp.frame_count,
-                          .probe = nearest_probe(settings, stamp.probe)};
+                          .probe = nearest_probe(settings, &stamp)};
     if (error) {
         row.cause = (uint8_t)(1 + vs_tally_kind_of(e->failures, vs_cause_of(error, path), error));
         row.redo = stamp.status == VS_ERR_MEMORY || stamp.status == VS_ERR_INTERNAL;

@@ -70,6 +70,7 @@ static vs_status analyse(vs_worker *worker, const vs_job *job, const vs_structur
                          vs_stamp stamp, size_t probe, vs_error *err) {
     vs_options options = worker->settings.analysis;
     options.probe_radius = stamp.probe;
+    options.probe = worker->settings.probes[probe].molecule;
     options.progress = stop_if_cancelled;
     options.progress_user = &worker->settings;
     vs_result *result;
@@ -95,7 +96,8 @@ vs_status vs_screen_frame(vs_worker *worker, const vs_job *job, const vs_source 
     vs_status status = VS_OK;
     for (size_t probe = 0; probe < settings->probe_count && !status; probe++) {
         if (!(*probes >> probe & 1)) continue;
-        stamp.probe = settings->probes[probe];
+        stamp.probe = settings->probes[probe].radius;
+        stamp.molecule = settings->probes[probe].molecule ? settings->probes[probe].label : NULL;
         status = structure ? analyse(worker, job, structure, stamp, probe, err)
                            : send_failure(worker, job, stamp, &failure, err);
         if (!status) *probes &= ~((uint64_t)1 << probe);

@@ -62,15 +62,18 @@ bool vs_name_is_shared(const vs_names *names, const char *path) {
 
 void vs_block_name(const vs_settings *settings, const vs_job *job, size_t frame, size_t probe,
                    char name[NAME_MAX + 1]) {
-    char stem[LONGEST_STEM + 1], file[20] = "", of_frame[24] = "", of_probe[28] = "";
+    char stem[LONGEST_STEM + 1], file[20] = "", of_frame[24] = "", of_probe[40] = "";
     stem_of(job->path, stem);
     /* A stem that holds one of these marks could pass for another's with its additions. */
     if (job->name_is_shared || strpbrk(stem, "~@"))
         snprintf(file, sizeof file, "~%016" PRIx64, job->file);
     if (frame) snprintf(of_frame, sizeof of_frame, "@%zu", frame);
     locale_t callers = uselocale(vs_c_locale());
-    if (settings->probe_count > 1)
-        snprintf(of_probe, sizeof of_probe, "@r%.15g", settings->probes[probe]);
+    const vs_batch_probe *own = &settings->probes[probe];
+    if (settings->probe_count > 1 && own->molecule)
+        snprintf(of_probe, sizeof of_probe, "@%s", own->label);
+    else if (settings->probe_count > 1)
+        snprintf(of_probe, sizeof of_probe, "@r%.15g", own->radius);
     uselocale(callers);
     snprintf(name, NAME_MAX + 1, "%s%s%s%s%s", stem, file, of_frame, of_probe,
              settings->options.block_extension);

@@ -14,10 +14,11 @@ static json_t *hash_json(uint64_t hash) { return json_sprintf("%016" PRIx64, has
 
 static json_t *stamped(json_t *row, const vs_stamp *stamp) {
     json_t *batch =
-        json_pack("{so so sI sI sf so ss*}", "file", hash_json(stamp->file), "content",
+        json_pack("{so so sI sI so so ss*}", "file", hash_json(stamp->file), "content",
                   hash_json(stamp->content), "frame", (json_int_t)stamp->frame, "frames",
-                  (json_int_t)stamp->frame_count, "probe", stamp->probe, "settings",
-                  vs_json_text(stamp->settings), "cause", causes[stamp->status]);
+                  (json_int_t)stamp->frame_count, "probe",
+                  stamp->molecule ? json_string(stamp->molecule) : json_real(stamp->probe),
+                  "settings", vs_json_text(stamp->settings), "cause", causes[stamp->status]);
     if (stamp->block) vs_json_put(&batch, "block", vs_json_text(stamp->block));
     vs_json_put(&row, "batch", batch);
     return row;
@@ -39,15 +40,18 @@ json_t *vs_row_of_failure(const char *path, const char *message, const vs_stamp 
 bool vs_row_stamp(json_t *row, vs_stamp *stamp, const char **path, const char **error) {
     const char *file, *content, *cause = "";
     json_int_t frame, frames;
+    json_t *probe;
     int schema;
     *stamp = (vs_stamp){0};
     *error = NULL;
-    if (json_unpack(row, "{si s{ss} s?s s{ss ss sI sI sF ss s?s s?s}}", "schema", &schema,
+    if (json_unpack(row, "{si s{ss} s?s s{ss ss sI sI so ss s?s s?s}}", "schema", &schema,
                     "structure", "path", path, "error", error, "batch", "file", &file, "content",
-                    &content, "frame", &frame, "frames", &frames, "probe", &stamp->probe,
-                    "settings", &stamp->settings, "cause", &cause, "block", &stamp->block) != 0 ||
+                    &content, "frame", &frame, "frames", &frames, "probe", &probe, "settings",
+                    &stamp->settings, "cause", &cause, "block", &stamp->block) != 0 ||
         schema > VS_JSON_SCHEMA || frame < 1 || frames < 1 || VS_MAX(frame, frames) > UINT32_MAX)
         return false;
+    stamp->probe = json_number_value(probe);
+    stamp->molecule = json_string_value(probe);
     stamp->file = strtoull(file, NULL, 16);
     stamp->content = strtoull(content, NULL, 16);
     stamp->frame = (size_t)frame;

@@ -10,6 +10,7 @@ typedef struct {
     uint64_t file, content; /* as vs_file_id() and vs_hash_file() */
     size_t frame, frame_count;
     double probe;
+    const char *molecule; /* its label, which stands in the radius's place; or NULL */
     const char *settings;
     const char *block; /* its name, or NULL */
     vs_status status;

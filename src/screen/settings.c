@@ -6,19 +6,47 @@
 #include "base/hash.h"
 #include "base/text.h"
 #include "crystal/radii.h"
+#include "formats/scan.h"
+#include "molecule/probe.h"
+#include "output/json.h"
 
-static vs_status add_probe(vs_settings *s, double radius, vs_error *err) {
+/* A file counts by its values, since it may be edited. The label is safe in a file's name. */
+static vs_status label_molecule(vs_batch_probe *probe, vs_error *err) {
+    const vs_probe *molecule = probe->molecule;
+    int length = snprintf(probe->label, sizeof probe->label, "%.20s", molecule->name);
+    if (!*molecule->path) return VS_OK;
+    for (char *c = probe->label; *c; c++)
+        if (!vs_is_letter(*c) && !vs_is_digit(*c)) *c = '_';
+    char *values;
+    VS_TRY(vs_json_dump(vs_json_of_probe(molecule), 0, &values, err));
+    snprintf(probe->label + length, sizeof probe->label - (size_t)length, "-%016" PRIx64,
+             vs_hash_text(values, 0));
+    free(values);
+    return VS_OK;
+}
+
+static int compare_probes(const vs_batch_probe *a, const vs_batch_probe *b) {
+    int order = strcmp(a->label, b->label);
+    return order ? order : (a->radius > b->radius) - (a->radius < b->radius);
+}
+
+static vs_status add_probe(vs_settings *s, const vs_probe *given, vs_error *err) {
+    double radius = vs_is_molecule(given) ? 0
+                    : given               ? given->info.radius
+                                          : s->analysis.probe_radius;
     if (!(radius >= 0 && radius <= VS_MAX_RADIUS))
         return vs_fail(err, VS_ERR_ARGUMENT, "a probe's radius is %g, but must be from 0 to %g Å",
                        radius, VS_MAX_RADIUS);
+    vs_batch_probe probe = {fabs(radius), vs_is_molecule(given) ? given : NULL, ""};
+    if (probe.molecule) VS_TRY(label_molecule(&probe, err));
     size_t at = 0;
-    while (at < s->probe_count && s->probes[at] < radius) at++;
-    if (at < s->probe_count && s->probes[at] == radius) return VS_OK;
+    while (at < s->probe_count && compare_probes(&s->probes[at], &probe) < 0) at++;
+    if (at < s->probe_count && compare_probes(&s->probes[at], &probe) == 0) return VS_OK;
     if (s->probe_count == VS_MAX_BATCH_PROBES)
         return vs_fail(err, VS_ERR_ARGUMENT, "a batch takes at most %d probes",
                        VS_MAX_BATCH_PROBES);
-    memmove(&s->probes[at + 1], &s->probes[at], (s->probe_count++ - at) * sizeof radius);
-    s->probes[at] = fabs(radius);
+    memmove(&s->probes[at + 1], &s->probes[at], (s->probe_count++ - at) * sizeof probe);
+    s->probes[at] = probe;
     return VS_OK;
 }
 
@@ -41,14 +69,17 @@ static void describe_radii(const vs_radii *radii, vs_text *text) {
 /* Resuming compares this text, so a setting added later may appear only when not at its default. */
 static void describe(const vs_settings *s, vs_text *text) {
     static const char *const measures[] = {"diameters", "surface", "volume", "occupiable", "psd"};
-    for (size_t i = 0; i < s->probe_count; i++)
-        vs_text_add(text, "%s%.15g", i ? "," : "probe=", s->probes[i]);
+    for (size_t i = 0; i < s->probe_count; i++) {
+        vs_text_add(text, "%s%s", i ? "," : "probe=", s->probes[i].label);
+        if (!s->probes[i].molecule) vs_text_add(text, "%.15g", s->probes[i].radius);
+    }
     describe_radii(s->analysis.radii, text);
     vs_text_add(text, " measure=%s", s->analysis.measures ? "" : "none");
     for (size_t i = 0, named = 0; i < VS_COUNT(measures); i++)
         if (s->analysis.measures >> i & 1)
             vs_text_add(text, "%s%s", named++ ? "," : "", measures[i]);
     if (s->analysis.spacing != 0) vs_text_add(text, " spacing=%.15g", s->analysis.spacing);
+    if (s->analysis.angle_step != 0) vs_text_add(text, " angle-step=%.15g", s->analysis.angle_step);
     if (s->reading.format) vs_text_add(text, " format=%s", s->reading.format);
     if (s->reading.frame) vs_text_add(text, " frame=%zu", s->reading.frame);
     if (s->reading.min_occupancy != 0)
@@ -70,9 +101,8 @@ vs_status vs_settings_fill(vs_settings *s, const vs_batch_options *given, vs_err
     if (s->reading.frame > UINT32_MAX)
         return vs_fail(err, VS_ERR_ARGUMENT, "no file can have a frame %zu", s->reading.frame);
     if (!options->block_extension) options->block_extension = ".block";
-    if (!options->probe_count) VS_TRY(add_probe(s, s->analysis.probe_radius, err));
-    for (size_t i = 0; i < options->probe_count; i++)
-        VS_TRY(add_probe(s, options->probe_radii[i], err));
+    if (!options->probe_count) VS_TRY(add_probe(s, s->analysis.probe, err));
+    for (size_t i = 0; i < options->probe_count; i++) VS_TRY(add_probe(s, options->probes[i], err));
     vs_text text = {0};
     describe(s, &text);
     s->text = text.at;

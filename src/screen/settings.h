@@ -6,10 +6,16 @@
 #include "voidscope_batch.h"
 
 typedef struct {
+    double radius;            /* a sphere's */
+    const vs_probe *molecule; /* or NULL */
+    char label[38];           /* a molecule's name; for a file, with a hash of its values */
+} vs_batch_probe;
+
+typedef struct {
     vs_batch_options options;
     vs_read_options reading;
     vs_options analysis;
-    double probes[VS_MAX_BATCH_PROBES]; /* rising, each once */
+    vs_batch_probe probes[VS_MAX_BATCH_PROBES]; /* each once: spheres, rising, then molecules */
     size_t probe_count;
     char *text; /* all that the rows' values depend on, as each row keeps it */
 } vs_settings;

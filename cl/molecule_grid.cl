@@ -1,0 +1,133 @@
+/* The cost grid of a molecule, for OpenCL, CUDA and the host.
+ *
+ * A word is one pose at a brick of 4 × 4 × 4 points. A row is a brick and a stem, with a word for
+ * each leaf; the host lists only rows that can be open. A configuration's power is the least of
+ * |probe atom - wall atom|² - (sum of their radii)². As for a sphere, it is "open" above 0, and
+ * "clear" so far above that no wall can stand between two such neighbours.
+ *
+ * The first input holds three vectors for each stem, which turn a leaf's atoms and measure them in
+ * rooms; then the leaves' atoms; then each room's walls, from its middle. The second holds where
+ * each room's walls begin, and then the rows. */
+
+#if SPECIALISED
+#define EACH_ATOM UNROLL
+#else
+#define GRID(name) grid.name
+#define ATOM_RADIUS(index, atom) (atom).w
+#define EACH_ATOM
+#endif
+
+#define VECTORS (32 / LANES)
+
+/* Each point's power, less the square of its distance from the brick's middle. */
+typedef struct {
+    lanes halves[2][VECTORS];
+} brick;
+
+/* Whole quarters of a count, by rounding: not every prelude has floor() for vectors. */
+FUNCTION lanes quarters(lanes count) {
+    return (count * 0.25f - 0.375f + 12582912.0f) - 12582912.0f;
+}
+
+/* Steps from the middle. Written so that single lanes share what is the same in a plane. */
+FUNCTION lanes point_number(int side, int v) {
+    return LANE_NUMBERS + (float)(32 * side + v * LANES);
+}
+FUNCTION lanes along_a(lanes number) { return number - 4.0f * quarters(number) - 1.5f; }
+FUNCTION lanes along_b(lanes number) { return along_a(quarters(number)); }
+FUNCTION lanes along_c(lanes number) { return quarters(quarters(number)) - 1.5f; }
+
+FUNCTION lanes slope_at(lanes number, float a, float b, float c, float base) {
+    return (along_a(number) * a + along_b(number) * b) + (along_c(number) * c + base);
+}
+
+FUNCTION void begin_brick(brick *points) {
+    UNROLL for (int side = 0; side < 2; side++) {
+        UNROLL for (int v = 0; v < VECTORS; v++) {
+            points->halves[side][v] = LANE_NUMBERS * 0.0f + 1e30f;
+        }
+    }
+}
+
+FUNCTION uint points_above(const brick *points, const molecule_grid grid, int side, float power) {
+    lanes whole[VECTORS];
+    UNROLL for (int v = 0; v < VECTORS; v++) {
+        lanes number = point_number(side, v);
+        lanes x = slope_at(number, GRID(ax), GRID(bx), GRID(cx), 0.0f);
+        lanes y = slope_at(number, GRID(ay), GRID(by), GRID(cy), 0.0f);
+        lanes z = slope_at(number, GRID(az), GRID(bz), GRID(cz), 0.0f);
+        whole[v] = points->halves[side][v] + (x * x + y * y + z * z);
+    }
+    return bits_above(whole, power);
+}
+
+FUNCTION void meet_atom(brick *points, GLOBAL const float4 *restrict table,
+                        GLOBAL const int *restrict starts, const molecule_grid grid, int index,
+                        int stem, float4 atom, float radius) {
+    float4 x = table[3 * stem], y = table[3 * stem + 1], z = table[3 * stem + 2];
+    float a = (float)(4 * (index % GRID(bricks_a))) * GRID(step_a) + GRID(first_a);
+    float b = (float)(4 * (index / GRID(bricks_a) % GRID(bricks_b))) * GRID(step_b) + GRID(first_b);
+    float c = (float)(4 * (index / GRID(bricks_a) / GRID(bricks_b))) * GRID(step_c) + GRID(first_c);
+    a += atom.x * x.x + atom.y * y.x + atom.z * z.x;
+    b += atom.x * x.y + atom.y * y.y + atom.z * z.y;
+    c += atom.x * x.z + atom.y * y.z + atom.z * z.z;
+    int i = (int)a, j = (int)b, k = (int)c;
+    int room =
+        (k % GRID(rooms_c) * GRID(rooms_b) + j % GRID(rooms_b)) * GRID(rooms_a) + i % GRID(rooms_a);
+    a = (a - (float)i - 0.5f) * GRID(room_a);
+    b = (b - (float)j - 0.5f) * GRID(room_b);
+    c = (c - (float)k - 0.5f) * GRID(room_c);
+    float at_x = a * GRID(ax) + b * GRID(bx) + c * GRID(cx);
+    float at_y = a * GRID(ay) + b * GRID(by) + c * GRID(cy);
+    float at_z = a * GRID(az) + b * GRID(bz) + c * GRID(cz);
+    for (int w = starts[room], end = starts[room + 1]; w < end; w++) {
+        float4 wall = table[GRID(first_wall) + w];
+        float dx = at_x - wall.x, dy = at_y - wall.y, dz = at_z - wall.z, grown = wall.w + radius;
+        float base = (dx * dx + dy * dy + dz * dz) - grown * grown;
+        float to_a = 2.0f * (dx * GRID(ax) + dy * GRID(ay) + dz * GRID(az));
+        float to_b = 2.0f * (dx * GRID(bx) + dy * GRID(by) + dz * GRID(bz));
+        float to_c = 2.0f * (dx * GRID(cx) + dy * GRID(cy) + dz * GRID(cz));
+        UNROLL for (int side = 0; side < 2; side++) {
+            UNROLL for (int v = 0; v < VECTORS; v++) {
+                lanes power = slope_at(point_number(side, v), to_a, to_b, to_c, base);
+                points->halves[side][v] = lanes_min(points->halves[side][v], power);
+            }
+        }
+    }
+}
+
+FUNCTION void compute_word(GLOBAL const float4 *restrict table, GLOBAL const int *restrict starts,
+                           const molecule_grid grid, int row, int leaf, GLOBAL uint *restrict out) {
+    uint low = 0, high = 0;
+    brick points;
+    begin_brick(&points);
+    if (row < grid.row_count) {
+        GLOBAL const int *rows = starts + GRID(rooms_a) * GRID(rooms_b) * GRID(rooms_c) + 1;
+        EACH_ATOM for (int i = 0; i < GRID(atoms); i++) {
+            float4 atom = table[GRID(first_leaf) + i * GRID(leaves) + leaf];
+            meet_atom(&points, table, starts, grid, rows[2 * row], rows[2 * row + 1], atom,
+                      ATOM_RADIUS(i, atom));
+            low = points_above(&points, grid, 0, 0.0f);
+            high = points_above(&points, grid, 1, 0.0f);
+            if (!(low | high)) break;
+        }
+    }
+    out[0] = low;
+    out[1] = high;
+    out[2] = low ? points_above(&points, grid, 0, GRID(clear_power)) : 0u;
+    out[3] = high ? points_above(&points, grid, 1, GRID(clear_power)) : 0u;
+}
+
+KERNEL grid_kernel(GLOBAL const float4 *restrict table, GLOBAL const int *restrict starts,
+                   const molecule_grid grid, int first_layer, int layer_count, int first_tile,
+                   GLOBAL uint *restrict out) {
+    int words = grid.rows_in_layer * GRID(leaves), tile = first_tile + GROUP_INDEX;
+    int tiles = (words + MOLECULE_TILE_WORDS - 1) / MOLECULE_TILE_WORDS;
+    int first = tile % tiles * MOLECULE_TILE_WORDS, end = min(first + MOLECULE_TILE_WORDS, words);
+    int lowest = tile / tiles * TILE_LAYERS;
+    for (int layer = lowest; layer < min(lowest + TILE_LAYERS, layer_count); layer++)
+        for (int word = first + ITEM_INDEX; word < end; word += GROUP_SIZE)
+            compute_word(table, starts, grid,
+                         (first_layer + layer) * grid.rows_in_layer + word / GRID(leaves),
+                         word % GRID(leaves), out + 4 * (layer * words + word));
+}

@@ -1,0 +1,12 @@
+/* Probe files: JSON with atoms and joints, or XYZ. docs/molecules.md has the format. */
+#ifndef VS_FORMATS_PROBE_FILE_H
+#define VS_FORMATS_PROBE_FILE_H
+
+#include "crystal/radii.h"
+#include "molecule/probe.h"
+
+/* Adds the sites and joints. `radii` may be NULL. Messages do not name the file. */
+vs_status vs_read_probe_file(const char *path, const vs_radii *radii, vs_probe *probe,
+                             vs_error *err);
+
+#endif

@@ -1,0 +1,29 @@
+/* cl/molecule_grid.cl as compiled for the host. */
+#include "grid/molecule_grid.h"
+
+#include "grid/host_prelude.h"
+
+#include "../../cl/molecule_grid.cl"
+
+void vs_molecule_layers(const vs_task *task, int first_layer, int layer_count, void *out) {
+    const molecule_grid grid = *(const molecule_grid *)task->parameters.at;
+    /* Without tiles, so that a row's walls stay in the cache and words are written in order. */
+    uint *word = out;
+    for (int row = 0; row < layer_count * grid.rows_in_layer; row++)
+        for (int leaf = 0; leaf < grid.leaves; leaf++, word += 4)
+            compute_word(task->inputs[0].at, task->inputs[1].at, grid,
+                         first_layer * grid.rows_in_layer + row, leaf, word);
+}
+
+bool vs_atoms_may_fit(const vs_molecule_grid *grid, vs_row row, const vs_grid_atom *atoms,
+                      size_t count) {
+    brick points;
+    begin_brick(&points);
+    for (size_t i = 0; i < count; i++)
+        meet_atom(&points, grid->table.at, grid->walls->starts, grid->parameters, (int)row.brick,
+                  (int)row.stem, atoms[i], atoms[i].w);
+    /* Below 0, since the kernel may round otherwise. */
+    float doubt = -0.1f * grid->parameters.clear_power;
+    return points_above(&points, grid->parameters, 0, doubt) ||
+           points_above(&points, grid->parameters, 1, doubt);
+}

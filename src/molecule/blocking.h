@@ -1,0 +1,13 @@
+/* Blocking spheres for a molecule, which RASPA rejects if any of its sites is in one. */
+#ifndef VS_MOLECULE_BLOCKING_H
+#define VS_MOLECULE_BLOCKING_H
+
+#include "blocking/blocking.h"
+#include "molecule/flood.h"
+
+/* Adds the spheres, pocket by pocket in the order of the basins. For each pocket, sets the share of
+ * its configurations that are left with no site in a sphere. */
+vs_status vs_block_basins(const vs_molecule_flood *flood, vs_work work, vs_spheres *spheres,
+                          double *unblocked, vs_error *err);
+
+#endif

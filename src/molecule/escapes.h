@@ -1,0 +1,15 @@
+/* Joining the basins that only the grid keeps apart.
+ *
+ * The grid misses gaps that are narrower than its steps, and cuts slivers off the tips of channels,
+ * which would pass for pockets. So molecules walk from each basin, off the grid, and join it to any
+ * that they get to. A way that they find is certain; one that they miss is narrow or winding. */
+#ifndef VS_MOLECULE_ESCAPES_H
+#define VS_MOLECULE_ESCAPES_H
+
+#include "grid/molecule_walls.h"
+#include "molecule/flood.h"
+
+vs_status vs_find_escapes(vs_molecule_flood *flood, const vs_walls *walls, vs_work work,
+                          vs_error *err);
+
+#endif

@@ -1,0 +1,98 @@
+#include <stdio.h>
+#include <unistd.h>
+
+#include "base/text.h"
+#include "blocking/enclosing_ball.h"
+#include "formats/probe_file.h"
+#include "molecule/body.h"
+
+#define MOST_REACH 30.0 /* Å */
+#define CENTRING_STEPS 2000
+
+/* Of the smallest ball around the atoms' own, within about 0.001 Å and never less. */
+static double enclosing_radius(const vs_body *body, const vec3 *atoms) {
+    vec3 centre = vs_enclosing_ball(atoms, body->count).centre;
+    double least = INFINITY;
+    for (int step = 0; step < CENTRING_STEPS; step++) {
+        size_t outermost = 0;
+        double radius = 0;
+        for (size_t i = 0; i < body->count; i++) {
+            double own = vec_distance(atoms[i], centre) + body->sites[i].radius;
+            if (own > radius) radius = own, outermost = i;
+        }
+        least = fmin(least, radius);
+        centre = vec_step(centre, vec_sub(atoms[outermost], centre), 1.0 / (step + 2));
+    }
+    return least;
+}
+
+static void point_at_itself(vs_probe *probe) {
+    probe->info.name = probe->name;
+    probe->info.path = probe->path;
+}
+
+vs_status vs_probe_finish(vs_probe *probe, vs_error *err) {
+    vec3 atoms[VS_MAX_SITES];
+    for (size_t i = 0; i < probe->site_count; i++) {
+        const vs_site *site = &probe->sites[i];
+        atoms[i] = site->position;
+        if (!(site->radius >= 0 && site->radius <= VS_MAX_RADIUS))
+            return vs_fail(err, VS_ERR_INPUT, "atom %zu has the radius %g, not one from 0 to %g Å",
+                           i, site->radius, VS_MAX_RADIUS);
+        if (!(vec_distance(atoms[i], atoms[0]) <= 2 * MOST_REACH))
+            return vs_fail(err, VS_ERR_INPUT,
+                           "atom %zu is over %g Å from atom 0; give positions in ångströms", i,
+                           2 * MOST_REACH);
+    }
+    vs_body body;
+    VS_TRY(vs_body_fill(&body, probe, err));
+    probe->info.atom_count = probe->site_count;
+    probe->info.joint_count = probe->joint_count;
+    probe->info.radius = enclosing_radius(&body, atoms);
+    point_at_itself(probe);
+    return VS_OK;
+}
+
+static vs_status fill(vs_probe *probe, const char *source, const vs_radii *radii, vs_error *err) {
+    char *end;
+    double radius = strtod_l(source, &end, vs_c_locale());
+    if (end != source && !*end) {
+        if (!(radius >= 0 && radius <= VS_MAX_RADIUS))
+            return vs_fail(err, VS_ERR_ARGUMENT,
+                           "the probe's radius is %g, but must be from 0 to %g Å", radius,
+                           VS_MAX_RADIUS);
+        strcpy(probe->name, "sphere");
+        probe->sites[probe->site_count++].radius = fabs(radius);
+        probe->info.is_sphere = 1;
+        return vs_probe_finish(probe, err);
+    }
+    if (vs_probe_built_in(source, probe)) return vs_probe_finish(probe, err);
+    if (!strpbrk(source, "./") && access(source, F_OK) != 0)
+        return vs_fail(err, VS_ERR_ARGUMENT,
+                       "the probe must be a radius such as 1.825, a file, or a name that "
+                       "`voidscope probes` lists, not '%s'",
+                       source);
+    const char *slash = strrchr(source, '/'), *name = slash ? slash + 1 : source;
+    snprintf(probe->path, sizeof probe->path, "%s", source);
+    snprintf(probe->name, sizeof probe->name, "%.*s", (int)strcspn(name, "."), name);
+    vs_status status = vs_read_probe_file(source, radii, probe, err);
+    return vs_in_context(status ? status : vs_probe_finish(probe, err), source, err);
+}
+
+vs_status vs_probe_load(const char *source, const vs_radii *radii, vs_probe **out, vs_error *err) {
+    vs_probe *probe = *out = calloc(1, sizeof *probe);
+    if (!probe) return vs_no_memory(err);
+    vs_status status = fill(probe, source, radii, err);
+    if (status) vs_probe_free(probe), *out = NULL;
+    return status;
+}
+
+vs_probe *vs_probe_copy(const vs_probe *probe) {
+    vs_probe *copy = malloc(sizeof *copy);
+    if (copy) *copy = *probe, point_at_itself(copy);
+    return copy;
+}
+
+void vs_probe_free(vs_probe *probe) { free(probe); }
+
+const vs_probe_info *vs_probe_describe(const vs_probe *probe) { return &probe->info; }
