@@ -84,8 +84,8 @@ outcome shell(const char *format, ...) {
     const char *command = vtext(format, arguments);
     va_end(arguments);
     const char *out = scratch_path(".out"), *err = scratch_path(".err");
-    int status =
-        system(text("PATH='%s':$PATH; (%s) >'%s' 2>'%s'", build_folder(), command, out, err));
+    const char *programs = getenv("PROGRAMS") ? getenv("PROGRAMS") : build_folder();
+    int status = system(text("PATH='%s':$PATH; (%s) >'%s' 2>'%s'", programs, command, out, err));
     return (outcome){WIFEXITED(status) ? WEXITSTATUS(status) : -1, contents_of(out),
                      contents_of(err)};
 }

@@ -41,7 +41,7 @@ typedef struct {
     const char *out, *err;
 } outcome;
 
-/* Runs a shell command with the built programs first on the PATH. */
+/* Runs a shell command with the built programs, or those in $PROGRAMS, first on the PATH. */
 outcome shell(const char *format, ...) __attribute__((format(printf, 1, 2)));
 /* The document that a command prints; it must succeed. For json_decref(). */
 json_t *shell_json(const char *command);
