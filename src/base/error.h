@@ -12,6 +12,9 @@ void vs_set_error(vs_error *err, vs_status status, const char *format, ...) VS_P
 /* A macro, so that static analysis sees which status comes back. */
 #define vs_fail(err, status, ...) (vs_set_error(err, status, __VA_ARGS__), (status))
 #define vs_no_memory(err) vs_fail(err, VS_ERR_MEMORY, "out of memory")
+#define vs_self_check_failed(err, format, ...)                                                     \
+    vs_fail(err, VS_ERR_INTERNAL,                                                                  \
+            format "; the fault is voidscope's, so please report it with the file", ##__VA_ARGS__)
 
 /* Passes a failure on to the caller. Only for where nothing needs releasing. */
 #define VS_TRY(call)                                                                               \

@@ -19,8 +19,11 @@ typedef struct {
     vs_box room; /* for the next step */
     size_t nearest;
     vs_table limits; /* has room for one more, besides the box's */
+
+    bool in_part; /* then the rest describes it */
     vs_table rivals;
-    const uint32_t *tabulated; /* which those are */
+    vec3 to_brick;
+    vs_box valid;
 } vs_climber;
 
 vs_status VS_FOR_EACH_SIMD(vs_climb_from, vs_climber *climber, vec3 start, vs_error *err);

@@ -15,13 +15,13 @@ static bool list_lines(vs_table caps, size_t own, const vs_face *f, vs_table *ta
         lanes c = lanes_at(caps, VS_CAP_HEIGHT, i) -
                   lanes3_dot(axis, lanes3_of(f->cap.axis)) * f->cap.height;
         unsigned others = ~lanes_only(i, own);
-        unsigned crossing =
+        unsigned across =
             lanes_below(c * c, (a * a + b * b) * (f->cap.radius * f->cap.radius)) & others;
-        shut |= lanes_below(c, lanes_of(0)) & ~crossing & others;
-        lanes_pack(vs_column(lines, A) + lines.count, a, crossing);
-        lanes_pack(vs_column(lines, B) + lines.count, b, crossing);
-        lanes_pack(vs_column(lines, C) + lines.count, c, crossing);
-        lines.count += lanes_count(crossing);
+        shut |= lanes_below(c, lanes_of(0)) & ~across & others;
+        lanes_pack(vs_column(lines, A) + lines.count, a, across);
+        lanes_pack(vs_column(lines, B) + lines.count, b, across);
+        lanes_pack(vs_column(lines, C) + lines.count, c, across);
+        lines.count += lanes_count(across);
     }
     for (int column = 0; column < SPARE; column++)
         lanes_store(vs_column(lines, column) + lines.count, lanes_of(0));
@@ -42,30 +42,34 @@ static size_t worst_line(vs_table lines, vs_corner point) {
     return worst < 0 ? lanes_find(vs_column(lines, SPARE), lines.count, worst) : lines.count;
 }
 
-/* Keeps the part of a polygon on the good side of a line. Corners before the cut keep their places.
- */
-static size_t clip(const vs_corner *in, size_t count, vec3 line, vs_corner *out) {
-    size_t kept = 0;
-    double excess = line.x * in->x + line.y * in->y - line.z;
-    for (size_t i = 0; i < count; i++) {
-        vs_corner corner = in[i], next = in[i + 1 < count ? i + 1 : 0];
-        double next_excess = line.x * next.x + line.y * next.y - line.z;
-        double share = excess / (excess - next_excess);
-        out[kept] = corner;
-        kept += excess <= 0;
-        out[kept] = (vs_corner){corner.x + share * (next.x - corner.x),
-                                corner.y + share * (next.y - corner.y)};
-        kept += (excess > 0) != (next_excess > 0);
-        excess = next_excess;
-    }
+static double excess(vec3 line, vs_corner corner) {
+    return line.x * corner.x + line.y * corner.y - line.z;
+}
+
+static vs_corner crossing(vec3 line, vs_corner kept, vs_corner cut) {
+    double within = excess(line, kept), share = within / (within - excess(line, cut));
+    share = VS_MAX(0, VS_MIN(share, 1));
+    return (vs_corner){kept.x + share * (cut.x - kept.x), kept.y + share * (cut.y - kept.y)};
+}
+
+/* Cuts off the corner `first` and its neighbours beyond the line. Corners before it are on the good
+ * side, and keep their places. Returns how many `out` has, which is at most one more. */
+static size_t clip(const vs_corner *in, size_t count, size_t first, vec3 line, vs_corner *out) {
+    size_t next = first + 1, end = count, kept = first;
+    while (next < count && excess(line, in[next]) > 0) next++;
+    if (!first && next == count) return 0;
+    while (!first && excess(line, in[end - 1]) > 0) end--;
+    memcpy(out, in, first * sizeof *out);
+    out[kept++] = first ? crossing(line, in[first - 1], in[first])
+                        : crossing(line, in[end - 1], in[end < count ? end : 0]);
+    out[kept++] = crossing(line, in[next < count ? next : 0], in[next - 1]);
+    while (next < end) out[kept++] = in[next++];
     return kept;
 }
 
-static size_t most_corners(size_t caps) { return 2 * caps + 16; }
-
 /* Starts from a square around the disc, and cuts off each corner in turn by its worst line. */
-static void cut_polygon(vs_face *f, vs_table lines, size_t most) {
-    vs_corner *spare = f->corners + 2 * most + 1;
+static void cut_polygon(vs_face *f, vs_table lines) {
+    vs_corner *spare = f->corners + lines.count + 4;
     double side = 1.01 * f->cap.radius;
     for (f->count = 0; f->count < 4; f->count++)
         f->corners[f->count] =
@@ -77,17 +81,14 @@ static void cut_polygon(vs_face *f, vs_table lines, size_t most) {
             continue;
         }
         vs_corner *clipped = spare;
-        f->count = clip(f->corners, f->count, vs_table_vec(lines, A, row), clipped);
-        /* Only rounding, on a polygon of no area, can give more corners than there are lines. */
-        if (f->count > most) f->count = 0;
+        f->count = clip(f->corners, f->count, settled, vs_table_vec(lines, A, row), clipped);
         spare = f->corners, f->corners = clipped;
         vs_column(lines, C)[row] = INFINITY;
     }
 }
 
 static bool add_faces(vs_cutter *cutter, uint32_t atom, vs_table caps) {
-    size_t most = most_corners(caps.count);
-    if (!vs_list_reserve(&cutter->corners, 4 * most + 2) ||
+    if (!vs_list_reserve(&cutter->corners, 2 * (caps.count + 4)) ||
         !vs_table_reserve(&cutter->lines, caps.count, LINE_COLUMNS))
         return false;
     for (size_t i = 0; i < caps.count; i++) {
@@ -100,7 +101,7 @@ static bool add_faces(vs_cutter *cutter, uint32_t atom, vs_table caps) {
         f.x = vec_across(f.cap.axis);
         f.y = vec_cross(f.cap.axis, f.x);
         if (!list_lines(caps, i, &f, &cutter->lines)) continue;
-        cut_polygon(&f, cutter->lines, most);
+        cut_polygon(&f, cutter->lines);
         if (f.count && !vs_add_face(cutter, atom, &f)) return false;
     }
     return true;

@@ -162,7 +162,7 @@ static vs_status assemble(building *b, vs_work work, vs_error *err) {
         b->shares[i].first_peak = network->peaks.count;
         if (!vs_list_extend(&network->peaks, &b->shares[i].peaks)) return vs_no_memory(err);
     }
-    if (!network->peaks.count) return vs_fail(err, VS_ERR_INTERNAL, "found no gap between atoms");
+    if (!network->peaks.count) return vs_self_check_failed(err, "found no gap between atoms");
     VS_TRY(vs_bins_fill(&network->bins, &network->field->framework->frame, network->peaks.at,
                         network->peaks.count, err));
     VS_TRY(vs_work_run(vs_work_share(work, "twin peaks", 0.05), blocks, finish_links, b, err));

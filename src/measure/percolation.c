@@ -74,7 +74,7 @@ vs_status vs_percolation_fill(vs_percolation *percolation, const vs_network *net
     if (!status) {
         uint32_t root = vs_sets_find(&s.sets, 0).owner;
         if (s.sets.sizes[root] != count || s.sets.loops[root].count != 3)
-            status = vs_fail(err, VS_ERR_INTERNAL, "the network of pores came out incomplete");
+            status = vs_self_check_failed(err, "the network of pores came out incomplete");
     }
     vs_sets_free(&s.sets);
     free(s.widest);

@@ -59,8 +59,8 @@ static vs_status name_peak(vs_locator *locator, int *restarts, vs_place *place, 
     }
     if (++*restarts > MAX_RESTARTS) {
         vec3 where = vec_wrap(vs_fractional(network->bins.frame, at.centre));
-        return vs_fail(err, VS_ERR_INTERNAL, "the pore at %.5f %.5f %.5f belongs to no region",
-                       where.x, where.y, where.z);
+        return vs_self_check_failed(err, "the pore at %.5f %.5f %.5f belongs to no region", where.x,
+                                    where.y, where.z);
     }
     double turn = 2.4 * *restarts;
     vec3 aside = vec_scale(vec(sin(turn), sin(1.7 * turn), cos(turn)), VS_SAME_PEAK);
