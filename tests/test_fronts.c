@@ -95,3 +95,31 @@ Test(fronts, random_grids_have_the_flood_fills_pieces) {
     }
     vs_pool_free(pool);
 }
+
+static char *regions_as_text(const crystal *c, double probe, vs_segment segment) {
+    vs_options options = with_probe(probe);
+    options.segment = segment;
+    options.spacing = 0.4;
+    vs_result *result = analyse(c, options);
+    char *json;
+    MUST(vs_result_json(result, 0, &json, &err));
+    vs_result_free(result);
+    *strstr(json, "\"timings\"") = '\0';
+    const char *regions = strstr(json, "\"channels\"");
+    return memmove(json, regions, strlen(regions) + 1);
+}
+
+Test(fronts, an_analysis_ends_the_same_with_either_segmentation) {
+    for (uint64_t seed = 0; seed < seed_count() / 4; seed++) {
+        double probe;
+        crystal c = random_crystal(seed, &probe);
+        char *flooded = regions_as_text(&c, probe, VS_SEGMENT_FLOOD),
+             *marched = regions_as_text(&c, probe, VS_SEGMENT_FMM);
+        cr_expect_str_eq(marched, flooded);
+        free(flooded);
+        free(marched);
+    }
+    outcome run =
+        shell("voidscope analyze structures/LTA.cif --segment fmm --spacing 0.08 --memory 50M");
+    cr_expect(run.exit_code == 3 && strstr(run.err, "budget is 50 MB"), "%s", run.err);
+}

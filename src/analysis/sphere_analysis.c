@@ -3,6 +3,7 @@
 #include "analysis/grid_stage.h"
 #include "base/system.h"
 #include "measure/measures.h"
+#include "regions/fronts.h"
 
 /* What the exact geometry takes, from measurements on zeolites and MOFs. */
 #define BYTES_PER_ATOM 4000.0
@@ -66,10 +67,20 @@ static vs_status find_network(analysis *a, vs_error *err) {
     return VS_OK;
 }
 
+static vs_status find_pieces(analysis *a, vs_error *err) {
+    VS_TRY(vs_grid_stage_run(&a->stage, a->work.grid, err));
+    if (a->options->segment != VS_SEGMENT_FMM) return VS_OK;
+    double clock = vs_now();
+    VS_TRY(vs_relabel_by_fronts(&a->flood, &a->structure->cell,
+                                vs_work_share(a->work.grid, "fronts", 0), err));
+    a->result->summary.timings.flood_fill = vs_lap(a->result->trace, "fronts", &clock);
+    return VS_OK;
+}
+
 /* Neither needs the other, so the host searches while a device computes. */
 static vs_status grid_or_network(void *context, size_t which, vs_error *err) {
     analysis *a = context;
-    return which == 0 ? vs_grid_stage_run(&a->stage, a->work.grid, err) : find_network(a, err);
+    return which == 0 ? find_pieces(a, err) : find_network(a, err);
 }
 
 static vs_status describe_regions(analysis *a, vs_error *err) {
@@ -174,6 +185,8 @@ vs_status vs_analyze_sphere(vs_engine *engine, const vs_structure *structure,
     uint64_t fixed = images + vs_flood_memory(&structure->cell, shape) +
                      (uint64_t)(BYTES_PER_ATOM * (double)structure->atoms.count),
              granted;
+    if (options->segment == VS_SEGMENT_FMM)
+        fixed += result->summary.points * VS_MARCH_BYTES_PER_NODE;
     VS_TRY(vs_engine_reserve(engine, fixed + vs_stream_least_memory(&outline, devices),
                              fixed + vs_stream_most_memory(&outline, devices, result->threads),
                              &granted, err));

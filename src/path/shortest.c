@@ -11,6 +11,7 @@
 #define ROUGH_PIECE 0.5 /* Å; for comparing ways */
 #define FINE_PIECE 0.125
 #define WAYS_APART 1.5 /* Å; ways that are nearer are taken to pull taut to the same */
+#define STRAIGHT_TRIES 1000
 #define EQUALLY_LONG 1e-4
 #define SHARE_OF_BRIDGES 0.2
 
@@ -97,22 +98,40 @@ vs_status vs_shortest_between(vs_terrain *terrain, const vs_clearance *field, do
     uint32_t nodes[2];
     VS_TRY(vs_build_bridges(terrain, field, probe, ends, 2, nodes,
                             vs_work_share(work, "bridges", SHARE_OF_BRIDGES), err));
-    search s = {.obstacles = {field->framework, probe}, .axis = -1, .best = line};
+    search s = {
+        .obstacles = {.framework = field->framework, .probe = probe}, .axis = -1, .best = line};
     vs_status status = begin(&s, terrain, err);
     for (int i = 0; i < 2 && !status; i++) status = vs_march_from(&s.march, nodes[i], i, err);
     if (!status) status = march_and_compare(&s, work, err);
     return finish(&s, status, err);
 }
 
-/* The length of the shortest lattice translation that has a part along the axis. */
-static double least_period(const vs_frame *frame, int axis) {
-    double least = INFINITY;
+/* The shortest lattice translation that leads ahead along the axis. */
+static vec3 least_period(const vs_frame *frame, int axis) {
+    vec3 least = vec(INFINITY, 0, 0);
     for (int i = 0; i < 27; i++) {
         vs_shift sum = {{i % 3 - 1, i / 3 % 3 - 1, i / 9 - 1}};
         vec3 period = vec_times(shift_vec(sum), &frame->lattice);
-        if (vs_shift_of(frame, period).at[axis]) least = fmin(least, vec_length(period));
+        double gain = vec_length(least) - vec_length(period);
+        bool own = vec_square(shift_vec(vs_shift_of(frame, period))) == 1;
+        if (vs_shift_of(frame, period).at[axis] > 0 && gain > (own ? -VS_TIE : VS_TIE))
+            least = period;
     }
     return least;
+}
+
+/* Nothing beats a straight channel, and in a wide one the fronts would take longest. */
+static vs_status try_straight(search *s, const vs_crossings *all, vec3 period, vs_error *err) {
+    bool free = false;
+    for (size_t i = 0; i < VS_MIN(all->count, STRAIGHT_TRIES) && !free; i++) {
+        vec3 start = vs_spot_position(s->march.terrain, (vs_spot){.node = all->at[i].node});
+        VS_TRY(vs_in_sight(&s->obstacles, start, vec_add(start, period), &free, err));
+        if (free &&
+            !(vs_list_push(s->best, start) && vs_list_push(s->best, vec_add(start, period))))
+            return vs_no_memory(err);
+    }
+    if (free) s->best->closed = true, s->best_length = vec_length(period);
+    return VS_OK;
 }
 
 /* Drops the source, which comes first, and the crossings that it stands for: those near it or, if
@@ -129,8 +148,9 @@ static void drop_covered(const search *s, vs_crossings *left) {
 }
 
 static vs_status try_crossings(search *s, vs_crossings *left, vs_work work, vs_error *err) {
-    double unbeatable = least_period(&s->obstacles.framework->frame, s->axis),
-           all = (double)left->count;
+    vec3 period = least_period(&s->obstacles.framework->frame, s->axis);
+    double unbeatable = vec_length(period), all = (double)left->count;
+    VS_TRY(try_straight(s, left, period, err));
     while (left->count && s->best_length > unbeatable * (1 + EQUALLY_LONG)) {
         size_t before = left->count;
         vs_march_forget(&s->march);
@@ -146,7 +166,8 @@ vs_status vs_shortest_along(vs_terrain *terrain, const vs_clearance *field, doub
                             vs_work work, vs_line *line, vs_error *err) {
     VS_TRY(vs_build_bridges(terrain, field, probe, NULL, 0, NULL,
                             vs_work_share(work, "bridges", SHARE_OF_BRIDGES), err));
-    search s = {.obstacles = {field->framework, probe}, .axis = axis, .best = line};
+    search s = {
+        .obstacles = {.framework = field->framework, .probe = probe}, .axis = axis, .best = line};
     vs_crossings left = {0};
     vs_status status = begin(&s, terrain, err);
     if (!status) status = vs_find_crossings(terrain, field, axis, &left, err);

@@ -33,6 +33,18 @@ vs_status vs_terrain_take_slab(void *context, size_t slab, int first_layer, int 
     return VS_OK;
 }
 
+void vs_terrain_take_runs(vs_terrain *terrain, const vs_flood *flood) {
+    terrain->open_points = flood->open_points;
+    uint8_t *row = terrain->flags;
+    for (const vs_labelled_slab *slab = flood->slabs; slab < flood->slabs + flood->slab_count;
+         slab++)
+        for (size_t i = 0; i < (size_t)slab->layer_count * flood->shape[1];
+             i++, row += flood->shape[0])
+            for (uint32_t r = slab->row_starts[i]; r < slab->row_starts[i + 1]; r++)
+                memset(row + slab->runs.at[r].begin, VS_CLEAR,
+                       slab->runs.at[r].end - slab->runs.at[r].begin);
+}
+
 vec3 vs_spot_position(const vs_terrain *terrain, vs_spot spot) {
     vec3 own = spot.node < terrain->points
                    ? vec_times(shift_vec(vs_point_of(terrain, spot.node)), &terrain->steps)

@@ -5,7 +5,7 @@
 #define VS_PATH_TERRAIN_H
 
 #include "path/stencil.h"
-#include "regions/slab_labels.h"
+#include "regions/flood_fill.h"
 
 #define VS_MOST_MARCHED_POINTS 4e9 /* leaves numbers for waypoints */
 
@@ -37,9 +37,11 @@ typedef struct {
 /* Nothing is clear at first. Release with vs_terrain_free(), after a failure too. */
 vs_status vs_terrain_begin(vs_terrain *terrain, const mat3 *cell, const int shape[3],
                            vs_error *err);
-/* A vs_slab_consumer for a sphere's grid. */
-vs_status vs_terrain_take_slab(void *terrain, size_t slab, int first_layer, int layer_count,
+/* A vs_slab_consumer for a sphere's grid, whose context is the terrain. */
+vs_status vs_terrain_take_slab(void *context, size_t slab, int first_layer, int layer_count,
                                const void *words, vs_error *err);
+/* The same from the runs in which a flood keeps the clear points. Their labels are not read. */
+void vs_terrain_take_runs(vs_terrain *terrain, const vs_flood *flood);
 /* False without memory. */
 bool vs_terrain_add_bridge(vs_terrain *terrain, uint32_t from, vs_spot to);
 void vs_terrain_finish(vs_terrain *terrain);

@@ -63,3 +63,15 @@ vs_status vs_pieces_by_fronts(const vs_terrain *terrain, vs_work work, vs_flood 
     vs_march_free(&march);
     return status ? status : vs_work_advance(work, 1, err);
 }
+
+vs_status vs_relabel_by_fronts(vs_flood *flood, const vs_cell *cell, vs_work work, vs_error *err) {
+    vs_terrain terrain;
+    vs_status status = vs_terrain_begin(&terrain, &cell->vectors, flood->shape, err);
+    if (!status) {
+        vs_terrain_take_runs(&terrain, flood);
+        vs_flood_free(flood);
+        status = vs_pieces_by_fronts(&terrain, work, flood, err);
+    }
+    vs_terrain_free(&terrain);
+    return status;
+}
