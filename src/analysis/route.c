@@ -6,6 +6,7 @@
 /* The grid only chooses among the ways round the atoms; docs/routes.md has the measurements. */
 #define DEFAULT_SPACING 0.3
 #define MOST_DEFAULT_POINTS 1e7
+#define WIDEST_ANGLE_STEP 45
 #define FARTHEST_CELL 1000
 #define SHARE_OF_ANALYSIS 0.1
 
@@ -32,19 +33,25 @@ static int report_analysis(double share, void *context) {
 
 static vs_status analyse(vs_route_search *search, vs_error *err) {
     vs_options options = *search->options;
+    vs_route *route = search->route;
     options.measures = VS_MEASURE_DIAMETERS;
     if (options.progress)
         options.progress = report_analysis, options.progress_user = (void *)search->options;
-    return vs_analyze(search->engine, search->structure, &options, &search->route->analysis, err);
+    VS_TRY(vs_analyze(search->engine, search->structure, &options, &route->analysis, err));
+    /* What would change for a slightly different sphere is nothing to a molecule. */
+    vs_warnings *warnings = &route->analysis->warnings;
+    while (route->probe && warnings->count > search->structure->warnings.count)
+        free(warnings->at[--warnings->count]);
+    return VS_OK;
 }
 
-static vs_status search_route(vs_route_search *search, vs_error *err) {
+static vs_status search_route(vs_route_search *search, const vs_poses *poses, vs_error *err) {
     vs_route *route = search->route;
     vs_result *analysis = route->analysis;
     double began = vs_now();
     VS_TRY(vs_work_advance(search->work, SHARE_OF_ANALYSIS, err));
     search->work.effort = 1 - SHARE_OF_ANALYSIS;
-    VS_TRY(vs_route_sphere(search, err));
+    VS_TRY(route->probe ? vs_route_molecule(search, poses, err) : vs_route_sphere(search, err));
     if (route->reason.failed) return vs_no_memory(err);
     route->summary.reason = route->reason.at;
     route->summary.time = vs_now() - began;
@@ -54,27 +61,48 @@ static vs_status search_route(vs_route_search *search, vs_error *err) {
     return VS_OK;
 }
 
-vs_status vs_find_route(vs_engine *engine, const vs_structure *structure, const vs_options *given,
-                        const vs_route_options *given_where, vs_route **out, vs_error *err) {
-    vs_options options = VS_OPTIONS_INIT;
-    vs_route_options where = VS_ROUTE_OPTIONS_INIT;
+/* Leaves the options those of a sphere. What is wrong with the spacing, the analysis will say. */
+static vs_status take_probe(vs_options *options, vs_route *route, vs_poses *poses, vs_error *err) {
+    const vs_probe *probe = options->probe;
+    options->probe = NULL;
+    if (probe && !vs_is_molecule(probe)) options->probe_radius = probe->info.radius;
+    if (!vs_is_molecule(probe) || !(options->spacing > 0)) return VS_OK;
+    if (!(options->angle_step >= 0 && options->angle_step <= WIDEST_ANGLE_STEP))
+        return vs_fail(err, VS_ERR_ARGUMENT, "the angle step is %g, but must be from 0 to %d°",
+                       options->angle_step, WIDEST_ANGLE_STEP);
+    if (!(route->probe = vs_probe_copy(probe))) return vs_no_memory(err);
+    VS_TRY(vs_poses_fill(poses, probe, options->spacing, options->angle_step, err));
+    route->summary.probe = &route->probe->info;
+    route->summary.angle_step = options->angle_step;
+    options->probe_radius = fmax(vs_inner_radius(poses, route->where.kind), 0);
+    options->angle_step = 0;
+    return VS_OK;
+}
+
+vs_status vs_find_route(vs_engine *engine, const vs_structure *structure, const vs_options *options,
+                        const vs_route_options *where, vs_route **out, vs_error *err) {
+    vs_options full = VS_OPTIONS_INIT;
+    vs_route_options asked = VS_ROUTE_OPTIONS_INIT;
     *out = NULL;
-    VS_TRY(vs_take_options(given, &options, sizeof options, err));
-    VS_TRY(vs_take_options(given_where, &where, sizeof where, err));
-    VS_TRY(check_where(&where, err));
-    if (options.spacing == 0) options.spacing = default_spacing(&structure->cell);
+    VS_TRY(vs_take_options(options, &full, sizeof full, err));
+    VS_TRY(vs_take_options(where, &asked, sizeof asked, err));
+    VS_TRY(check_where(&asked, err));
+    if (full.spacing == 0) full.spacing = default_spacing(&structure->cell);
     vs_route *route = calloc(1, sizeof *route);
     if (!route) return vs_no_memory(err);
-    route->where = where;
-    vs_progress progress = {.report = options.progress, .user = options.progress_user, .total = 1};
+    route->where = asked;
+    vs_progress progress = {.report = full.progress, .user = full.progress_user, .total = 1};
     pthread_mutex_init(&progress.lock, NULL);
-    vs_route_search search = {engine, structure, &options, route,
+    vs_route_search search = {engine, structure, &full, route,
                               .work = {engine->pool, &progress, 1, NULL, "route"}};
-    vs_status status = analyse(&search, err);
+    vs_poses poses = {0};
+    vs_status status = take_probe(&full, route, &poses, err);
+    if (!status) status = analyse(&search, err);
     if (!status) {
-        options.radii = &route->analysis->radii;
-        status = vs_in_context(search_route(&search, err), structure->path, err);
+        full.radii = &route->analysis->radii;
+        status = vs_in_context(search_route(&search, &poses, err), structure->path, err);
     }
+    vs_poses_free(&poses);
     vs_clearance_free(&search.field);
     vs_framework_free(&search.framework);
     pthread_mutex_destroy(&progress.lock);
@@ -86,6 +114,7 @@ vs_status vs_find_route(vs_engine *engine, const vs_structure *structure, const 
 void vs_route_free(vs_route *route) {
     if (!route) return;
     vs_result_free(route->analysis);
+    free(route->probe);
     free(route->reason.at);
     free(route->atoms.at);
     free(route->positions.at);

@@ -4,6 +4,7 @@
 
 #include "analysis/engine.h"
 #include "analysis/result.h"
+#include "molecule/configurations.h"
 #include "path/line.h"
 #include "voidscope_path.h"
 
@@ -16,13 +17,15 @@ struct vs_route {
     vs_route_summary summary;
     vs_route_options where;
     vs_result *analysis;
+    vs_probe *probe; /* NULL for a sphere */
     vs_text reason;
     VS_LIST(vs_route_atom) atoms;
     VS_LIST(vec3) positions; /* fractional, frame by frame */
     VS_LIST(vec3) centres;   /* of the probe in each frame */
 };
 
-/* What the searches share. The options are complete, and the analysis is done. */
+/* What the searches share. The options are complete, and the analysis is done. For a molecule both
+ * are those of a sphere within it. */
 typedef struct {
     vs_engine *engine;
     const vs_structure *structure;
@@ -37,6 +40,12 @@ typedef struct {
 /* Each gives the route its atoms, and then either a reason or, with vs_add_route_frame(), frames.
  */
 vs_status vs_route_sphere(vs_route_search *search, vs_error *err);
+vs_status vs_route_molecule(vs_route_search *search, const vs_poses *poses, vs_error *err);
+
+/* Surveys, and then gives either the route a reason or the line its points. */
+vs_status vs_find_sphere_line(vs_route_search *search, vs_line *line, vs_error *err);
+/* A sphere that has a route wherever the molecule has one; negative if there is no such sphere. */
+double vs_inner_radius(const vs_poses *poses, vs_route_kind kind);
 
 /* Fills `framework`, `field`, `ends` and the summary's `widest`. Takes VS_ROUTE_BYTES_PER_ATOM. */
 vs_status vs_survey_route(vs_route_search *search, vs_error *err);
@@ -47,8 +56,9 @@ bool vs_add_route_frame(vs_route_search *search, vec3 centre, const vec3 *atoms)
 /* Sets the summary's figures from the frames. */
 vs_status vs_measure_route(vs_route_search *search, vs_error *err);
 
-/* Says why there is no route. The probe's largest atom has this radius. True if that alone is why.
- */
-bool vs_sphere_has_no_route(vs_route_search *search, double radius);
+/* If the sphere has no route, gives the reason. */
+bool vs_sphere_has_no_route(vs_route_search *search);
+/* Such as "through along a". */
+const char *vs_route_way(vs_route_kind kind);
 
 #endif

@@ -1,8 +1,6 @@
 /* What is said of a route, whatever the probe: its figures, or the diameter that rules it out. */
 #include "analysis/route.h"
 
-#include <stdio.h>
-
 #include "measure/percolation.h"
 #include "path/widths.h"
 
@@ -36,37 +34,46 @@ vs_status vs_survey_route(vs_route_search *search, vs_error *err) {
     return find_widest_between(search, work, err);
 }
 
-static bool end_is_closed(vs_route_search *search, int which, double radius) {
+const char *vs_route_way(vs_route_kind kind) {
+    static const char *const ways[] = {"through along a", "through along b", "through along c",
+                                       "from the start to the end"};
+    return ways[kind];
+}
+
+static void add_probe_width(vs_route_search *search) {
+    vs_text_add(&search->route->reason, ", and the probe %s %.3f Å",
+                search->route->probe ? "holds one of" : "is", 2 * search->options->probe_radius);
+}
+
+static bool end_is_closed(vs_route_search *search, int which) {
     vs_route *route = search->route;
     double room = vs_clearance_at(&search->field, search->ends[which]);
-    if (room > radius + JUST_TOUCHING) return false;
+    if (room > search->options->probe_radius + JUST_TOUCHING) return false;
     route->summary.outcome = which ? VS_END_CLOSED : VS_START_CLOSED;
-    const char *name = which ? "end" : "start";
-    if (room < 0)
-        vs_text_add(&route->reason, "the %s is inside an atom, %.3f Å below its surface", name,
-                    -room);
-    else
-        vs_text_add(&route->reason,
-                    "the %s has room for a sphere %.3f Å wide, and the probe is %.3f Å", name,
-                    2 * room, 2 * radius);
+    vs_text_add(&route->reason, "the %s ", which ? "end" : "start");
+    if (room < 0) {
+        vs_text_add(&route->reason, "is inside an atom, %.3f Å below its surface", -room);
+    } else {
+        vs_text_add(&route->reason, "has room for a sphere %.3f Å wide", 2 * room);
+        add_probe_width(search);
+    }
     return true;
 }
 
-bool vs_sphere_has_no_route(vs_route_search *search, double radius) {
+bool vs_sphere_has_no_route(vs_route_search *search) {
     vs_route *route = search->route;
-    bool between = route->where.kind == VS_BETWEEN;
-    if (between && (end_is_closed(search, 0, radius) || end_is_closed(search, 1, radius)))
+    if (route->where.kind == VS_BETWEEN && (end_is_closed(search, 0) || end_is_closed(search, 1)))
         return true;
-    if (route->summary.widest / 2 > radius + JUST_TOUCHING) return false;
+    if (route->summary.widest / 2 > search->options->probe_radius + JUST_TOUCHING) return false;
     route->summary.outcome = VS_WAY_CLOSED;
-    char way[32] = "from the start to the end";
-    if (!between) snprintf(way, sizeof way, "through along %c", 'a' + route->where.kind);
-    if (route->summary.widest > 0)
-        vs_text_add(&route->reason,
-                    "the largest sphere that gets %s is %.3f Å wide, and the probe is %.3f Å", way,
-                    route->summary.widest, 2 * radius);
-    else
+    const char *way = vs_route_way(route->where.kind);
+    if (route->summary.widest > 0) {
+        vs_text_add(&route->reason, "the largest sphere that gets %s is %.3f Å wide", way,
+                    route->summary.widest);
+        add_probe_width(search);
+    } else {
         vs_text_add(&route->reason, "not even a point gets %s", way);
+    }
     return true;
 }
 

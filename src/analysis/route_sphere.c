@@ -7,17 +7,6 @@
 
 #define BRIDGE_BYTES_PER_ATOM 16000
 
-static void copy_runs(const vs_flood *flood, vs_terrain *terrain) {
-    uint8_t *row = terrain->flags;
-    for (const vs_labelled_slab *slab = flood->slabs; slab < flood->slabs + flood->slab_count;
-         slab++)
-        for (size_t i = 0; i < (size_t)slab->layer_count * flood->shape[1];
-             i++, row += flood->shape[0])
-            for (uint32_t r = slab->row_starts[i]; r < slab->row_starts[i + 1]; r++)
-                memset(row + slab->runs.at[r].begin, VS_CLEAR,
-                       slab->runs.at[r].end - slab->runs.at[r].begin);
-}
-
 static vs_status stream_terrain(vs_route_search *search, uint64_t memory, vs_terrain *terrain,
                                 vs_error *err) {
     const vs_options *options = search->options;
@@ -35,7 +24,7 @@ static vs_status stream_terrain(vs_route_search *search, uint64_t memory, vs_ter
     analysis->devices.count = 0;
     vs_status status = vs_grid_stage_open(&stage, err);
     if (!status) status = vs_grid_stage_run(&stage, vs_work_share(search->work, "grid", 0), err);
-    if (!status) copy_runs(&flood, terrain);
+    if (!status) vs_terrain_take_runs(terrain, &flood);
     vs_grid_stage_close(&stage);
     vs_flood_free(&flood);
     vs_sphere_grid_free(grid);
@@ -60,22 +49,9 @@ static vs_status find_line(vs_route_search *search, uint64_t memory_for_slabs, v
                    search->route->summary.widest / 2, probe);
 }
 
-static vs_status find_frames(vs_route_search *search, uint64_t memory_for_slabs, vs_error *err) {
-    VS_TRY(vs_survey_route(search, err));
-    if (vs_sphere_has_no_route(search, search->options->probe_radius)) return VS_OK;
-    vs_line line = {0};
-    vs_status status = find_line(search, memory_for_slabs, &line, err);
-    for (size_t i = 0; i < line.count && !status; i++)
-        if (!vs_add_route_frame(search, line.at[i], &line.at[i])) status = vs_no_memory(err);
-    free(line.at);
-    return status ? status : vs_measure_route(search, err);
-}
-
-vs_status vs_route_sphere(vs_route_search *search, vs_error *err) {
+vs_status vs_find_sphere_line(vs_route_search *search, vs_line *line, vs_error *err) {
     const vs_options *options = search->options;
     const vs_result *analysis = search->route->analysis;
-    if (!vs_list_push(&search->route->atoms, (vs_route_atom){"X", options->probe_radius}))
-        return vs_no_memory(err);
     uint64_t images =
         vs_sphere_grid_memory(search->structure, options->radii, options->probe_radius);
     vs_task outline = {.layers = analysis->summary.shape[2],
@@ -89,7 +65,20 @@ vs_status vs_route_sphere(vs_route_search *search, vs_error *err) {
     VS_TRY(vs_engine_reserve(search->engine, fixed + vs_stream_least_memory(&outline, devices),
                              fixed + vs_stream_most_memory(&outline, devices, analysis->threads),
                              &granted, err));
-    vs_status status = find_frames(search, granted - fixed, err);
+    vs_status status = vs_survey_route(search, err);
+    if (!status && !vs_sphere_has_no_route(search))
+        status = find_line(search, granted - fixed, line, err);
     vs_engine_release(search->engine, granted);
     return status;
+}
+
+vs_status vs_route_sphere(vs_route_search *search, vs_error *err) {
+    if (!vs_list_push(&search->route->atoms, (vs_route_atom){"X", search->options->probe_radius}))
+        return vs_no_memory(err);
+    vs_line line = {0};
+    vs_status status = vs_find_sphere_line(search, &line, err);
+    for (size_t i = 0; i < line.count && !status; i++)
+        if (!vs_add_route_frame(search, line.at[i], &line.at[i])) status = vs_no_memory(err);
+    free(line.at);
+    return status || !line.count ? status : vs_measure_route(search, err);
 }

@@ -69,7 +69,13 @@ static void print_route(const vs_route *route, const request *asked) {
     const vs_route_summary *s = vs_route_describe(route);
     const vs_result *analysis = vs_route_analysis(route);
     cli_print_structure(vs_result_structure(analysis));
-    printf(LABEL "sphere of radius %g Å\n\n", "Probe", vs_result_summary(analysis)->probe_radius);
+    printf(LABEL, "Probe");
+    if (s->probe) {
+        cli_put_text(s->probe->name, stdout);
+        printf(", %zu atom%s\n\n", s->probe->atom_count, s->probe->atom_count == 1 ? "" : "s");
+    } else {
+        printf("sphere of radius %g Å\n\n", vs_result_summary(analysis)->probe_radius);
+    }
     if (s->outcome != VS_ROUTE_FOUND) {
         printf("There is no route: %s.\n", s->reason);
         return;

@@ -1,0 +1,24 @@
+/* A molecule's route, frame by frame. */
+#ifndef VS_PATH_MOTION_H
+#define VS_PATH_MOTION_H
+
+#include "path/fit.h"
+#include "path/line.h"
+
+/* Zeroed is empty. */
+typedef struct {
+    vs_line line; /* of the anchor */
+    VS_LIST(uint32_t) poses;
+    VS_LIST(vec3) offsets; /* like atoms keep their numbers from frame to frame */
+} vs_motion;
+
+void vs_motion_free(vs_motion *motion);
+
+/* The pose is the last frame's or a neighbour of that. False without memory. */
+bool vs_motion_add(vs_motion *motion, const vs_poses *poses, vec3 anchor, uint32_t pose);
+
+/* Takes the grid's corners out of the anchor's line and spreads the turning along it, as far as
+ * every move stays free. The poses remain. False without memory. */
+bool vs_motion_straighten(vs_motion *motion, const vs_fit *fit);
+
+#endif
