@@ -33,11 +33,9 @@ typedef enum { VS_ROUTE_FOUND, VS_START_CLOSED, VS_END_CLOSED, VS_WAY_CLOSED } v
 
 typedef struct {
     vs_route_outcome outcome;
-    const char *reason;         /* why there is no route, as a sentence; NULL if there is one */
-    double widest;              /* diameter of the largest sphere that has a route */
-    double time;                /* seconds, beyond the analysis */
-    const vs_probe_info *probe; /* NULL for a sphere */
-    double angle_step;          /* as asked */
+    const char *reason; /* why there is no route, as a sentence; NULL if there is one */
+    double widest;      /* diameter of the largest sphere that has a route */
+    double time;        /* seconds, beyond the analysis */
 
     /* The rest is 0 without a route. Positions run on past the cell's faces. */
     double length, distance; /* that the probe's centre travels, and straight from end to end */
@@ -55,8 +53,7 @@ vs_status vs_find_route(vs_engine *engine, const vs_structure *structure, const 
 void vs_route_free(vs_route *route);
 
 const vs_route_summary *vs_route_describe(const vs_route *route);
-/** The settings, devices and warnings, with the regions of the probe if that is a sphere, and
- *  otherwise of a sphere within it. */
+/** The settings, devices and warnings; for a sphere, its regions and diameters too. */
 const vs_result *vs_route_analysis(const vs_route *route);
 /** Three numbers for each of the probe's atoms, or NULL past the last frame. */
 const double *vs_route_frame(const vs_route *route, size_t index);

@@ -53,6 +53,16 @@ Test(path_command, the_frames_can_be_read_back) {
     }
 }
 
+Test(path_command, a_molecule_is_named_and_its_atoms_are_in_the_frames) {
+    const char *out = scratch_path("co2.xyz");
+    json_t *document = shell_json(
+        text("voidscope path " LTA " --along c --probe co2 --spacing 0.6 --json --out %s", out));
+    cr_expect_str_eq(json_string_value(json_at(document, "settings.probe")), "co2");
+    EXPECT_NEAR(number_at(document, "route.length"), 11.919, 0.1);
+    cr_expect(strncmp(contents_of(out), "3\n", 2) == 0 && strstr(contents_of(out), "\nC "));
+    json_decref(document);
+}
+
 Test(path_command, refusals) {
     const char *copy = scratch_file("copy.cif", contents_of(LTA));
     const struct {
@@ -65,6 +75,7 @@ Test(path_command, refusals) {
                  {"--along x", 2, "a, b or c"},
                  {"--from 0,0 --to 0,0,0", 2, "three fractional numbers"},
                  {"--from 0,0,1e9 --to 0,0,0", 2, "from -1000 to 1000"},
+                 {"--along a --probe co2 --angle-step 400", 2, "angle step"},
                  {"--along a --with-framework", 2, "needs --out"},
                  {"--along a --spacing 0.08 --memory 50M", 3, "budget is 50 MB"},
                  {text("--along a --out %s", copy), 1, "input"}};

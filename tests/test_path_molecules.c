@@ -83,7 +83,7 @@ Test(path_molecules, a_hinge_straightens_where_an_elbow_cannot_be) {
         EXPECT_NEAR(vec_length(back), 2.5, 1e-6);
         cr_expect_lt(vec_dot(back, ahead), -2);
     }
-    const char *probe_file = route->summary.probe->path;
+    const char *probe_file = route->analysis->molecule->path;
     MUST_FAIL(vs_route_write_xyz(route, NULL, probe_file, &err), VS_ERR_OUTPUT, "input");
     vs_route_free(route);
 }

@@ -6,7 +6,6 @@
 /* The grid only chooses among the ways round the atoms; docs/routes.md has the measurements. */
 #define DEFAULT_SPACING 0.3
 #define MOST_DEFAULT_POINTS 1e7
-#define WIDEST_ANGLE_STEP 45
 #define FARTHEST_CELL 1000
 #define SHARE_OF_ANALYSIS 0.1
 
@@ -40,8 +39,27 @@ static vs_status analyse(vs_route_search *search, vs_error *err) {
     VS_TRY(vs_analyze(search->engine, search->structure, &options, &route->analysis, err));
     /* What would change for a slightly different sphere is nothing to a molecule. */
     vs_warnings *warnings = &route->analysis->warnings;
-    while (route->probe && warnings->count > search->structure->warnings.count)
+    while (search->molecule && warnings->count > search->structure->warnings.count)
         free(warnings->at[--warnings->count]);
+    return VS_OK;
+}
+
+/* The sphere's analysis keeps its settings, devices and warnings, and nothing that it measured. */
+static vs_status hand_to_molecule(const vs_route_search *search, const vs_poses *poses,
+                                  vs_error *err) {
+    vs_result *analysis = search->route->analysis;
+    const vs_summary sphere = analysis->summary;
+    if (!(analysis->molecule = vs_probe_copy(search->molecule))) return vs_no_memory(err);
+    analysis->angle_step = search->angle_step;
+    analysis->spheres.count = 0;
+    analysis->summary = (vs_summary){.probe_radius = search->molecule->info.radius,
+                                     .spacing = sphere.spacing,
+                                     .shape = {sphere.shape[0], sphere.shape[1], sphere.shape[2]},
+                                     .points = sphere.points * poses->count,
+                                     .timings = sphere.timings,
+                                     .molecule = &analysis->molecule->info,
+                                     .orientations = poses->count / poses->shapes,
+                                     .shapes = poses->shapes};
     return VS_OK;
 }
 
@@ -51,7 +69,8 @@ static vs_status search_route(vs_route_search *search, const vs_poses *poses, vs
     double began = vs_now();
     VS_TRY(vs_work_advance(search->work, SHARE_OF_ANALYSIS, err));
     search->work.effort = 1 - SHARE_OF_ANALYSIS;
-    VS_TRY(route->probe ? vs_route_molecule(search, poses, err) : vs_route_sphere(search, err));
+    VS_TRY(search->molecule ? vs_route_molecule(search, poses, err) : vs_route_sphere(search, err));
+    if (search->molecule) VS_TRY(hand_to_molecule(search, poses, err));
     if (route->reason.failed) return vs_no_memory(err);
     route->summary.reason = route->reason.at;
     route->summary.time = vs_now() - began;
@@ -61,21 +80,17 @@ static vs_status search_route(vs_route_search *search, const vs_poses *poses, vs
     return VS_OK;
 }
 
-/* Leaves the options those of a sphere. What is wrong with the spacing, the analysis will say. */
-static vs_status take_probe(vs_options *options, vs_route *route, vs_poses *poses, vs_error *err) {
+/* Leaves the options those of a sphere. What is wrong with the steps, the analysis will say. */
+static vs_status take_probe(vs_route_search *search, vs_options *options, vs_poses *poses,
+                            vs_error *err) {
     const vs_probe *probe = options->probe;
     options->probe = NULL;
-    if (probe && !vs_is_molecule(probe)) options->probe_radius = probe->info.radius;
+    if (probe) options->probe_radius = probe->info.radius;
     if (!vs_is_molecule(probe) || !(options->spacing > 0)) return VS_OK;
-    if (!(options->angle_step >= 0 && options->angle_step <= WIDEST_ANGLE_STEP))
-        return vs_fail(err, VS_ERR_ARGUMENT, "the angle step is %g, but must be from 0 to %d°",
-                       options->angle_step, WIDEST_ANGLE_STEP);
-    if (!(route->probe = vs_probe_copy(probe))) return vs_no_memory(err);
+    search->molecule = probe;
+    search->angle_step = options->angle_step;
     VS_TRY(vs_poses_fill(poses, probe, options->spacing, options->angle_step, err));
-    route->summary.probe = &route->probe->info;
-    route->summary.angle_step = options->angle_step;
-    options->probe_radius = fmax(vs_inner_radius(poses, route->where.kind), 0);
-    options->angle_step = 0;
+    options->probe_radius = fmax(vs_inner_radius(poses, search->route->where.kind), 0);
     return VS_OK;
 }
 
@@ -96,7 +111,7 @@ vs_status vs_find_route(vs_engine *engine, const vs_structure *structure, const 
     vs_route_search search = {engine, structure, &full, route,
                               .work = {engine->pool, &progress, 1, NULL, "route"}};
     vs_poses poses = {0};
-    vs_status status = take_probe(&full, route, &poses, err);
+    vs_status status = take_probe(&search, &full, &poses, err);
     if (!status) status = analyse(&search, err);
     if (!status) {
         full.radii = &route->analysis->radii;
@@ -114,7 +129,6 @@ vs_status vs_find_route(vs_engine *engine, const vs_structure *structure, const 
 void vs_route_free(vs_route *route) {
     if (!route) return;
     vs_result_free(route->analysis);
-    free(route->probe);
     free(route->reason.at);
     free(route->atoms.at);
     free(route->positions.at);

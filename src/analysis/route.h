@@ -17,7 +17,6 @@ struct vs_route {
     vs_route_summary summary;
     vs_route_options where;
     vs_result *analysis;
-    vs_probe *probe; /* NULL for a sphere */
     vs_text reason;
     VS_LIST(vs_route_atom) atoms;
     VS_LIST(vec3) positions; /* fractional, frame by frame */
@@ -32,6 +31,8 @@ typedef struct {
     const vs_options *options;
     vs_route *route;
     vs_work work;
+    const vs_probe *molecule; /* NULL for a sphere */
+    double angle_step;
     vs_framework framework;
     vs_clearance field;
     vec3 ends[2]; /* Cartesian, within the cell */

@@ -42,7 +42,7 @@ const char *vs_route_way(vs_route_kind kind) {
 
 static void add_probe_width(vs_route_search *search) {
     vs_text_add(&search->route->reason, ", and the probe %s %.3f Å",
-                search->route->probe ? "holds one of" : "is", 2 * search->options->probe_radius);
+                search->molecule ? "holds one of" : "is", 2 * search->options->probe_radius);
 }
 
 static bool end_is_closed(vs_route_search *search, int which) {

@@ -1,5 +1,4 @@
-/* A sphere's route: the exact geometry says whether there is one, and fronts on the grid find it.
- */
+/* A sphere's route: the exact geometry says if there is one, and fronts on the grid find it. */
 #include "analysis/grid_stage.h"
 #include "analysis/route.h"
 #include "path/march.h"
@@ -12,21 +11,21 @@ static vs_status stream_terrain(vs_route_search *search, uint64_t memory, vs_ter
     const vs_options *options = search->options;
     vs_result *analysis = search->route->analysis;
     vs_sphere_grid *grid;
-    vs_flood flood = {0};
     VS_TRY(vs_terrain_begin(terrain, &search->framework.frame.cell, analysis->summary.shape, err));
     VS_TRY(vs_sphere_grid_new(search->structure, options->radii, options->probe_radius,
                               terrain->shape, options->kernel, &grid, err));
-    vs_grid_stage stage = {
-        .engine = search->engine,
-        .result = analysis,
-        .flood = &flood,
-        .plan = {.task = &grid->task, .threads = analysis->threads, .memory = memory}};
+    vs_grid_stage stage = {.engine = search->engine,
+                           .result = analysis,
+                           .plan = {.task = &grid->task,
+                                    .specialised = analysis->devices.at->specialised,
+                                    .threads = analysis->threads,
+                                    .memory = memory}};
     analysis->devices.count = 0;
     vs_status status = vs_grid_stage_open(&stage, err);
-    if (!status) status = vs_grid_stage_run(&stage, vs_work_share(search->work, "grid", 0), err);
-    if (!status) vs_terrain_take_runs(terrain, &flood);
+    if (!status)
+        status = vs_grid_stage_stream(&stage, vs_work_share(search->work, "grid", 0), NULL,
+                                      vs_terrain_take_slab, terrain, err);
     vs_grid_stage_close(&stage);
-    vs_flood_free(&flood);
     vs_sphere_grid_free(grid);
     return status;
 }

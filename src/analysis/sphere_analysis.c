@@ -67,14 +67,24 @@ static vs_status find_network(analysis *a, vs_error *err) {
     return VS_OK;
 }
 
-static vs_status find_pieces(analysis *a, vs_error *err) {
-    VS_TRY(vs_grid_stage_run(&a->stage, a->work.grid, err));
-    if (a->options->segment != VS_SEGMENT_FMM) return VS_OK;
+static vs_status march_fronts(analysis *a, vs_terrain *terrain, vs_error *err) {
+    vs_summary *summary = &a->result->summary;
+    VS_TRY(vs_terrain_begin(terrain, &a->structure->cell.vectors, summary->shape, err));
+    VS_TRY(vs_grid_stage_stream(&a->stage, a->work.grid, NULL, vs_terrain_take_slab, terrain, err));
     double clock = vs_now();
-    VS_TRY(vs_relabel_by_fronts(&a->flood, &a->structure->cell,
-                                vs_work_share(a->work.grid, "fronts", 0), err));
-    a->result->summary.timings.flood_fill = vs_lap(a->result->trace, "fronts", &clock);
+    VS_TRY(vs_pieces_by_fronts(terrain, vs_work_share(a->work.grid, "fronts", 0), &a->flood, err));
+    summary->timings.flood_fill += vs_lap(a->result->trace, "fronts", &clock);
+    summary->open_points = a->flood.open_points;
     return VS_OK;
+}
+
+static vs_status find_pieces(analysis *a, vs_error *err) {
+    if (a->options->segment == VS_SEGMENT_FLOOD)
+        return vs_grid_stage_run(&a->stage, a->work.grid, err);
+    vs_terrain terrain = {0};
+    vs_status status = march_fronts(a, &terrain, err);
+    vs_terrain_free(&terrain);
+    return status;
 }
 
 /* Neither needs the other, so the host searches while a device computes. */

@@ -69,13 +69,7 @@ static void print_route(const vs_route *route, const request *asked) {
     const vs_route_summary *s = vs_route_describe(route);
     const vs_result *analysis = vs_route_analysis(route);
     cli_print_structure(vs_result_structure(analysis));
-    printf(LABEL, "Probe");
-    if (s->probe) {
-        cli_put_text(s->probe->name, stdout);
-        printf(", %zu atom%s\n\n", s->probe->atom_count, s->probe->atom_count == 1 ? "" : "s");
-    } else {
-        printf("sphere of radius %g Å\n\n", vs_result_summary(analysis)->probe_radius);
-    }
+    cli_print_probe(vs_result_summary(analysis));
     if (s->outcome != VS_ROUTE_FOUND) {
         printf("There is no route: %s.\n", s->reason);
         return;
@@ -119,6 +113,7 @@ static vs_status find_route(const char *path, const vs_read_options *reading, cl
     memcpy(where.from, asked->from, sizeof where.from);
     memcpy(where.to, asked->to, sizeof where.to);
     vs_radii *radii = NULL;
+    vs_probe *probe = NULL;
     vs_structure *structure = NULL;
     vs_engine *engine = NULL;
     vs_route *route = NULL;
@@ -127,15 +122,19 @@ static vs_status find_route(const char *path, const vs_read_options *reading, cl
     how->options.progress_user = &bar;
     vs_status status = asked->out ? vs_check_output(asked->out, path, err) : VS_OK;
     if (!status) status = vs_radii_load(how->radii, &radii, err);
+    how->options.radii = radii;
+    if (!status) status = cli_load_probe(how, &probe, err);
+    if (!status && asked->out)
+        status = vs_check_output(asked->out, vs_probe_describe(probe)->path, err);
     if (!status) status = vs_structure_read(path, reading, &structure, err);
     if (!status) status = vs_engine_new(&how->engine, &engine, err);
-    how->options.radii = radii;
     if (!status) status = vs_find_route(engine, structure, &how->options, &where, &route, err);
     cli_progress_end(&bar);
     if (!status) status = report(route, structure, asked, err);
     vs_route_free(route);
     vs_engine_free(engine);
     vs_structure_free(structure);
+    vs_probe_free(probe);
     vs_radii_free(radii);
     return status;
 }

@@ -26,15 +26,9 @@ static json_t *kept(json_t *analysis, const char *key) {
     return json_incref(json_object_get(analysis, key));
 }
 
-static json_t *settings_json(json_t *analysis, const vs_route *route) {
-    const vs_route_options *where = &route->where;
-    const vs_probe_info *probe = route->summary.probe;
+static json_t *settings_json(json_t *analysis, const vs_route_options *where) {
     json_t *settings = kept(analysis, "settings");
     json_object_del(settings, "measure");
-    if (probe) {
-        vs_json_put(&settings, "probe", vs_json_text(*probe->path ? probe->path : probe->name));
-        vs_json_put(&settings, "angle_step", json_real(route->summary.angle_step));
-    }
     if (where->kind == VS_BETWEEN) {
         vs_json_put(&settings, "from", vs_json_reals(where->from, 3));
         vs_json_put(&settings, "to", vs_json_reals(where->to, 3));
@@ -49,7 +43,9 @@ vs_status vs_route_json(const vs_route *route, int indent, char **out, vs_error 
     vs_json_put(&timings, "route", json_real(route->summary.time));
     json_t *document = json_pack("{si}", "schema", VS_JSON_SCHEMA);
     vs_json_put(&document, "structure", kept(analysis, "structure"));
-    vs_json_put(&document, "settings", settings_json(analysis, route));
+    vs_json_put(&document, "settings", settings_json(analysis, &route->where));
+    if (route->analysis->molecule)
+        json_object_del(json_object_get(analysis, "grid"), "open_points");
     vs_json_put(&document, "grid", kept(analysis, "grid"));
     vs_json_put(&document, "devices", kept(analysis, "devices"));
     vs_json_put(&document, "route", route_json(route));

@@ -32,7 +32,6 @@ vs_status vs_route_write_xyz(const vs_route *route, const vs_structure *framewor
                              vs_error *err) {
     if (route->summary.outcome != VS_ROUTE_FOUND)
         return vs_fail(err, VS_ERR_ARGUMENT, "%s: there is no route to write", path);
-    if (route->probe) VS_TRY(vs_check_output(path, route->probe->path, err));
     const vec3 *centres = route->centres.at;
     vs_text text = {0};
     double travelled = 0;

@@ -11,7 +11,9 @@ vs_status vs_terrain_begin(vs_terrain *terrain, const mat3 *cell, const int shap
     terrain->points = (uint32_t)points;
     for (int k = 0; k < 3; k++) terrain->steps.row[k] = vec_scale(cell->row[k], 1.0 / shape[k]);
     terrain->stencil = vs_stencil_for(&terrain->steps);
-    return (terrain->flags = vs_new_array(uint8_t, terrain->points)) ? VS_OK : vs_no_memory(err);
+    terrain->flags = vs_new_array(uint8_t, terrain->points);
+    terrain->open_in_layer = vs_new_array(uint32_t, shape[2]);
+    return terrain->flags && terrain->open_in_layer ? VS_OK : vs_no_memory(err);
 }
 
 vs_status vs_terrain_take_slab(void *context, size_t slab, int first_layer, int layer_count,
@@ -21,28 +23,19 @@ vs_status vs_terrain_take_slab(void *context, size_t slab, int first_layer, int 
     const vs_grid_word *word = words;
     size_t points = (size_t)terrain->shape[0], rows = (size_t)terrain->shape[1];
     uint8_t *row = terrain->flags + (size_t)first_layer * rows * points;
-    uint64_t open = 0;
-    for (size_t i = 0; i < rows * (size_t)layer_count; i++, row += points) {
-        for (size_t base = 0; base < points; base += 32, word++) {
-            open += (uint64_t)__builtin_popcount(word->open);
-            for (uint32_t bits = word->clear; bits; bits &= bits - 1)
-                row[base + (size_t)__builtin_ctz(bits)] = VS_CLEAR;
+    memset(row, 0, (size_t)layer_count * rows * points);
+    for (int layer = first_layer; layer < first_layer + layer_count; layer++) {
+        uint32_t open = 0;
+        for (size_t i = 0; i < rows; i++, row += points) {
+            for (size_t base = 0; base < points; base += 32, word++) {
+                open += (uint32_t)__builtin_popcount(word->open);
+                for (uint32_t bits = word->clear; bits; bits &= bits - 1)
+                    row[base + (size_t)__builtin_ctz(bits)] = VS_CLEAR;
+            }
         }
+        terrain->open_in_layer[layer] = open;
     }
-    terrain->open_points += open;
     return VS_OK;
-}
-
-void vs_terrain_take_runs(vs_terrain *terrain, const vs_flood *flood) {
-    terrain->open_points = flood->open_points;
-    uint8_t *row = terrain->flags;
-    for (const vs_labelled_slab *slab = flood->slabs; slab < flood->slabs + flood->slab_count;
-         slab++)
-        for (size_t i = 0; i < (size_t)slab->layer_count * flood->shape[1];
-             i++, row += flood->shape[0])
-            for (uint32_t r = slab->row_starts[i]; r < slab->row_starts[i + 1]; r++)
-                memset(row + slab->runs.at[r].begin, VS_CLEAR,
-                       slab->runs.at[r].end - slab->runs.at[r].begin);
 }
 
 vec3 vs_spot_position(const vs_terrain *terrain, vs_spot spot) {
@@ -80,6 +73,7 @@ void vs_terrain_finish(vs_terrain *terrain) {
 
 void vs_terrain_free(vs_terrain *terrain) {
     free(terrain->flags);
+    free(terrain->open_in_layer);
     free(terrain->waypoints.at);
     free(terrain->bridges.at);
     *terrain = (vs_terrain){0};

@@ -4,8 +4,8 @@
 #ifndef VS_PATH_TERRAIN_H
 #define VS_PATH_TERRAIN_H
 
+#include "grid/sphere_grid.h"
 #include "path/stencil.h"
-#include "regions/flood_fill.h"
 
 #define VS_MOST_MARCHED_POINTS 4e9 /* leaves numbers for waypoints */
 
@@ -29,7 +29,7 @@ typedef struct {
     mat3 cell, steps;
     vs_stencil stencil;
     uint8_t *flags; /* of the points */
-    _Atomic uint64_t open_points;
+    uint32_t *open_in_layer;
     VS_LIST(vec3) waypoints;
     VS_LIST(vs_bridge) bridges; /* each both ways; sorted by vs_terrain_finish() */
 } vs_terrain;
@@ -37,11 +37,9 @@ typedef struct {
 /* Nothing is clear at first. Release with vs_terrain_free(), after a failure too. */
 vs_status vs_terrain_begin(vs_terrain *terrain, const mat3 *cell, const int shape[3],
                            vs_error *err);
-/* A vs_slab_consumer for a sphere's grid, whose context is the terrain. */
+/* A vs_slab_consumer for a sphere's grid, whose context is the terrain. A slab may come twice. */
 vs_status vs_terrain_take_slab(void *context, size_t slab, int first_layer, int layer_count,
                                const void *words, vs_error *err);
-/* The same from the runs in which a flood keeps the clear points. Their labels are not read. */
-void vs_terrain_take_runs(vs_terrain *terrain, const vs_flood *flood);
 /* False without memory. */
 bool vs_terrain_add_bridge(vs_terrain *terrain, uint32_t from, vs_spot to);
 void vs_terrain_finish(vs_terrain *terrain);

@@ -50,7 +50,8 @@ static vs_status add_piece(vs_march *march, uint32_t seed, vs_work work, vs_floo
 vs_status vs_pieces_by_fronts(const vs_terrain *terrain, vs_work work, vs_flood *flood,
                               vs_error *err) {
     VS_TRY(vs_flood_begin(flood, terrain->shape, 1, err));
-    flood->open_points = terrain->open_points;
+    for (int layer = 0; layer < terrain->shape[2]; layer++)
+        flood->open_points += terrain->open_in_layer[layer];
     if (!list_runs(terrain, flood->slabs) ||
         !(flood->label_places = vs_new_array(vs_place, flood->slabs->runs.count)))
         return vs_no_memory(err);
@@ -62,16 +63,4 @@ vs_status vs_pieces_by_fronts(const vs_terrain *terrain, vs_work work, vs_flood 
             status = add_piece(&march, node, work, flood, err);
     vs_march_free(&march);
     return status ? status : vs_work_advance(work, 1, err);
-}
-
-vs_status vs_relabel_by_fronts(vs_flood *flood, const vs_cell *cell, vs_work work, vs_error *err) {
-    vs_terrain terrain;
-    vs_status status = vs_terrain_begin(&terrain, &cell->vectors, flood->shape, err);
-    if (!status) {
-        vs_terrain_take_runs(&terrain, flood);
-        vs_flood_free(flood);
-        status = vs_pieces_by_fronts(&terrain, work, flood, err);
-    }
-    vs_terrain_free(&terrain);
-    return status;
 }

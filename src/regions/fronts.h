@@ -12,7 +12,4 @@
 vs_status vs_pieces_by_fronts(const vs_terrain *terrain, vs_work work, vs_flood *flood,
                               vs_error *err);
 
-/* Throws a flood's labels away, and finds its pieces again by fronts. */
-vs_status vs_relabel_by_fronts(vs_flood *flood, const vs_cell *cell, vs_work work, vs_error *err);
-
 #endif
