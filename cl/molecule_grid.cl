@@ -121,13 +121,11 @@ FUNCTION void compute_word(GLOBAL const float4 *restrict table, GLOBAL const int
 KERNEL grid_kernel(GLOBAL const float4 *restrict table, GLOBAL const int *restrict starts,
                    const molecule_grid grid, int first_layer, int layer_count, int first_tile,
                    GLOBAL uint *restrict out) {
-    int words = grid.rows_in_layer * GRID(leaves), tile = first_tile + GROUP_INDEX;
-    int tiles = (words + MOLECULE_TILE_WORDS - 1) / MOLECULE_TILE_WORDS;
-    int first = tile % tiles * MOLECULE_TILE_WORDS, end = min(first + MOLECULE_TILE_WORDS, words);
-    int lowest = tile / tiles * TILE_LAYERS;
-    for (int layer = lowest; layer < min(lowest + TILE_LAYERS, layer_count); layer++)
-        for (int word = first + ITEM_INDEX; word < end; word += GROUP_SIZE)
-            compute_word(table, starts, grid,
-                         (first_layer + layer) * grid.rows_in_layer + word / GRID(leaves),
-                         word % GRID(leaves), out + 4 * (layer * words + word));
+    /* A tile takes its words in one stretch, since neighbours meet the same walls. */
+    int first = (first_tile + GROUP_INDEX) * MOLECULE_TILE_WORDS * TILE_LAYERS;
+    int end = min(first + MOLECULE_TILE_WORDS * TILE_LAYERS,
+                  layer_count * grid.rows_in_layer * GRID(leaves));
+    for (int word = first + ITEM_INDEX; word < end; word += GROUP_SIZE)
+        compute_word(table, starts, grid, first_layer * grid.rows_in_layer + word / GRID(leaves),
+                     word % GRID(leaves), out + 4 * word);
 }

@@ -2,7 +2,7 @@
 #ifndef VS_CL_MOLECULE_GRID_H
 #define VS_CL_MOLECULE_GRID_H
 
-#define MOLECULE_TILE_WORDS 64
+#define MOLECULE_TILE_WORDS 8 /* for each layer of a tile */
 
 /* What the cell and the probe decide, and so all frames of a trajectory share. */
 /* clang-format off */

@@ -25,6 +25,7 @@ typedef struct {
     vs_grid_stage stage;
     vs_patches patches;
     vs_molecule_flood flood;
+    vs_hollows hollows;
 } analysis;
 
 /* The shares of all stages add up to 1. */
@@ -48,6 +49,7 @@ static vs_status reserve_memory(analysis *a, vs_error *err) {
                                  .frame = &a->framework.frame,
                                  .cell = &a->structure->cell,
                                  .body = &a->body,
+                                 .atoms = a->framework.count,
                                  .threads = a->result->threads,
                                  .devices = VS_MAX(engine->choice.count, 1)};
     vs_sample_stances(census);
@@ -106,7 +108,8 @@ static vs_status compute_grid(analysis *a, vs_error *err) {
 static vs_status describe_regions(analysis *a, const double *unblocked, vs_error *err) {
     const vs_molecule_flood *flood = &a->flood;
     vs_summary *s = &a->result->summary;
-    vs_region *regions = a->result->regions = vs_new_array(vs_region, flood->basins.count);
+    vs_region *regions = a->result->regions =
+        vs_new_array(vs_region, flood->basins.count + a->hollows.count);
     if (!regions) return vs_no_memory(err);
     for (size_t i = 0; i < flood->basins.count; i++)
         s->channel_count += flood->basins.at[i].loops.count > 0;
@@ -124,6 +127,20 @@ static vs_status describe_regions(analysis *a, const double *unblocked, vs_error
         if (!basin->loops.count) region->unblocked = unblocked[s->pocket_count - 1];
         s->unblocked += region->unblocked * region->volume;
     }
+    for (size_t i = 0; i < a->hollows.count; i++) {
+        vs_region *region = &regions[flood->basins.count + i];
+        vs_reported_position(&a->framework.frame, a->hollows.at[i].anchor, region->centre);
+        region->unblocked = unblocked[s->pocket_count++];
+    }
+    return VS_OK;
+}
+
+static vs_status sum_up_blocking(analysis *a, vs_error *err) {
+    vs_summary *s = &a->result->summary;
+    if (!s->channel_count)
+        VS_TRY(vs_warn(&a->result->warnings, err, "there is no channel for this molecule: %s",
+                       s->pocket_count ? "all the room that it has is in pockets"
+                                       : "it fits nowhere on the grid"));
     if (s->unblocked == 0) return VS_OK;
     double of_all = s->unblocked / (s->volume.accessible + s->volume.inaccessible);
     s->unblocked /= s->volume.inaccessible;
@@ -139,14 +156,17 @@ static vs_status run(analysis *a, vs_error *err) {
     VS_TRY(compute_grid(a, err));
     VS_TRY(vs_molecule_flood_fill(&a->flood, &a->patches, work_of(a, "flood fill", 0.25), err));
     timings->flood_fill += lap(a, "flood fill");
-    VS_TRY(vs_find_escapes(&a->flood, &a->walls, work_of(a, "walks", 0.15), err));
+    VS_TRY(vs_find_escapes(&a->flood, &a->walls, work_of(a, "walks", 0.13), err));
+    VS_TRY(vs_find_hollows(&a->flood, &a->framework, &a->walls, work_of(a, "hollows", 0.02),
+                           &a->hollows, err));
     timings->refinement = lap(a, "refinement");
-    double *unblocked = vs_new_array(double, a->flood.basins.count);
+    double *unblocked = vs_new_array(double, a->flood.basins.count + a->hollows.count);
     if (!unblocked) return vs_no_memory(err);
-    vs_status status =
-        vs_block_basins(&a->flood, work_of(a, "pocket", 0.1), &a->result->spheres, unblocked, err);
+    vs_status status = vs_block_basins(&a->flood, &a->hollows, work_of(a, "pocket", 0.1),
+                                       &a->result->spheres, unblocked, err);
     timings->blocking = lap(a, "blocking");
     if (!status) status = describe_regions(a, unblocked, err);
+    if (!status) status = sum_up_blocking(a, err);
     free(unblocked);
     timings->measures = lap(a, "measures");
     return status;
@@ -173,6 +193,7 @@ vs_status vs_analyze_molecule(vs_engine *engine, const vs_structure *structure,
         .stage = {.engine = engine, .result = result}};
     pthread_mutex_init(&a.progress.lock, NULL);
     vs_status status = run(&a, err);
+    vs_hollows_free(&a.hollows);
     vs_molecule_flood_free(&a.flood);
     vs_grid_stage_close(&a.stage);
     vs_patches_free(&a.patches);

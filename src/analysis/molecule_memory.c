@@ -3,8 +3,7 @@
 #include <stdio.h>
 
 #include "grid/molecule_grid.h"
-#include "molecule/patches.h"
-#include "molecule/turns.h"
+#include "molecule/hollows.h"
 #include "molecule/walker.h"
 
 #define MOST_TRIES 400000
@@ -29,16 +28,6 @@ static vec3 random_place(const vs_stance_census *c, uint64_t *random) {
     return vec_times(at, &c->frame->cell);
 }
 
-static vs_stance random_stance(const vs_body *body, uint64_t *random) {
-    vec3 stem = vs_random_heading(random), aside = vs_random_heading(random);
-    vs_stance stance = {.turn = vs_axes_through(vec(0, 0, 0), stem, aside)};
-    for (size_t j = 0; j < body->joint_count; j++) {
-        const vs_joint *joint = &body->joints[j];
-        stance.angles[j] = joint->low + (joint->high - joint->low) * vs_next_random(random);
-    }
-    return stance;
-}
-
 void vs_sample_stances(vs_stance_census *c) {
     uint64_t random = 1;
     size_t tries = 0;
@@ -46,7 +35,7 @@ void vs_sample_stances(vs_stance_census *c) {
     vec3 atoms[VS_MAX_SITES];
     for (c->open_count = 0; tries < MOST_TRIES && c->open_count < VS_OPEN_SAMPLES; tries++) {
         if (tries % TRIES_OF_A_STANCE == 0) {
-            stance = random_stance(c->body, &random);
+            stance = vs_random_stance(c->body, &random);
             vs_place_atoms(c->body, &stance, atoms, NULL);
         }
         stance.position = random_place(c, &random);
@@ -118,7 +107,8 @@ vs_molecule_needs vs_foresee_needs(const vs_stance_census *c, double spacing, do
     return (vs_molecule_needs){patches * BYTES_PER_PATCH + rows * BYTES_PER_ROW +
                                    domains * BYTES_PER_DOMAIN + bricks * BYTES_PER_BRICK +
                                    2 * inputs + atoms * sizeof(vec3) +
-                                   directions * sizeof(vs_direction) + threads * labelling,
+                                   directions * sizeof(vs_direction) + threads * labelling +
+                                   (double)c->atoms * VS_HOLLOWS_BYTES_PER_ATOM,
                                (double)vs_stream_least_memory(&outline, c->devices),
                                (double)vs_stream_most_memory(&outline, c->devices, c->threads)};
 }

@@ -12,7 +12,7 @@ typedef struct {
     const vs_frame *frame;
     const vs_cell *cell;
     const vs_body *body;
-    size_t threads, devices;
+    size_t atoms, threads, devices;
 
     /* Set by vs_sample_stances(). */
     double open_share;

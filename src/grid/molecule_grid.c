@@ -8,7 +8,7 @@
 #include "molecule/turns.h"
 
 #define LAYERS_WANTED 256
-#define BRICKS_IN_TASK 1024
+#define BRICKS_IN_TASK 128
 #define OPERATIONS_PER_ATOM 2000.0 /* of a word */
 
 /* Of a sphere that fits at the anchor whenever the molecule fits; it may be negative. */

@@ -7,12 +7,11 @@
 
 void vs_molecule_layers(const vs_task *task, int first_layer, int layer_count, void *out) {
     const molecule_grid grid = *(const molecule_grid *)task->parameters.at;
-    /* Without tiles, so that a row's walls stay in the cache and words are written in order. */
-    uint *word = out;
-    for (int row = 0; row < layer_count * grid.rows_in_layer; row++)
-        for (int leaf = 0; leaf < grid.leaves; leaf++, word += 4)
-            compute_word(task->inputs[0].at, task->inputs[1].at, grid,
-                         first_layer * grid.rows_in_layer + row, leaf, word);
+    vs_shape shape = {LANES, TILE_ROWS, TILE_LAYERS, GROUP_SIZE};
+    int tiles = (int)vs_task_tiles(task, shape, layer_count);
+    for (int index = 0; index < tiles; index++)
+        run_tile(index, task->inputs[0].at, task->inputs[1].at, grid, first_layer, layer_count, 0,
+                 out);
 }
 
 bool vs_atoms_may_fit(const vs_molecule_grid *grid, vs_row row, const vs_grid_atom *atoms,

@@ -9,14 +9,14 @@ typedef struct {
 } trial;
 
 static vs_status fill(trial *t, const vs_structure *structure, vs_work work, vs_error *err) {
-    static const int shape[3] = {7, 5, 6};
+    static const int shape[3] = {9, 7, 10};
     vs_radii radii = {0};
     vs_probe probe = {0};
     vs_radii_built_in("ccdc", radii.of);
     vs_probe_built_in("butane", &probe);
     for (size_t i = 0; i < probe.site_count; i++) probe.sites[i].radius = 0.2 + 0.1 * (double)i;
     VS_TRY(vs_framework_fill(&t->framework, structure, &radii, err));
-    VS_TRY(vs_poses_fill(&t->poses, &probe, 1, 45, err));
+    VS_TRY(vs_poses_fill(&t->poses, &probe, 1, 30, err));
     vs_walls_plan plan = {&t->framework, &t->poses.body, shape, VS_KERNEL_CULLED};
     VS_TRY(vs_walls_fill(&t->walls, &plan, work, err));
     vs_layout layout = vs_layout_of(&t->framework.frame, &t->poses, shape);

@@ -74,6 +74,16 @@ bool vs_label_at(const vs_molecule_flood *flood, vs_shift point, uint32_t pose, 
     return false;
 }
 
+vs_stance vs_stance_in(const vs_molecule_flood *flood, const vs_brick_label *label,
+                       const vs_patch *patch) {
+    const vs_layout *layout = flood->layout;
+    vs_stance stance = vs_pose_stance(layout->poses, patch->pose);
+    vs_shift point = shift_add(vs_brick_corner(layout, flood->domains.at[label->domain].brick),
+                               vs_point_of_bit(__builtin_ctzll(patch->points)));
+    stance.position = vec_times(shift_vec(point), &layout->step);
+    return stance;
+}
+
 static vec3 label_centre(const vs_molecule_flood *flood, uint32_t index) {
     const vs_brick_label *label = flood->labels[index];
     vec3 sum = vec(0, 0, 0), centre;

@@ -13,6 +13,8 @@ typedef struct {
     vs_shift reach; /* in steps */
     size_t inmost_first[VS_MAX_SITES];
     VS_LIST(uint32_t) pockets; /* basins */
+    vs_hollows *hollows;
+    size_t count; /* of both */
     vs_balls *of_pockets;
     double *unblocked;
 } blocking;
@@ -185,6 +187,13 @@ static vs_status cover_atom_by_atom(pocket *p, vs_points *points, vs_balls *ball
 
 static vs_status block_pocket(void *context, size_t index, vs_error *err) {
     const blocking *b = context;
+    if (index >= b->pockets.count) {
+        bool all;
+        vs_hollow *hollow = &b->hollows->at[index - b->pockets.count];
+        VS_TRY(vs_cover_points(&b->rules, &hollow->sites, &b->of_pockets[index], &all, err));
+        b->unblocked[index] = !all;
+        return VS_OK;
+    }
     pocket p = {.b = b, .basin = &b->flood->basins.at[b->pockets.at[index]]};
     vs_points points = {0};
     vs_status status = begin_maps(&p) ? cover_atom_by_atom(&p, &points, &b->of_pockets[index], err)
@@ -216,19 +225,19 @@ static vs_status block_all(blocking *b, vs_work work, vs_spheres *spheres, vs_er
     for (uint32_t i = 0; i < b->flood->basins.count; i++)
         if (!b->flood->basins.at[i].loops.count && !vs_list_push(&b->pockets, i))
             return vs_no_memory(err);
-    if (!b->pockets.count) return vs_work_advance(work, 1, err);
+    if (!(b->count = b->pockets.count + b->hollows->count)) return vs_work_advance(work, 1, err);
     order_atoms(b);
     bool has_channels = b->pockets.count < b->flood->basins.count;
     b->rules = vs_cover_rules_for(layout, has_channels ? &b->free_sites : NULL);
     vs_shift size = {{layout->shape[0], layout->shape[1], layout->shape[2]}};
-    if (!(b->of_pockets = vs_new_array(vs_balls, b->pockets.count)) ||
+    if (!(b->of_pockets = vs_new_array(vs_balls, b->count)) ||
         (has_channels && !vs_site_map_begin(&b->free_sites, (vs_shift){{0}}, size)))
         return vs_no_memory(err);
     if (has_channels)
         VS_TRY(vs_work_run(vs_work_share(work, "free sites", 0.5), TASKS, map_free_sites, b, err));
-    VS_TRY(vs_work_run(vs_work_share(work, "pocket", has_channels ? 0.5 : 1), b->pockets.count,
+    VS_TRY(vs_work_run(vs_work_share(work, "pocket", has_channels ? 0.5 : 1), b->count,
                        block_pocket, b, err));
-    for (size_t i = 0; i < b->pockets.count; i++) {
+    for (size_t i = 0; i < b->count; i++) {
         for (size_t k = 0; k < b->of_pockets[i].count; k++) {
             vs_sphere sphere = {.radius = b->of_pockets[i].at[k].radius, .pocket = i};
             vs_reported_position(layout->frame, b->of_pockets[i].at[k].centre, sphere.centre);
@@ -238,11 +247,11 @@ static vs_status block_all(blocking *b, vs_work work, vs_spheres *spheres, vs_er
     return VS_OK;
 }
 
-vs_status vs_block_basins(const vs_molecule_flood *flood, vs_work work, vs_spheres *spheres,
-                          double *unblocked, vs_error *err) {
-    blocking b = {.flood = flood, .unblocked = unblocked};
+vs_status vs_block_basins(const vs_molecule_flood *flood, vs_hollows *hollows, vs_work work,
+                          vs_spheres *spheres, double *unblocked, vs_error *err) {
+    blocking b = {.flood = flood, .hollows = hollows, .unblocked = unblocked};
     vs_status status = block_all(&b, work, spheres, err);
-    for (size_t i = 0; b.of_pockets && i < b.pockets.count; i++) free(b.of_pockets[i].at);
+    for (size_t i = 0; b.of_pockets && i < b.count; i++) free(b.of_pockets[i].at);
     free(b.of_pockets);
     free(b.pockets.at);
     free(b.free_sites.words);

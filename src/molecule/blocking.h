@@ -3,11 +3,11 @@
 #define VS_MOLECULE_BLOCKING_H
 
 #include "blocking/blocking.h"
-#include "molecule/flood.h"
+#include "molecule/hollows.h"
 
-/* Adds the spheres, pocket by pocket in the order of the basins. For each pocket, sets the share of
- * its configurations that are left with no site in a sphere. */
-vs_status vs_block_basins(const vs_molecule_flood *flood, vs_work work, vs_spheres *spheres,
-                          double *unblocked, vs_error *err);
+/* Adds the spheres, pocket by pocket: those among the basins, and then the hollows, whose sites are
+ * used up. Sets the share of each one's configurations that are left with no site in a sphere. */
+vs_status vs_block_basins(const vs_molecule_flood *flood, vs_hollows *hollows, vs_work work,
+                          vs_spheres *spheres, double *unblocked, vs_error *err);
 
 #endif

@@ -4,12 +4,13 @@
 
 #define STEPS_IN_WALK 400
 #define STEPS_IN_DRAG 100
+#define STEPS_IN_CLIMB 12
 #define STALLED 0.05 /* of a free step */
 #define STALLS_IN_DRAG 3
 #define STEPS_BETWEEN_LOOKS 3
 #define LEAST_WALKS 12
 #define MOST_WALKS 4000
-#define WALKS_PER_VOLUME 0.75 /* Å⁻³ of the bricks that a basin has a part in */
+#define WALKS_PER_VOLUME 0.5 /* Å⁻³ of the bricks that a basin has a part in */
 #define FINDS_IN_WALK 4
 #define WALKS_IN_TASK 8
 
@@ -81,10 +82,7 @@ static vs_stance starting_stance(const vs_molecule_flood *flood, const walk *w, 
     const vs_patch *patch =
         row->begin + (size_t)(vs_next_random(random) * (double)(row->end - row->begin));
     if (patch == row->end || domain->first_label + patch->label != w->from) patch = label->seed;
-    vs_stance stance = vs_pose_stance(layout->poses, patch->pose);
-    vs_shift point = shift_add(vs_brick_corner(layout, domain->brick),
-                               vs_point_of_bit(__builtin_ctzll(patch->points)));
-    stance.position = vec_times(shift_vec(point), &layout->step);
+    vs_stance stance = vs_stance_in(flood, label, patch);
     return vs_renumbered(body, &stance, w->number % body->symmetry_count);
 }
 
@@ -94,6 +92,9 @@ static void take_walk(const search *s, walk *w) {
     vs_stance start = starting_stance(s->flood, w, &random);
     vs_walker_put(&walker, &start);
     for (int step = 0; step < STEPS_IN_WALK;) {
+        /* A drag ends against a wall, and the grid's configurations lie where there is room. */
+        for (int end = step + STEPS_IN_CLIMB; step < end && vs_walker_climb(&walker); step++)
+            if (look_around(s->flood, &walker, w)) return;
         size_t atom = (size_t)(vs_next_random(&random) * (double)walker.body->count);
         vec3 heading = vs_random_heading(&random);
         for (int end = step + STEPS_IN_DRAG, stalls = 0; step < end && stalls < STALLS_IN_DRAG;) {

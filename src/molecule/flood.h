@@ -61,6 +61,10 @@ vs_status vs_gather_basins(vs_molecule_flood *flood, vs_error *err);
  */
 bool vs_label_at(const vs_molecule_flood *flood, vs_shift point, uint32_t pose, vs_place *place);
 
+/* The first configuration of a label's patch. */
+vs_stance vs_stance_in(const vs_molecule_flood *flood, const vs_brick_label *label,
+                       const vs_patch *patch);
+
 /* Where the anchor mostly is: fractional, and not wrapped. */
 vec3 vs_basin_centre(const vs_molecule_flood *flood, const vs_basin *basin);
 

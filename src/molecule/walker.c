@@ -2,11 +2,16 @@
 
 #include "molecule/turns.h"
 
-#define STEP 0.15     /* Å */
-#define NOTICED 0.35  /* Å; a wall that is farther off cannot be reached in a step */
-#define SKIN 0.02     /* Å that it keeps from the walls where it can */
-#define SQUEEZE 0.8   /* the share of a narrower gap that a step leaves */
-#define ROUNDING 1e-5 /* Å; the walls are in single precision */
+#define STEP 0.15      /* Å */
+#define FREE_STEP 0.3  /* where no wall is near */
+#define NOTICED 0.35   /* Å; a wall that is farther off cannot be reached in a step */
+#define SKIN 0.02      /* Å that it keeps from the walls where it can */
+#define SQUEEZE 0.8    /* the share of a narrower gap that a step leaves */
+#define ROUNDING 1e-5  /* Å; the walls are in single precision */
+#define RISE 0.08      /* Å that a climb tries to gain in a step */
+#define LEAST_GAP 0.01 /* Å that it aims for when it works itself free */
+#define STEPS_TO_GET_FREE 30
+#define ROOMY 0.25 /* Å from the walls, where the grid has configurations all round */
 #define MOST_CONTACTS 48
 #define SWEEPS 24
 #define HALVINGS 4
@@ -22,6 +27,7 @@ typedef struct {
 typedef struct {
     motion normal;
     double square, least, force;
+    double gap; /* to a wall; a joint's stop has none */
 } contact;
 
 double vs_next_random(uint64_t *state) {
@@ -34,6 +40,16 @@ double vs_next_random(uint64_t *state) {
 vec3 vs_random_heading(uint64_t *state) {
     double z = 2 * vs_next_random(state) - 1, angle = 2 * M_PI * vs_next_random(state);
     return vec(sqrt(1 - z * z) * cos(angle), sqrt(1 - z * z) * sin(angle), z);
+}
+
+vs_stance vs_random_stance(const vs_body *body, uint64_t *state) {
+    vec3 stem = vs_random_heading(state), aside = vs_random_heading(state);
+    vs_stance stance = {.turn = vs_axes_through(vec(0, 0, 0), stem, aside)};
+    for (size_t j = 0; j < body->joint_count; j++) {
+        const vs_joint *joint = &body->joints[j];
+        stance.angles[j] = joint->low + (joint->high - joint->low) * vs_next_random(state);
+    }
+    return stance;
 }
 
 static double product(const motion *a, const motion *b) {
@@ -111,7 +127,8 @@ static size_t find_contacts(const vs_walker *w, contact *contacts) {
         const vs_joint *joint = &body->joints[j];
         for (int side = -1; side <= 1 && !vs_turns_freely(joint); side += 2) {
             double left = side * ((side > 0 ? joint->low : joint->high) - w->stance.angles[j]);
-            contacts[count] = (contact){.square = 1, .least = left / per_length(body->arms[j])};
+            contacts[count] =
+                (contact){.square = 1, .gap = INFINITY, .least = left / per_length(body->arms[j])};
             contacts[count++].normal.at[FLEX + j] = side;
         }
     }
@@ -123,9 +140,10 @@ static size_t find_contacts(const vs_walker *w, contact *contacts) {
             double grown = wall->w + body->sites[i].radius, square = vec_square(away);
             if (square > (grown + NOTICED) * (grown + NOTICED) || count == MOST_CONTACTS) continue;
             double distance = sqrt(square), gap = distance - grown;
+            if (distance == 0) continue;
             motion normal = effect_on(w, i, vec_scale(away, 1 / distance));
-            contacts[count++] =
-                (contact){normal, product(&normal, &normal), VS_MIN(SKIN, SQUEEZE * gap) - gap, 0};
+            contacts[count++] = (contact){normal, product(&normal, &normal),
+                                          VS_MIN(SKIN, SQUEEZE * gap) - gap, 0, gap};
         }
     }
     return count;
@@ -164,21 +182,67 @@ static vs_stance moved(const vs_walker *w, const motion *by, double share) {
     return stance;
 }
 
+static void move_to(vs_walker *walker, const vs_walker *next) {
+    walker->stance = next->stance;
+    memcpy(walker->atoms, next->atoms, walker->body->count * sizeof *next->atoms);
+    memcpy(walker->powers, next->powers, walker->body->count * sizeof *next->powers);
+    memcpy(walker->hinges, next->hinges, walker->body->joint_count * sizeof *next->hinges);
+}
+
+static double least_power(const vs_walker *walker) {
+    double least = INFINITY;
+    for (size_t i = 0; i < walker->body->count; i++) least = VS_MIN(least, walker->powers[i]);
+    return least;
+}
+
 double vs_walker_drag(vs_walker *walker, size_t atom, vec3 heading) {
     contact contacts[MOST_CONTACTS];
     motion step = effect_on(walker, atom, heading);
-    double scale = STEP / sqrt(product(&step, &step)), share = 1;
+    double length = least_power(walker) < walker->walls->known_power ? STEP : FREE_STEP;
+    double scale = length / sqrt(product(&step, &step)), share = 1;
     for (int k = 0; k < FREEDOMS; k++) step.at[k] *= scale;
     slide(&step, contacts, find_contacts(walker, contacts));
     vs_walker next;
     for (int halving = 0; halving < HALVINGS; halving++, share /= 2) {
         vs_stance stance = moved(walker, &step, share);
         if (!try_stance(walker, &stance, &next)) continue;
-        walker->stance = stance;
-        memcpy(walker->atoms, next.atoms, walker->body->count * sizeof *next.atoms);
-        memcpy(walker->powers, next.powers, walker->body->count * sizeof *next.powers);
-        memcpy(walker->hinges, next.hinges, walker->body->joint_count * sizeof *next.hinges);
+        move_to(walker, &next);
         return share * sqrt(product(&step, &step)) / STEP;
     }
     return 0;
+}
+
+bool vs_walker_climb(vs_walker *walker) {
+    contact contacts[MOST_CONTACTS];
+    size_t count = find_contacts(walker, contacts);
+    double gap = INFINITY, rise = RISE;
+    for (size_t i = 0; i < count; i++) gap = VS_MIN(gap, contacts[i].gap);
+    vs_walker next;
+    for (int halving = 0; halving < HALVINGS && gap < ROOMY; halving++, rise /= 3) {
+        for (contact *c = contacts; c < contacts + count; c++) {
+            if (isfinite(c->gap)) c->least = gap + rise - c->gap;
+            c->force = 0;
+        }
+        motion step = {{0}};
+        slide(&step, contacts, count);
+        vs_stance stance = moved(walker, &step, fmin(1, STEP / sqrt(product(&step, &step))));
+        if (try_stance(walker, &stance, &next) && least_power(&next) > 1.02 * least_power(walker))
+            return move_to(walker, &next), true;
+    }
+    return false;
+}
+
+bool vs_walker_work_free(vs_walker *walker) {
+    double needed = 100 * ROUNDING;
+    for (int i = 0; i < STEPS_TO_GET_FREE && least_power(walker) < needed; i++) {
+        contact contacts[MOST_CONTACTS];
+        size_t count = find_contacts(walker, contacts);
+        for (contact *c = contacts; c < contacts + count; c++)
+            if (isfinite(c->gap)) c->least = LEAST_GAP - c->gap;
+        motion step = {{0}};
+        slide(&step, contacts, count);
+        vs_stance stance = moved(walker, &step, fmin(1, STEP / sqrt(product(&step, &step))));
+        vs_walker_put(walker, &stance);
+    }
+    return least_power(walker) >= needed;
 }

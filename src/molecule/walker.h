@@ -23,8 +23,16 @@ bool vs_walker_reaches(const vs_walker *walker, const vs_stance *stance);
 /* Takes one step. Returns its length as a share of a free one's. */
 double vs_walker_drag(vs_walker *walker, size_t atom, vec3 heading);
 
+/* Takes one step away from the nearest walls. False if it has room, or can gain none. */
+bool vs_walker_climb(vs_walker *walker);
+
+/* Brings a walker that overlaps the walls to a stance nearby where it does not, if it can. */
+bool vs_walker_work_free(vs_walker *walker);
+
 /* From 0 up to 1, the same on every machine. */
 double vs_next_random(uint64_t *state);
 vec3 vs_random_heading(uint64_t *state);
+/* At the origin. */
+vs_stance vs_random_stance(const vs_body *body, uint64_t *state);
 
 #endif
