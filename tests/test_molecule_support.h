@@ -2,6 +2,7 @@
 #ifndef VS_TESTS_MOLECULE_SUPPORT_H
 #define VS_TESTS_MOLECULE_SUPPORT_H
 
+#include "geometry/clearance.h"
 #include "grid/molecule_grid.h"
 #include "grid_support.h"
 
