@@ -97,17 +97,43 @@ Test(ties, probes_as_wide_as_the_window) {
     }
 }
 
-Test(ties, sixty_atoms_on_each_ring_of_a_tube) {
-    crystal c = box_crystal(16, 16, 1.5, 1.5);
-    for (int i = 0; i < 60; i++)
-        add_atom(&c, 0, 7 * cos(i * M_PI / 30) / 16, 7 * sin(i * M_PI / 30) / 16, 0);
-    vs_result *result = analyse(&c, with_probe(1));
-    cr_assert(vs_result_summary(result)->channel_count == 2 &&
-              vs_result_summary(result)->pocket_count == 0);
-    const vs_region *tube = vs_result_channel(result, 0);
-    cr_expect_eq(tube->dimensionality, 1);
-    EXPECT_NEAR(tube->free, 11, 1e-4);
-    EXPECT_NEAR(tube->included, 2 * hypot(7, 0.75) - 3, 1e-4);
+Test(ties, many_atoms_on_each_ring_of_a_tube) {
+    for (int digits = 3; digits <= 8; digits++) {
+        int ring = digits % 2 ? 60 : 200;
+        double by = digits < 8 ? pow(10, -digits) : 0;
+        crystal c = box_crystal(16, 16, 1.5, 1.5);
+        for (int i = 0; i < ring; i++)
+            add_atom(&c, 0, 7 * cos(2 * i * M_PI / ring) / 16, 7 * sin(2 * i * M_PI / ring) / 16, 0);
+        shake(&c, by, 1);
+        vs_result *result = analyse(&c, with_probe(1));
+        cr_assert(vs_result_summary(result)->channel_count == 2 && vs_result_summary(result)->pocket_count == 0);
+        const vs_region *tube = vs_result_channel(result, 0);
+        cr_expect_eq(tube->dimensionality, 1);
+        EXPECT_NEAR(tube->free, 11, 2 * by + 1e-4);
+        EXPECT_NEAR(tube->included, 2 * hypot(7, 0.75) - 3, 2 * by + 1e-4);
+        vs_result_free(result);
+    }
+}
+
+/* The bowl's middle is both a peak and the window out of it. */
+Test(ties, a_bowl_is_open_at_its_rim) {
+    for (int side = -1; side <= 1; side += 2) {
+        crystal c = box_crystal(20, 20, 20, 1.5);
+        for (int i = 0; i < 160; i++) {
+            double z = i < 60 ? 0 : (i - 59.5) / 100, turn = i < 60 ? i * M_PI / 30 : i * M_PI * (3 - sqrt(5));
+            add_atom(&c, 0, sqrt(1 - z * z) * cos(turn) * 0.3, sqrt(1 - z * z) * sin(turn) * 0.3, side * z * 0.3);
+        }
+        cr_expect_eq(regions_at(&c, 2), 1000);
+    }
+}
+
+Test(ties, small_atoms_deep_inside_large_ones) {
+    vs_radii radii = {.source = "made"};
+    radii.of[8] = 1.35, radii.of[14] = 20;
+    vs_options options = with_probe(1);
+    options.radii = &radii;
+    vs_result *result = analyse_bundled("LTA", options);
+    cr_expect(warns(result, "fits nowhere"));
     vs_result_free(result);
 }
 

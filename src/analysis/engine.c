@@ -53,7 +53,7 @@ vs_status vs_engine_reserve(vs_engine *engine, uint64_t least, uint64_t most, ui
         return vs_fail(
             err, VS_ERR_MEMORY,
             "the analysis needs about %.0f MB of memory, and the budget is %.0f MB; allow "
-            "more, or use a wider spacing",
+            "more or, if the grid is fine, use a wider spacing",
             ceil(needed / 0x1p20), (double)engine->memory / 0x1p20);
     }
     *granted = vs_budget_take(&engine->analyses, engine->pool, least, most);

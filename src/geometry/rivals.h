@@ -7,7 +7,7 @@
 #include "geometry/frame.h"
 
 #define VS_TIE 1e-5        /* Å; distances this close count as equal */
-#define VS_MAX_HALVINGS 96 /* of a box; more than takes the largest cell below 0.001 Å */
+#define VS_MAX_HALVINGS 96 /* of a box; more than takes the largest cell down to VS_TIE */
 
 /* Some of an array's balls. */
 typedef struct {

@@ -15,8 +15,9 @@ typedef struct {
 /* Zeroed to begin with; serves one thread. Release with vs_window_search_free(). */
 typedef struct {
     VS_LIST(vs_window) found;
+    VS_LIST(vec3) crossroads; /* where too many atoms tie */
     vs_table rivals[VS_MAX_HALVINGS]; /* of the boxes on the way down */
-    vs_table pairs;
+    vs_table pairs, limits;
 } vs_window_search;
 
 /* Sets search->found to the windows in a box. The rivals must hold for VS_DOORSTEP around it. */
@@ -26,8 +27,10 @@ vs_status VS_FOR_EACH_SIMD(vs_find_windows, vs_window_search *search, vs_box box
 
 static inline void vs_window_search_free(vs_window_search *search) {
     free(search->found.at);
+    free(search->crossroads.at);
     for (size_t i = 0; i < VS_MAX_HALVINGS; i++) free(search->rivals[i].at);
     free(search->pairs.at);
+    free(search->limits.at);
 }
 
 #endif

@@ -3,10 +3,12 @@
 #include "geometry/windows.h"
 
 #include "base/lanes.h"
+#include "geometry/ascent.h"
 
 #define FEW_ATOMS 9
 #define PATIENCE 5 /* halvings before that number begins to grow */
-#define SMALLEST_HALF 1e-3
+#define MOST_ATOMS 48 /* whose triples are tried */
+#define SMALLEST_HALF (2 * VS_TIE)
 #define EDGE_SLACK 1e-4 /* a centre this far outside its triangle, as a share, counts as inside */
 
 /* The columns of a table of pairs of balls. */
@@ -56,8 +58,7 @@ static bool has_a_way_out(const vs_window *window, vs_table rivals) {
 }
 
 /* Many triples share the middle of a ring, or of a cage, where other atoms shut both sides. */
-static bool is_known(const vs_window_search *search, size_t first, const vs_window *window,
-                     vs_table rivals) {
+static bool is_known(const vs_window_search *search, size_t first, const vs_window *window) {
     bool same_place = false;
     for (size_t i = first; i < search->found.count; i++) {
         const vs_window *known = &search->found.at[i];
@@ -66,7 +67,7 @@ static bool is_known(const vs_window_search *search, size_t first, const vs_wind
         if (fabs(vec_dot(known->normal, window->normal)) > 0.9999) return true;
         same_place = true;
     }
-    return same_place && !has_a_way_out(window, rivals);
+    return same_place && !has_a_way_out(window, search->rivals[0]);
 }
 
 /* Spares most balls the roots that their clearance would take. */
@@ -88,7 +89,7 @@ static bool try_ball(vs_window_search *search, size_t first, vs_table rivals, vs
     vs_window window = {{ball.centre, vs_least_gap(rivals, ball.centre)}, vec_cross(u, v)};
     if (fabs(window.ball.radius - ball.radius) > VS_TIE) return true;
     window.normal = vec_unit(window.normal);
-    return is_known(search, first, &window, rivals) || vs_list_push(&search->found, window);
+    return is_known(search, first, &window) || vs_list_push(&search->found, window);
 }
 
 /* Adds a ball's pairs with those after it. */
@@ -132,36 +133,72 @@ static bool try_all_triples(vs_window_search *search, vs_box box, vs_table rival
     return true;
 }
 
-/* Whether a plane parts the box from all the atoms, so that none of their triangles meets it. */
-static bool is_beside(vs_box box, vs_table rivals) {
-    vec3 toward = vec_scale(box.centre, -(double)rivals.count);
-    for (size_t i = 0; i < rivals.count; i++)
-        toward = vec_add(toward, vs_table_vec(rivals, VS_CENTRE, i));
+/* Where a crowd ties at one point, any way out is along a line. Some doorstep of three windows at
+ * right angles lies toward each end of it, so those do for all the triples. */
+static bool add_crossroads(vs_window_search *search, vs_box box, vs_table rivals) {
+    vs_window window = {.ball = {box.centre, vs_least_gap(rivals, box.centre)}};
+    for (int k = 0; k < 3; k++) {
+        window.normal = vec(k == 0, k == 1, k == 2);
+        if (!vs_list_push(&search->found, window)) return false;
+    }
+    return vs_list_push(&search->crossroads, box.centre);
+}
+
+/* Their doorsteps reach well past this box. */
+static bool is_at_crossroads(const vs_window_search *search, vs_box box) {
+    vs_box near = vs_box_grown((vs_box){box.centre, vec_scale(box.half, -1)}, VS_DOORSTEP / 4);
+    for (size_t i = 0; i < search->crossroads.count; i++)
+        if (vs_box_holds(near, search->crossroads.at[i])) return true;
+    return false;
+}
+
+/* Whether all the atoms lie that way from the box, so that none of their triangles meets it. */
+static bool lie_toward(vs_box box, vs_table rivals, vec3 toward) {
     lanes limit = lanes_of(vec_dot(toward, box.centre) + vec_dot(vec_abs(toward), box.half) + 1e-6);
     unsigned short_of = 0;
     for (size_t i = 0; i < rivals.count; i += LANES)
-        short_of |=
-            lanes_below(lanes3_dot(lanes3_of(toward), lanes3_at(rivals, VS_CENTRE, i)), limit) &
-            lanes_before(i, rivals.count);
+        short_of |= lanes_below(lanes3_dot(lanes3_of(toward), lanes3_at(rivals, VS_CENTRE, i)), limit) & lanes_before(i, rivals.count);
     return !short_of;
+}
+
+static vec3 toward_centroid(vs_box box, vs_table rivals) {
+    vec3 toward = vec_scale(box.centre, -(double)rivals.count);
+    for (size_t i = 0; i < rivals.count; i++) toward = vec_add(toward, vs_table_vec(rivals, VS_CENTRE, i));
+    return toward;
+}
+
+/* The best way, or none. A ring's atoms tie all along its axis, where their centroid misleads. */
+static vec3 toward_all(vs_box box, vs_table rivals, vs_table limits) {
+    limits.count = 0;
+    for (size_t i = 0; i < rivals.count; i++)
+        vs_add_limit(&limits, 1, 0, vec_sub(vs_table_vec(rivals, VS_CENTRE, i), box.centre));
+    vec3 toward;
+    return vs_best_step(limits, 0, vs_cube(vec(0, 0, 0), 1), &toward) ? toward : vec(0, 0, 0);
 }
 
 static bool search_box(vs_window_search *search, vs_box box, size_t depth) {
     vs_table *rivals = &search->rivals[depth];
-    vs_box grown = vs_box_grown(box, VS_DOORSTEP);
-    if (depth && !vs_cull(rivals[-1], grown, rivals)) return false;
-    if (rivals->count <= VS_FEW_RIVALS) vs_cull_thoroughly(rivals, grown);
-    if (rivals->count < 3 || is_beside(box, *rivals)) return true;
+    if (search->crossroads.count && is_at_crossroads(search, box)) return true;
+    if (depth && !vs_cull(rivals[-1], box, rivals)) return false;
+    if (rivals->count <= VS_FEW_RIVALS) vs_cull_thoroughly(rivals, depth ? box : vs_box_grown(box, VS_DOORSTEP));
+    size_t count = rivals->count;
+    if (count < 3 || lie_toward(box, *rivals, toward_centroid(box, *rivals))) return true;
+    if (count <= FEW_ATOMS) return try_all_triples(search, box, *rivals);
+    if (depth > PATIENCE) {
+        if (!vs_table_reserve(&search->limits, count + VS_BOX_LIMITS, VS_LIMIT_COLUMNS)) return false;
+        if (lie_toward(box, *rivals, toward_all(box, *rivals, search->limits))) return true;
+    }
     int axis = vec_largest_axis(box.half);
-    if (rivals->count + PATIENCE <= FEW_ATOMS + VS_MAX(depth, PATIENCE) ||
-        box.half.at[axis] < SMALLEST_HALF)
+    bool smallest = box.half.at[axis] < SMALLEST_HALF;
+    if (count <= MOST_ATOMS && (smallest || count + PATIENCE <= FEW_ATOMS + depth))
         return try_all_triples(search, box, *rivals);
+    if (smallest) return add_crossroads(search, box, *rivals);
     return search_box(search, vs_box_half(box, axis, 0), depth + 1) &&
            search_box(search, vs_box_half(box, axis, 1), depth + 1);
 }
 
 vs_status vs_find_windows(vs_window_search *search, vs_box box, vs_rivals rivals, vs_error *err) {
-    search->found.count = 0;
+    search->found.count = search->crossroads.count = 0;
     return vs_tabulate(rivals, search->rivals) && search_box(search, box, 0) ? VS_OK
                                                                              : vs_no_memory(err);
 }

@@ -10,6 +10,9 @@
 typedef struct {
     cl_device_id id;
     cl_context context;
+    /* All lanes of a CPU compute through this. One kernel fills the processor anyway, and PoCL can
+     * abort when launches of different sizes overlap. */
+    cl_command_queue common;
 } opencl_context;
 
 typedef struct {
@@ -59,11 +62,14 @@ static vs_status open_device(const vs_device *device, void **out, vs_error *err)
     CALL(clGetDeviceInfo, opened->id, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL);
     cl_context_properties properties[] = {CL_CONTEXT_PLATFORM, (cl_context_properties)platform, 0};
     MAKE(opened->context, clCreateContext, properties, 1, &opened->id, NULL, NULL);
+    if (device->type == VS_CPU)
+        MAKE(opened->common, clCreateCommandQueue, opened->context, opened->id, CL_QUEUE_PROFILING_ENABLE);
     return VS_OK;
 }
 
 static void close_device(void *opaque) {
     opencl_context *device = opaque;
+    if (device->common) clReleaseCommandQueue(device->common);
     if (device->context) clReleaseContext(device->context);
     free(device);
 }
@@ -109,6 +115,7 @@ static vs_status open_lane(void *opaque, void **out, vs_error *err) {
     opencl_lane *lane = *out = calloc(1, sizeof *lane);
     if (!lane) return vs_no_memory(err);
     lane->device = device;
+    if (!(lane->compute = device->common))
     MAKE(lane->compute, clCreateCommandQueue, device->context, device->id,
          CL_QUEUE_PROFILING_ENABLE);
     MAKE(lane->copy, clCreateCommandQueue, device->context, device->id, CL_QUEUE_PROFILING_ENABLE);
@@ -273,7 +280,7 @@ static void close_lane(void *opaque) {
     }
     for (int i = 0; i < VS_TASK_INPUTS; i++) release(&lane->inputs[i]);
     if (lane->kernel) clReleaseKernel(lane->kernel);
-    if (lane->compute) clReleaseCommandQueue(lane->compute);
+    if (lane->compute != lane->device->common && lane->compute) clReleaseCommandQueue(lane->compute);
     if (lane->copy) clReleaseCommandQueue(lane->copy);
     free(lane);
 }
