@@ -1,9 +1,18 @@
 #include "path/fit.h"
 
-#define MOST_PUSHES 12
+#include "molecule/turns.h"
+
+#define MOST_ROUNDS 3
+#define MOST_PUSHES 16
 #define MOST_CONTACTS 128
 #define ELBOW_ROOM 0.01 /* Å, so that the ways to the neighbours are free too */
+#define TINY 1e-12
 #define MOST_HALVINGS 6
+
+void vs_twist_offsets(const vs_poses *poses, vec3 twist, const vec3 *plain, vec3 *twisted) {
+    mat3 turn = vs_turned(&VS_UNTURNED, twist);
+    for (size_t i = 0; i < poses->body.count; i++) twisted[i] = vec_times(plain[i], &turn);
+}
 
 double vs_least_spare(const vs_fit *fit, vec3 anchor, const vec3 *offsets, double enough) {
     const vs_body *body = &fit->poses->body;
@@ -14,67 +23,95 @@ double vs_least_spare(const vs_fit *fit, vec3 anchor, const vec3 *offsets, doubl
     return least;
 }
 
-/* A gap is convex in the anchor's position, so a step changes it by at least away · step. */
+/* A shift, and a twist times the molecule's reach, so that both are lengths. */
+typedef struct {
+    vec3 shift, twist;
+} nudge;
+
+/* Each gap grows by about slope · nudge. */
 typedef struct {
     size_t count;
+    double least;
     struct {
-        vec3 away;
+        nudge slope;
         double gap;
     } at[MOST_CONTACTS];
 } contacts;
+
+static double product(nudge a, nudge b) {
+    return vec_dot(a.shift, b.shift) + vec_dot(a.twist, b.twist);
+}
+
+static nudge nudged(nudge a, nudge b, double times) {
+    return (nudge){vec_step(a.shift, b.shift, times), vec_step(a.twist, b.twist, times)};
+}
 
 /* Lists the gaps below `near`. False if one is past mending. */
 static bool find_contacts(const vs_fit *fit, vec3 anchor, const vec3 *offsets, double near,
                           contacts *found) {
     const vs_body *body = &fit->poses->body;
     found->count = 0;
+    found->least = near;
     for (size_t i = 0; i < body->count; i++) {
         vs_nearby around = vs_look_around(fit->field, vec_add(anchor, offsets[i]));
+        vec3 arm = vec_scale(offsets[i], 1 / (body->reach + TINY));
         for (size_t k = 0; k < around.rivals.count; k++) {
             const vs_ball *atom = &around.rivals.balls[around.rivals.which[k]];
             vec3 apart = vec_sub(around.point, atom->centre);
             double touch = atom->radius + body->sites[i].radius, square = vec_square(apart);
             if (square > (touch + near) * (touch + near)) continue;
             double distance = sqrt(square);
-            if (distance - touch < -fit->leeway) return false;
+            found->least = VS_MIN(found->least, distance - touch);
+            if (found->least < -fit->leeway) return false;
             if (found->count == MOST_CONTACTS) continue;
-            found->at[found->count].away = vec_scale(apart, 1 / (distance + 1e-30));
+            vec3 away = vec_scale(apart, 1 / (distance + TINY));
+            found->at[found->count].slope = (nudge){away, vec_cross(arm, away)};
             found->at[found->count++].gap = distance - touch;
         }
     }
     return true;
 }
 
-/* Backs away from the tightest contact, again and again. Returns the best least gap. */
-static double best_step(const contacts *all, double wanted, double leeway, vec3 *best) {
+/* Backs away from the tightest contact, again and again, and moves *total to the best place within
+ * the leeway. Returns the least gap expected there. */
+static double improve(const contacts *all, double wanted, double leeway, nudge *total) {
     double most = -INFINITY;
-    vec3 step = {0};
-    for (int push = 0; push < MOST_PUSHES && vec_square(step) <= leeway * leeway; push++) {
+    nudge start = *total, step = {0};
+    for (int push = 0; push < MOST_PUSHES; push++) {
+        nudge at = nudged(start, step, 1);
+        if (VS_MAX(vec_square(at.shift), vec_square(at.twist)) > leeway * leeway) break;
         double least = INFINITY;
         size_t tightest = 0;
         for (size_t i = 0; i < all->count; i++) {
-            double gap = all->at[i].gap + vec_dot(all->at[i].away, step);
+            double gap = all->at[i].gap + product(all->at[i].slope, step);
             if (gap < least) least = gap, tightest = i;
         }
-        if (least > most) most = least, *best = step;
-        if (least > wanted - ELBOW_ROOM / 2) break;
-        /* Between two walls, less and less room is asked for. */
-        if (push % 4 == 3) wanted /= 2;
-        step = vec_step(step, all->at[tightest].away, wanted - least);
+        if (least > most) most = least, *total = at;
+        if (least > wanted) break;
+        nudge slope = all->at[tightest].slope;
+        step = nudged(step, slope, (wanted + ELBOW_ROOM - least) / (product(slope, slope) + TINY));
     }
     return most;
 }
 
-double vs_ease_in(const vs_fit *fit, vec3 *anchor, const vec3 *offsets) {
-    double wanted = fit->poses->sag + ELBOW_ROOM;
+double vs_ease_in(const vs_fit *fit, vs_placing *placing) {
+    const vs_poses *poses = fit->poses;
+    double wanted = poses->sag + ELBOW_ROOM, best = 0;
+    vec3 plain[VS_MAX_SITES], offsets[VS_MAX_SITES], home = placing->anchor;
+    vs_pose_offsets(poses, placing->pose, plain);
     contacts all;
-    vec3 step = {0};
-    if (!find_contacts(fit, *anchor, offsets, fit->leeway + wanted, &all) ||
-        best_step(&all, wanted, fit->leeway, &step) <= 0)
-        return 0;
-    *anchor = vec_add(*anchor, step);
-    /* An atom that was not near enough to be a rival may be in the way now. */
-    return vs_least_spare(fit, *anchor, offsets, 0);
+    nudge total = {0};
+    for (int round = 1;; round++) {
+        vs_placing at = {vec_add(home, total.shift),
+                         vec_scale(total.twist, 1 / (poses->body.reach + TINY)), placing->pose};
+        vs_twist_offsets(poses, at.twist, plain, offsets);
+        if (!find_contacts(fit, at.anchor, offsets, fit->leeway + wanted, &all)) break;
+        if (all.least > best) best = all.least, *placing = at;
+        if (best > wanted - ELBOW_ROOM / 2 || round == MOST_ROUNDS ||
+            improve(&all, wanted, fit->leeway, &total) < VS_MAX(all.least + TINY, -ELBOW_ROOM))
+            break;
+    }
+    return best;
 }
 
 /* The shortest that a tangent can be to an atom grown by `radius`, from this far outside. */
@@ -86,9 +123,13 @@ static double tangent_from(const vs_clearance *field, vec3 point, double radius)
     return tangent(field, vs_clearance_at(field, point) - radius, radius);
 }
 
-bool vs_surely_moves(const vs_fit *fit, double from_spare, double to_spare, double distance) {
-    return VS_MIN(from_spare, to_spare) > 0 &&
-           distance < tangent(fit->field, from_spare, 0) + tangent(fit->field, to_spare, 0);
+bool vs_surely_moves(const vs_fit *fit, const vs_placing *from, double from_spare,
+                     const vs_placing *to, double to_spare) {
+    double angle = vec_distance(from->twist, to->twist), arc = angle * fit->poses->body.reach,
+           sag = arc * angle / 8;
+    return VS_MIN(from_spare, to_spare) > sag &&
+           vec_distance(from->anchor, to->anchor) + arc <
+               tangent(fit->field, from_spare - sag, 0) + tangent(fit->field, to_spare - sag, 0);
 }
 
 /* A way is free if it is shorter than the tangents from its ends together. */
@@ -102,13 +143,16 @@ static bool is_free(const vs_clearance *field, double radius, vs_ball a, vs_ball
            is_free(field, radius, between, b, halvings + 1);
 }
 
-bool vs_moves_freely(const vs_fit *fit, vec3 from, const vec3 *from_offsets, vec3 to,
-                     const vec3 *to_offsets, bool turning) {
-    const vs_body *body = &fit->poses->body;
+bool vs_moves_freely(const vs_fit *fit, const vs_placing *from, const vec3 *from_offsets,
+                     const vs_placing *to, const vec3 *to_offsets) {
+    const vs_poses *poses = fit->poses;
+    const vs_body *body = &poses->body;
+    double angle = vec_distance(from->twist, to->twist), sag = body->reach * angle * angle / 8;
+    if (from->pose != to->pose) sag += poses->sag + poses->stride * angle / 4;
     for (size_t i = 0; i < body->count; i++) {
-        double radius = body->sites[i].radius + (turning ? fit->poses->sag : 0);
-        vs_ball a = {.centre = vec_add(from, from_offsets[i])},
-                b = {.centre = vec_add(to, to_offsets[i])};
+        double radius = body->sites[i].radius + sag;
+        vs_ball a = {.centre = vec_add(from->anchor, from_offsets[i])},
+                b = {.centre = vec_add(to->anchor, to_offsets[i])};
         b.radius = tangent_from(fit->field, b.centre, radius);
         a.radius = tangent_from(fit->field, a.centre, radius);
         if (!is_free(fit->field, radius, a, b, 0)) return false;

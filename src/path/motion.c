@@ -6,21 +6,23 @@
 
 void vs_motion_free(vs_motion *motion) {
     free(motion->line.at);
-    free(motion->poses.at);
+    free(motion->placings.at);
     free(motion->offsets.at);
     *motion = (vs_motion){0};
 }
 
-bool vs_motion_add(vs_motion *motion, const vs_poses *poses, vec3 anchor, uint32_t pose) {
+bool vs_motion_add(vs_motion *motion, const vs_poses *poses, vs_placing placing) {
     size_t atoms = poses->body.count;
     if (!vs_list_reserve(&motion->offsets, motion->offsets.count + atoms)) return false;
     vec3 *offsets = motion->offsets.at + motion->offsets.count;
     if (motion->offsets.count)
-        vs_pose_offsets_after(poses, pose, offsets - atoms, offsets);
+        vs_pose_offsets_after(poses, placing.pose, motion->plain, offsets);
     else
-        vs_pose_offsets(poses, pose, offsets);
+        vs_pose_offsets(poses, placing.pose, offsets);
+    memcpy(motion->plain, offsets, atoms * sizeof *offsets);
+    vs_twist_offsets(poses, placing.twist, offsets, offsets);
     motion->offsets.count += atoms;
-    return vs_list_push(&motion->line, anchor) && vs_list_push(&motion->poses, pose);
+    return vs_list_push(&motion->line, placing.anchor) && vs_list_push(&motion->placings, placing);
 }
 
 /* Frames of a closed route are counted on round it. */
@@ -45,9 +47,9 @@ static bool try_stretch(straightener *s, size_t first, size_t span, double share
         s->tried[i] = vec_step(own, vec_sub(aim, own), share);
         size_t move = (first + i - 1) % s->moves;
         const vec3 *offsets = s->motion->offsets.at + move * atoms;
-        if (!vs_moves_freely(s->fit, s->tried[i - 1], offsets, s->tried[i], offsets + atoms,
-                             s->motion->poses.at[move] != s->motion->poses.at[move + 1]))
-            return false;
+        vs_placing ends[2] = {s->motion->placings.at[move], s->motion->placings.at[move + 1]};
+        ends[0].anchor = s->tried[i - 1], ends[1].anchor = s->tried[i];
+        if (!vs_moves_freely(s->fit, &ends[0], offsets, &ends[1], offsets + atoms)) return false;
     }
     vec3 *at = s->motion->line.at;
     for (size_t i = 1, frame = first + 1; i < span; i++, frame++) {

@@ -48,9 +48,9 @@ vs_status vs_pose_search_reset(vs_pose_search *s, uint32_t width, vs_error *err)
 
 /* The configuration that moves start from. */
 typedef struct {
-    uint32_t visit, pose;
-    vec3 anchor;
-    const vec3 *offsets;
+    uint32_t visit;
+    vs_placing at;
+    const vec3 *plain, *offsets; /* before and after the twist */
     float cost, spare;
 } stand;
 
@@ -62,13 +62,15 @@ static vs_status add_visit(vs_pose_search *s, uint32_t point, uint32_t pose, uin
                        "configurations; allow more, or use a wider spacing or angle step",
                        s->visits.count);
     if (2 * s->visits.count >= s->table_size) VS_TRY(resize_table(s, 2 * s->table_size, err));
-    vec3 offsets[VS_MAX_SITES], home = vs_spot_position(s->terrain, (vs_spot){.node = point}),
-                                at = home;
-    vs_pose_offsets(s->fit.poses, pose, offsets);
-    float spare = (float)vs_ease_in(&s->fit, &at, offsets) - ROUNDING;
+    vec3 home = vs_spot_position(s->terrain, (vs_spot){.node = point});
+    vs_placing at = {.anchor = home, .pose = pose};
+    float spare = (float)vs_ease_in(&s->fit, &at) - ROUNDING;
     vs_visit visit = {point, pose, .cost = INFINITY, .spare = spare,
                       .state = spare > 0 ? VS_UNREACHED : CLOSED};
-    for (int k = 0; k < 3; k++) visit.eased[k] = (float)(at.at[k] - home.at[k]);
+    for (int k = 0; k < 3; k++) {
+        visit.shift[k] = (float)(at.anchor.at[k] - home.at[k]);
+        visit.twist[k] = (float)at.twist.at[k];
+    }
     if (!vs_list_push(&s->visits, visit)) return vs_no_memory(err);
     *slot_of(s, point, pose) = (uint32_t)s->visits.count;
     *index = spare > 0 ? (uint32_t)s->visits.count - 1 : NO_VISIT;
@@ -106,13 +108,13 @@ static vs_status look_up(vs_pose_search *s, vs_spot spot, uint32_t pose, uint32_
 }
 
 static bool is_free(const vs_pose_search *s, const stand *from, const vs_visit *to, vs_shift cell) {
-    vec3 anchor = vs_visit_anchor(s, to, cell), turned[VS_MAX_SITES];
-    if (to->pose == from->pose)
-        return vs_surely_moves(&s->fit, from->spare, to->spare,
-                               vec_distance(from->anchor, anchor)) ||
-               vs_moves_freely(&s->fit, from->anchor, from->offsets, anchor, from->offsets, false);
-    vs_pose_offsets_after(s->fit.poses, to->pose, from->offsets, turned);
-    return vs_moves_freely(&s->fit, from->anchor, from->offsets, anchor, turned, true);
+    vs_placing at = vs_visit_placing(s, to, cell);
+    bool same_pose = at.pose == from->at.pose;
+    if (same_pose && vs_surely_moves(&s->fit, &from->at, from->spare, &at, to->spare)) return true;
+    vec3 offsets[VS_MAX_SITES];
+    if (!same_pose) vs_pose_offsets_after(s->fit.poses, at.pose, from->plain, offsets);
+    vs_twist_offsets(s->fit.poses, at.twist, same_pose ? from->plain : offsets, offsets);
+    return vs_moves_freely(&s->fit, &from->at, from->offsets, &at, offsets);
 }
 
 static vs_status try_move(vs_pose_search *s, const stand *from, vs_spot spot, uint32_t pose,
@@ -145,23 +147,26 @@ static vs_status try_steps(vs_pose_search *s, const stand *from, vs_shift point,
         if (!s->terrain->flags[spot.node]) continue;
         spot.cell = shift_add(spot.cell, cell);
         float length = (float)vec_length(vec_times(shift_vec(step), &s->terrain->steps));
-        VS_TRY(try_move(s, from, spot, from->pose, length, err));
+        VS_TRY(try_move(s, from, spot, from->at.pose, length, err));
     }
     return VS_OK;
 }
 
 static void try_end(vs_pose_search *s, const stand *from) {
     const vs_frame *frame = &s->fit.field->framework->frame;
-    vec3 apart = vs_fractional(frame, vec_sub(from->anchor, s->ends[1]));
-    vs_shift shift = shift_nearest(apart);
-    vec3 end = vec_add(s->ends[1], vs_translation(frame, shift));
-    double distance = vec_distance(from->anchor, end);
-    if (distance > 4 * s->fit.leeway || from->cost + distance >= s->best.cost ||
-        !vs_moves_freely(&s->fit, from->anchor, from->offsets, end, from->offsets, false))
-        return;
+    vs_shift shift = vs_shift_of(frame, vec_sub(from->at.anchor, s->ends[1]));
+    vs_placing end = from->at;
+    end.anchor = vec_add(s->ends[1], vs_translation(frame, shift));
+    double distance = vec_distance(from->at.anchor, end.anchor);
+    if (distance > 4 * s->fit.leeway || from->cost + distance >= s->best.cost) return;
+    /* As it stands or, as when the end was found open, untwisted. */
+    if (!vs_moves_freely(&s->fit, &from->at, from->offsets, &end, from->offsets)) {
+        end.twist = vec(0, 0, 0);
+        if (!vs_moves_freely(&s->fit, &from->at, from->offsets, &end, from->plain)) return;
+    }
     s->best.cost = from->cost + (float)distance;
     s->best.visits[0] = from->visit;
-    s->best.shift = shift;
+    s->best.end = end;
 }
 
 static vs_status settle(vs_pose_search *s, uint32_t index, vs_error *err) {
@@ -169,10 +174,11 @@ static vs_status settle(vs_pose_search *s, uint32_t index, vs_error *err) {
     s->visits.at[index].state = VS_SETTLED;
     vs_visit visit = s->visits.at[index];
     vs_spot spot = {visit.point, vs_visit_cell(&visit)};
-    vec3 offsets[VS_MAX_SITES];
-    vs_pose_offsets(poses, visit.pose, offsets);
-    stand from = {index,   visit.pose, vs_visit_anchor(s, &visit, spot.cell),
-                  offsets, visit.cost, visit.spare};
+    vec3 plain[VS_MAX_SITES], offsets[VS_MAX_SITES];
+    stand from = {index,      vs_visit_placing(s, &visit, spot.cell), plain, offsets, visit.cost,
+                  visit.spare};
+    vs_pose_offsets(poses, visit.pose, plain);
+    vs_twist_offsets(poses, from.at.twist, plain, offsets);
     if (s->axis < 0) try_end(s, &from);
     VS_TRY(try_steps(s, &from, vs_point_of(s->terrain, visit.point), spot.cell, err));
     uint32_t neighbours[VS_MAX_POSE_NEIGHBOURS];
@@ -184,10 +190,9 @@ static vs_status settle(vs_pose_search *s, uint32_t index, vs_error *err) {
 
 vs_status vs_pose_search_from(vs_pose_search *s, uint32_t point, uint32_t pose, vs_error *err) {
     vs_spot spot = {.node = point};
-    vec3 offsets[VS_MAX_SITES], anchor = vs_spot_position(s->terrain, spot);
-    vs_pose_offsets(s->fit.poses, pose, offsets);
+    vs_placing at = {.anchor = vs_spot_position(s->terrain, spot), .pose = pose};
     /* Most poses do not fit, and are not worth remembering. */
-    if (vs_ease_in(&s->fit, &anchor, offsets) <= 0) return VS_OK;
+    if (vs_ease_in(&s->fit, &at) <= 0) return VS_OK;
     uint32_t index;
     VS_TRY(look_up(s, spot, pose, &index, err));
     if (index == NO_VISIT || s->visits.at[index].state != VS_UNREACHED) return VS_OK;
@@ -197,7 +202,7 @@ vs_status vs_pose_search_from(vs_pose_search *s, uint32_t point, uint32_t pose, 
 vs_status vs_pose_search_from_end(vs_pose_search *s, uint32_t pose, vs_error *err) {
     vec3 offsets[VS_MAX_SITES];
     vs_pose_offsets(s->fit.poses, pose, offsets);
-    stand start = {NO_VISIT, pose, s->ends[0], offsets, 0, 0};
+    stand start = {NO_VISIT, {.anchor = s->ends[0], .pose = pose}, offsets, offsets, 0, 0};
     return try_steps(s, &start, vs_nearest_point(s->terrain, s->ends[0]), (vs_shift){{0}}, err);
 }
 

@@ -10,8 +10,8 @@
 
 typedef struct {
     uint32_t point, pose, parent; /* a source is its own parent */
-    float cost, eased[3];         /* from the point to the anchor */
-    float spare;
+    float cost, spare;
+    float shift[3], twist[3]; /* that make it fit */
     int16_t cell[3], state;
 } vs_visit;
 
@@ -39,7 +39,8 @@ typedef struct {
     struct {
         float cost; /* INFINITY until there is a route */
         uint32_t visits[2];
-        vs_shift shift; /* of the second visit's front, or of the end */
+        vs_shift shift; /* of the second visit's front */
+        vs_placing end; /* between two ends, in place of those two */
     } best;
 } vs_pose_search;
 
@@ -59,9 +60,12 @@ static inline vs_shift vs_visit_cell(const vs_visit *visit) {
     return (vs_shift){{visit->cell[0], visit->cell[1], visit->cell[2]}};
 }
 
-static inline vec3 vs_visit_anchor(const vs_pose_search *s, const vs_visit *visit, vs_shift cell) {
-    return vec_add(vs_spot_position(s->terrain, (vs_spot){visit->point, cell}),
-                   vec(visit->eased[0], visit->eased[1], visit->eased[2]));
+static inline vs_placing vs_visit_placing(const vs_pose_search *search, const vs_visit *visit,
+                                          vs_shift cell) {
+    const float *shift = visit->shift, *twist = visit->twist;
+    vec3 point = vs_spot_position(search->terrain, (vs_spot){visit->point, cell});
+    return (vs_placing){vec_add(point, vec(shift[0], shift[1], shift[2])),
+                        vec(twist[0], twist[1], twist[2]), visit->pose};
 }
 
 static inline bool vs_pose_search_reached(const vs_pose_search *search, uint32_t point) {

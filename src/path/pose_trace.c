@@ -2,7 +2,7 @@
 #include "path/pose_search.h"
 
 typedef struct {
-    vec3 anchor;
+    vs_placing placing;
     uint32_t visit;
 } waypoint;
 
@@ -12,7 +12,7 @@ static bool list_way_back(const vs_pose_search *s, uint32_t index, vs_shift shif
     for (;; index = s->visits.at[index].parent) {
         const vs_visit *visit = &s->visits.at[index];
         if (!vs_list_push(
-                way, (waypoint){vs_visit_anchor(s, visit, shift_add(vs_visit_cell(visit), shift)),
+                way, (waypoint){vs_visit_placing(s, visit, shift_add(vs_visit_cell(visit), shift)),
                                 index}))
             return false;
         if (visit->parent == index) return true;
@@ -20,7 +20,7 @@ static bool list_way_back(const vs_pose_search *s, uint32_t index, vs_shift shif
 }
 
 static bool add_waypoint(const vs_pose_search *s, waypoint at, vs_motion *motion) {
-    return vs_motion_add(motion, s->fit.poses, at.anchor, s->visits.at[at.visit].pose);
+    return vs_motion_add(motion, s->fit.poses, at.placing);
 }
 
 /* Out along the first way, and on to the source's image along the second. */
@@ -46,10 +46,10 @@ static bool trace_loop(const vs_pose_search *s, waypoints ways[2], vs_motion *mo
 }
 
 static bool trace_between(const vs_pose_search *s, waypoints ways[2], vs_motion *motion) {
-    const vs_frame *frame = &s->fit.field->framework->frame;
-    waypoint end = {vec_add(s->ends[1], vs_translation(frame, s->best.shift)), s->best.visits[0]};
+    waypoint end = {s->best.end, s->best.visits[0]};
     if (!list_way_back(s, end.visit, (vs_shift){{0}}, ways)) return false;
-    waypoint start = {s->ends[0], ways->at[ways->count - 1].visit};
+    waypoint start = {
+        .placing = {.anchor = s->ends[0], .pose = ways->at[ways->count - 1].placing.pose}};
     return vs_list_push(&ways[0], start) && vs_list_push(&ways[1], end) &&
            join_ways(s, &ways[0], &ways[1], motion);
 }
