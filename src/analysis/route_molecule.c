@@ -54,12 +54,11 @@ static vs_status take_motion(vs_route_search *search, const vs_poses *poses,
     }
     if (motion->line.count) return vs_measure_route(search, err);
     route->summary.outcome = VS_WAY_CLOSED;
-    vs_text_add(
-        &route->reason,
-        "in steps of %g Å and with its %zu poses, the probe does not get %s; a sphere up to "
-        "%.3f Å wide does",
-        search->options->spacing, poses->count, vs_route_way(route->where.kind),
-        route->summary.widest);
+    vs_text_add(&route->reason,
+                "in steps of %g Å and with its %zu poses, the probe does not get %s, though finer "
+                "steps may find a very tight way; a sphere up to %.3f Å wide gets through",
+                search->options->spacing, poses->count, vs_route_way(route->where.kind),
+                route->summary.widest);
     return VS_OK;
 }
 

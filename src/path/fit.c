@@ -3,7 +3,9 @@
 #include "molecule/turns.h"
 
 #define MOST_ROUNDS 3
-#define MOST_PUSHES 16
+#define MOST_PUSHES 64
+#define PUSHES_PER_HOPE 6
+#define LEAST_HOPE 5e-4
 #define MOST_CONTACTS 128
 #define ELBOW_ROOM 0.01 /* Å, so that the ways to the neighbours are free too */
 #define TINY 1e-12
@@ -73,23 +75,27 @@ static bool find_contacts(const vs_fit *fit, vec3 anchor, const vec3 *offsets, d
 }
 
 /* Backs away from the tightest contact, again and again, and moves *total to the best place within
- * the leeway. Returns the least gap expected there. */
+ * the leeway. Returns the least gap expected there. Where pushes only go to and fro, as in a window
+ * with little to spare, they aim at less and less. */
 static double improve(const contacts *all, double wanted, double leeway, nudge *total) {
-    double most = -INFINITY;
-    nudge start = *total, step = {0};
-    for (int push = 0; push < MOST_PUSHES; push++) {
-        nudge at = nudged(start, step, 1);
-        if (VS_MAX(vec_square(at.shift), vec_square(at.twist)) > leeway * leeway) break;
+    double most = -INFINITY, hope = wanted + ELBOW_ROOM - all->least;
+    nudge start = *total, step = {0}, best = {0};
+    for (int push = 0, idle = 0; push < MOST_PUSHES && most <= wanted; push++) {
         double least = INFINITY;
         size_t tightest = 0;
         for (size_t i = 0; i < all->count; i++) {
             double gap = all->at[i].gap + product(all->at[i].slope, step);
             if (gap < least) least = gap, tightest = i;
         }
-        if (least > most) most = least, *total = at;
-        if (least > wanted) break;
-        nudge slope = all->at[tightest].slope;
-        step = nudged(step, slope, (wanted + ELBOW_ROOM - least) / (product(slope, slope) + TINY));
+        nudge at = nudged(start, step, 1), slope = all->at[tightest].slope;
+        bool allowed = VS_MAX(vec_square(at.shift), vec_square(at.twist)) <= leeway * leeway;
+        if (allowed && least > most) most = least, best = step, *total = at;
+        if (!allowed || ++idle == PUSHES_PER_HOPE) {
+            idle = 0, hope /= 2;
+            if (hope < LEAST_HOPE || most + 2 * hope < 0) break;
+        }
+        double aim = VS_MIN(most + hope, wanted + ELBOW_ROOM);
+        step = allowed ? nudged(step, slope, (aim - least) / (product(slope, slope) + TINY)) : best;
     }
     return most;
 }
