@@ -108,7 +108,7 @@ endforeach()
 
 include(GNUInstallDirs)
 install(TARGETS ${programs} voidscope_shared)
-install(FILES include/voidscope.h include/voidscope_batch.h TYPE INCLUDE)
+install(FILES include/voidscope.h TYPE INCLUDE)
 install(DIRECTORY structures DESTINATION ${CMAKE_INSTALL_DATADIR}/voidscope)
 
 if(VOIDSCOPE_TESTS)

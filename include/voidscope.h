@@ -309,6 +309,197 @@ vs_status vs_structure_write(const vs_structure *structure, const char *path, co
 /** Fails now if writing `path` is bound to fail later, or would replace `input` (may be NULL). */
 vs_status vs_check_output(const char *path, const char *input, vs_error *err);
 
+/* ---- Routes ---- */
+
+typedef struct vs_route vs_route;
+
+/** ALONG: from any place to a periodic image of it, by a lattice step whose part along that axis is
+ *  positive. BETWEEN: from `from` to whichever image of `to` has the shortest route. */
+typedef enum { VS_ALONG_A, VS_ALONG_B, VS_ALONG_C, VS_BETWEEN } vs_route_kind;
+
+typedef struct {
+    size_t size;
+    vs_route_kind kind;
+    double from[3], to[3];
+} vs_route_options;
+#define VS_ROUTE_OPTIONS_INIT                                                                      \
+    {                                                                                              \
+        sizeof(vs_route_options), VS_ALONG_A, {0, 0, 0}, { 0, 0, 0 }                               \
+    }
+
+typedef enum { VS_ROUTE_FOUND, VS_START_CLOSED, VS_END_CLOSED, VS_WAY_CLOSED } vs_route_outcome;
+
+typedef struct {
+    vs_route_outcome outcome;
+    const char *reason; /* why there is no route, as a sentence; NULL if there is one */
+    double widest;      /* diameter of the largest sphere that has a route */
+    double time;        /* seconds, beyond the analysis */
+
+    /* The rest is 0 without a route. Positions run on past the cell's faces. */
+    double length, distance; /* that the probe's centre travels, and straight from end to end */
+    double tortuosity;       /* their ratio */
+    double start[3], end[3];
+    int step[3]; /* the end is the start, or `to`, moved by this many cells */
+    /* The passage's narrowest cross-section: its largest sphere, and how far along the route. */
+    double narrowest_diameter, narrowest_centre[3], narrowest_after;
+    size_t frame_count, atom_count; /* of the probe; 1 for a sphere */
+} vs_route_summary;
+
+/** Having no route is an outcome, not a failure. Of `options`, `measures` is not used. */
+vs_status vs_find_route(vs_engine *engine, const vs_structure *structure, const vs_options *options,
+                        const vs_route_options *where, vs_route **out, vs_error *err);
+void vs_route_free(vs_route *route);
+
+const vs_route_summary *vs_route_describe(const vs_route *route);
+/** The settings, devices and warnings; for a sphere, its regions and diameters too. */
+const vs_result *vs_route_analysis(const vs_route *route);
+/** Three numbers for each of the probe's atoms, or NULL past the last frame. */
+const double *vs_route_frame(const vs_route *route, size_t index);
+
+/** Release *out with free(). */
+vs_status vs_route_json(const vs_route *route, int indent, char **out, vs_error *err);
+/** Writes the frames as extended XYZ, as vs_result_write_block() writes. If `framework` is not
+ *  NULL, each frame has its atoms after the probe's, and the probe is wrapped into the cell. */
+vs_status vs_route_write_xyz(const vs_route *route, const vs_structure *framework, const char *path,
+                             vs_error *err);
+
+/* ---- Batches ---- */
+
+/** A batch hands out the jobs that its results file lacks, and records their rows. A worker does
+ *  jobs, with all its threads and devices. They may be in different processes of one build. */
+typedef struct vs_batch vs_batch;
+typedef struct vs_worker vs_worker;
+
+#define VS_MAX_BATCH_PROBES 64
+
+/** Counts rows: one for each frame and probe. */
+typedef struct {
+    uint64_t total;        /* grows as files turn out to hold several frames */
+    uint64_t done;         /* in the results file, failures included */
+    uint64_t done_earlier; /* of those, by earlier runs */
+    uint64_t failed;
+    uint64_t warned; /* of this run's rows, those with warnings */
+} vs_batch_summary;
+
+typedef struct {
+    const char *text;
+    uint64_t count;
+} vs_batch_count;
+
+/** What these point to must outlast the batch and the worker. */
+typedef struct {
+    size_t size;
+    const char *const *paths; /* files, and folders to search */
+    size_t path_count;
+    const char *const *lists; /* files with a path on each line; "-" is standard input */
+    size_t list_count;
+    const char *out;             /* JSON Lines; a file that exists is resumed */
+    const char *csv;             /* may be NULL, as may all that follow */
+    const char *block_dir;       /* is made if need be */
+    const char *block_extension; /* ".json" for RASPA3; NULL: ".block" */
+
+    const vs_read_options *reading; /* a frame of 0 means all */
+    const vs_options *analysis;     /* its progress callback is not used */
+    const vs_probe *const *probes;  /* in place of that of `analysis` */
+    size_t probe_count;
+    const vs_engine_options *engine;
+
+    size_t shard, shard_count; /* only this part of the jobs, from 0; a count of 0: all */
+    size_t worker_count;       /* with several, the frames of a large file go to all */
+    /* Workers on one machine divide its GPUs and, unless `engine` says otherwise, its memory.
+     * Those that may run on the same cores divide them too. A count of 0 is as 1. */
+    size_t node_rank, workers_on_node, workers_on_cores;
+
+    /* The first two are called from any thread but one at a time, and `cancelled` from many. */
+    void (*progress)(const vs_batch_summary *summary, void *user);
+    void (*warn)(const char *message, void *user);
+    int (*cancelled)(void *user);
+    void *user;
+} vs_batch_options;
+#define VS_BATCH_OPTIONS_INIT                                                                      \
+    {                                                                                              \
+        sizeof(vs_batch_options), NULL, 0, NULL, 0, NULL, NULL, NULL, NULL, NULL, NULL, NULL, 0,   \
+            NULL, 0, 0, 0, 0, 0, 0, NULL, NULL, NULL, NULL                                         \
+    }
+
+/** Finds the inputs, locks the results file, mends it and drops rows that are out of date. */
+vs_status vs_batch_new(const vs_batch_options *options, vs_batch **out, vs_error *err);
+/** Succeeds once every row is safely stored, even if some are error rows. Otherwise it says why
+ *  not, and a new batch with the same options goes on from there. */
+vs_status vs_batch_finish(vs_batch *batch, vs_error *err);
+void vs_batch_free(vs_batch *batch);
+
+/** These three are for when no worker is running. The last two return NULL past the end. */
+const vs_batch_summary *vs_batch_summarise(const vs_batch *batch);
+/** Failures by cause, the commonest first, each with the message of one. */
+const vs_batch_count *vs_batch_failure(const vs_batch *batch, size_t index);
+/** This run's rows by the id of the device that computed the grid. */
+const vs_batch_count *vs_batch_device(const vs_batch *batch, size_t index);
+
+/** Carries a worker's message to vs_batch_receive() and, unless `reply` is NULL, brings back the
+ *  reply. Called from many threads at once; a thread's messages must keep their order. */
+typedef void (*vs_batch_link)(void *user, const void *message, size_t size, void *reply);
+#define VS_BATCH_REPLY_SIZE 8192
+
+/** The link to a vs_batch, `keeper`, in this process. vs_batch_finish() reports what goes wrong. */
+void vs_batch_receive(void *keeper, const void *message, size_t size, void *reply);
+/** Non-zero while there are jobs to hand out, such as those that a failed worker gave back. */
+int vs_batch_has_jobs(vs_batch *batch);
+
+/** Takes the same options as the batch that it is to work for. */
+vs_status vs_worker_new(const vs_batch_options *options, vs_worker **out, vs_error *err);
+/** Works until the batch has no job for it. After a failure it has given its jobs back, has told
+ *  the batch why, and takes no more. */
+vs_status vs_worker_run(vs_worker *worker, vs_batch_link link, void *user, vs_error *err);
+void vs_worker_free(vs_worker *worker);
+
+/* ---- Benchmarks ---- */
+
+typedef struct vs_bench vs_bench;
+
+enum {
+    VS_BENCH_CULLED = 1, /* at least one of these two kernels, */
+    VS_BENCH_ALL_ATOMS = 2,
+    VS_BENCH_GENERIC = 4, /* and of these two variants */
+    VS_BENCH_SPECIALISED = 8,
+    VS_BENCH_SWEEP = 16, /* repeats the last culled run with 1, 2, 4... threads */
+    VS_BENCH_TUNE = 32,  /* first finds each device's best sizes, and stores them in the cache */
+    VS_BENCH_DEFAULT = 31
+};
+
+typedef struct {
+    size_t size;
+    double probe_radius, spacing;
+    const vs_radii *radii; /* NULL: "ccdc" */
+    vs_progress_fn progress;
+    void *progress_user;
+    uint64_t parts; /* VS_BENCH_ flags */
+    size_t repeats;
+    double limit; /* a grid expected to take more seconds than this is timed on a part */
+} vs_bench_options;
+#define VS_BENCH_OPTIONS_INIT                                                                      \
+    {                                                                                              \
+        sizeof(vs_bench_options), VS_DEFAULT_PROBE_RADIUS, 0.1, NULL, NULL, NULL,                  \
+            VS_BENCH_DEFAULT, 5, 0.5                                                               \
+    }
+
+/** Runs the structures, or EDI, HEU, TSC and LTN if `count` is 0, on each device of `machine` in
+ *  turn; by default on every one listed. A device that fails is a fault, not an error. */
+vs_status vs_bench_run(const vs_engine_options *machine, const vs_structure *const *structures,
+                       size_t count, const vs_bench_options *options, vs_bench **out,
+                       vs_error *err);
+/** Reads what vs_bench_json() of this or any earlier release made. */
+vs_status vs_bench_read(const char *path, vs_bench **out, vs_error *err);
+void vs_bench_free(vs_bench *bench);
+
+/** The index-th failure of a device or departure from the reference, or NULL past the end. */
+const char *vs_bench_fault(const vs_bench *bench, size_t index);
+
+/** Release *out with free(). The table is for people, and sets several benchmarks side by side. */
+vs_status vs_bench_json(const vs_bench *bench, int indent, char **out, vs_error *err);
+vs_status vs_bench_csv(const vs_bench *const *benches, size_t count, char **out, vs_error *err);
+vs_status vs_bench_table(const vs_bench *const *benches, size_t count, char **out, vs_error *err);
+
 #ifdef __GNUC__
 #pragma GCC visibility pop
 #endif

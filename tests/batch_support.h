@@ -3,7 +3,7 @@
 #define VS_TESTS_BATCH_SUPPORT_H
 
 #include "support.h"
-#include "voidscope_batch.h"
+#include "voidscope.h"
 
 /* A CIF block of one atom, whose cell has a pocket for methane. The number sets the cell. */
 const char *small_cif(int number);

@@ -1,6 +1,6 @@
 /* Bench files. The sample is from the first release; every later one must read it as it is. */
 #include "support.h"
-#include "voidscope_bench.h"
+#include "voidscope.h"
 
 #define SAMPLE "tests/bench_schema_1.json"
 

@@ -3,7 +3,7 @@
 #define VS_TESTS_PATH_SUPPORT_H
 
 #include "crystals.h"
-#include "voidscope_path.h"
+#include "voidscope.h"
 
 #define STRAIGHT "tests/data/straight.cif"
 #define ZIGZAG "tests/data/zigzag.cif"

@@ -6,7 +6,7 @@
 #include "analysis/result.h"
 #include "molecule/configurations.h"
 #include "path/line.h"
-#include "voidscope_path.h"
+#include "voidscope.h"
 
 typedef struct {
     const char *symbol;

@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 #include "output/json.h"
-#include "voidscope_bench.h"
+#include "voidscope.h"
 
 #define VS_BENCH_FORMAT "voidscope-bench"
 #define VS_BENCH_SCHEMA 1

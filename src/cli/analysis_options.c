@@ -1,7 +1,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "batch.h"
+#include "cli.h"
 
 /* Names and files are checked as they are loaded. */
 bool cli_take_probe(void *text, const char *value) {

@@ -2,9 +2,7 @@
 #ifndef VS_CLI_BATCH_H
 #define VS_CLI_BATCH_H
 
-#include <voidscope_batch.h>
-
-#include "terminal.h"
+#include "cli.h"
 
 typedef struct {
     const char **at;
@@ -49,10 +47,5 @@ void cli_run_free(cli_run *run);
 void cli_run_show_progress(const vs_batch_summary *summary, void *user);
 void cli_run_warn(const char *message, void *user);
 void cli_run_print_summary(const cli_run *run);
-
-/* In analysis_options.c. */
-bool cli_take_probe(void *text, const char *value);
-
-int cli_batch(const cli_command *command, int argc, char **argv);
 
 #endif

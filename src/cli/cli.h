@@ -46,6 +46,7 @@ bool cli_take_switch(void *flag, const char *value);
 bool cli_take_text(void *text, const char *value);
 bool cli_take_count(void *size, const char *value); /* 1 or more */
 bool cli_take_bytes(void *uint64, const char *value);
+bool cli_take_probe(void *text, const char *value);
 bool cli_number(const char *text, double *number); /* finite */
 /* The index of a word in a list that ends with NULL, or -1. */
 int cli_word(const char *text, size_t length, const char *const *words);
@@ -68,6 +69,9 @@ typedef struct {
 /* The callback to give an analysis, or NULL where there is no terminal. */
 vs_progress_fn cli_progress_begin(cli_progress *bar);
 void cli_progress_end(cli_progress *bar);
+/* For commands that draw their own: starts the line afresh, and leaves it open for details. */
+void cli_draw_bar(double share);
+double cli_now(void); /* seconds since some fixed moment */
 
 /* Both fill a vs_read_options: how to read a file, and which of its structures. */
 extern const cli_option cli_read_options[], cli_frame_options[];
@@ -89,8 +93,11 @@ void cli_print_probe(const vs_summary *summary);
 void cli_print_result(const vs_result *result);
 
 int cli_analyze(const cli_command *command, int argc, char **argv);
+int cli_batch(const cli_command *command, int argc, char **argv);
+int cli_bench(const cli_command *command, int argc, char **argv);
 int cli_devices(const cli_command *command, int argc, char **argv);
 int cli_info(const cli_command *command, int argc, char **argv);
+int cli_path(const cli_command *command, int argc, char **argv);
 int cli_probes(const cli_command *command, int argc, char **argv);
 
 #endif

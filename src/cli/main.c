@@ -3,11 +3,6 @@
 
 #include "cli.h"
 
-/* Commands that a build may lack. */
-__attribute__((weak)) int cli_batch(const cli_command *command, int argc, char **argv);
-__attribute__((weak)) int cli_bench(const cli_command *command, int argc, char **argv);
-__attribute__((weak)) int cli_path(const cli_command *command, int argc, char **argv);
-
 static const cli_command commands[] = {
     {"analyze", "FILE", "Find channels, pockets, blocking spheres and pore measures", cli_analyze},
     {"batch", "PATH...", "Analyse many structures into one results file", cli_batch},
@@ -24,7 +19,7 @@ static int print_help(FILE *stream, int exit_code) {
           "Usage: voidscope COMMAND [OPTIONS]\n\n",
           stream);
     for (const cli_command *command = commands; command->name; command++)
-        fprintf(stream, "  %-8s %-8s %s\n", command->name, command->operands, command->summary);
+        fprintf(stream, "  %-8s %-10s %s\n", command->name, command->operands, command->summary);
     fputs("\nFor example: voidscope analyze LTA.cif --probe 1.825 --block LTA.block\n"
           "`voidscope COMMAND --help` lists a command's options; `voidscope --version` gives the "
           "version.\n",
@@ -40,8 +35,7 @@ static int run(int argc, char **argv) {
     if (strcmp(word, "--version") == 0) return printf("voidscope %s\n", vs_version()), EXIT_DONE;
     if (strcmp(word, "analyse") == 0) word = "analyze";
     for (const cli_command *command = commands; command->name; command++)
-        if (command->run && strcmp(word, command->name) == 0)
-            return command->run(command, argc - 2, argv + 2);
+        if (strcmp(word, command->name) == 0) return command->run(command, argc - 2, argv + 2);
     return cli_usage_error(NULL, "there is no command '%s'", word);
 }
 

@@ -1,7 +1,6 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <voidscope_path.h>
 
 #include "cli.h"
 

@@ -3,7 +3,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "terminal.h"
+#include "cli.h"
 
 #define BAR_WIDTH 20
 

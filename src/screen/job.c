@@ -2,7 +2,7 @@
 
 #include <errno.h>
 
-#include "voidscope_batch.h"
+#include "voidscope.h"
 
 #define SPOOL_NAME "the list of jobs in " P_tmpdir
 #define HEAD_SIZE offsetof(vs_job, path)

@@ -3,7 +3,7 @@
 #define VS_SCREEN_SETTINGS_H
 
 #include "base/error.h"
-#include "voidscope_batch.h"
+#include "voidscope.h"
 
 typedef struct {
     double radius;            /* a sphere's */
