@@ -44,6 +44,7 @@ target_link_libraries(dependencies INTERFACE
 
 include(tools/embed.cmake)
 include(tools/embedded_files.cmake)
+include(tools/report_assets.cmake)
 write_embedded(${PROJECT_BINARY_DIR}/generated)
 
 file(GLOB library_sources CONFIGURE_DEPENDS src/*/*.c src/*/*.cpp)
