@@ -13,6 +13,7 @@ typedef struct {
     /* All lanes of a CPU compute through this. One kernel fills the processor anyway, and PoCL can
      * abort when launches of different sizes overlap. */
     cl_command_queue common;
+    bool in_place; /* its memory is the host's */
 } opencl_context;
 
 typedef struct {
@@ -20,7 +21,8 @@ typedef struct {
     size_t size;
 } buffer;
 
-/* Results are read into a buffer that stays mapped, which is how OpenCL offers pinned memory. */
+/* Results are read into a buffer that stays mapped, which is how OpenCL offers pinned memory. A
+ * CPU's need no copy: `on_device` itself is mapped between launches. */
 typedef struct {
     buffer on_device, pinned;
     void *mapped;
@@ -62,8 +64,10 @@ static vs_status open_device(const vs_device *device, void **out, vs_error *err)
     CALL(clGetDeviceInfo, opened->id, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL);
     cl_context_properties properties[] = {CL_CONTEXT_PLATFORM, (cl_context_properties)platform, 0};
     MAKE(opened->context, clCreateContext, properties, 1, &opened->id, NULL, NULL);
+    opened->in_place = device->type == VS_CPU;
     if (device->type == VS_CPU)
-        MAKE(opened->common, clCreateCommandQueue, opened->context, opened->id, CL_QUEUE_PROFILING_ENABLE);
+        MAKE(opened->common, clCreateCommandQueue, opened->context, opened->id,
+             CL_QUEUE_PROFILING_ENABLE);
     return VS_OK;
 }
 
@@ -116,8 +120,8 @@ static vs_status open_lane(void *opaque, void **out, vs_error *err) {
     if (!lane) return vs_no_memory(err);
     lane->device = device;
     if (!(lane->compute = device->common))
-    MAKE(lane->compute, clCreateCommandQueue, device->context, device->id,
-         CL_QUEUE_PROFILING_ENABLE);
+        MAKE(lane->compute, clCreateCommandQueue, device->context, device->id,
+             CL_QUEUE_PROFILING_ENABLE);
     MAKE(lane->copy, clCreateCommandQueue, device->context, device->id, CL_QUEUE_PROFILING_ENABLE);
     return VS_OK;
 }
@@ -144,21 +148,23 @@ static void forget_events(slot_state *slot) {
 
 static vs_status unmap(opencl_lane *lane, slot_state *slot, vs_error *err) {
     void *mapped = slot->mapped;
+    cl_mem memory = (lane->device->in_place ? slot->on_device : slot->pinned).memory;
     slot->mapped = NULL;
-    if (mapped)
-        CALL(clEnqueueUnmapMemObject, lane->copy, slot->pinned.memory, mapped, 0, NULL, NULL);
-    CALL(clFinish, lane->copy);
+    if (mapped) CALL(clEnqueueUnmapMemObject, lane->compute, memory, mapped, 0, NULL, NULL);
     return VS_OK;
 }
 
 static vs_status size_slot(opencl_lane *lane, slot_state *slot, size_t needed, vs_error *err) {
-    if (slot->mapped && slot->pinned.size >= needed) return VS_OK;
+    bool in_place = lane->device->in_place, fits = slot->on_device.size >= needed;
+    if (in_place || !fits) VS_TRY(unmap(lane, slot, err));
+    if (fits) return VS_OK;
     size_t size = vs_buffer_size(needed);
-    VS_TRY(unmap(lane, slot, err));
     VS_TRY(renew(lane, &slot->on_device, CL_MEM_WRITE_ONLY, size, err));
-    VS_TRY(renew(lane, &slot->pinned, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, size, err));
-    MAKE(slot->mapped, clEnqueueMapBuffer, lane->copy, slot->pinned.memory, CL_TRUE,
-         CL_MAP_READ | CL_MAP_WRITE, 0, size, 0, NULL, NULL);
+    if (!in_place) {
+        VS_TRY(renew(lane, &slot->pinned, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, size, err));
+        MAKE(slot->mapped, clEnqueueMapBuffer, lane->copy, slot->pinned.memory, CL_TRUE,
+             CL_MAP_READ | CL_MAP_WRITE, 0, size, 0, NULL, NULL);
+    }
     /* Drivers put off allocating until a buffer is first used. */
     CALL(clEnqueueMigrateMemObjects, lane->compute, 1, &slot->on_device.memory,
          CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, 0, NULL, NULL);
@@ -224,6 +230,7 @@ static vs_status submit(void *opaque, int index, int first_layer, int layer_coun
     slot_state *slot = &lane->slots[index];
     const vs_task *task = lane->bound.task;
     forget_events(slot);
+    if (lane->device->in_place) VS_TRY(unmap(lane, slot, err));
     slot->submitted = vs_now();
     size_t tiles = vs_task_tiles(task, lane->bound.shape, layer_count);
     for (size_t done = 0, count; done < tiles; done += count) {
@@ -233,9 +240,13 @@ static vs_status submit(void *opaque, int index, int first_layer, int layer_coun
                                                 : &slot->first_launch;
         VS_TRY(launch(lane, slot, first_layer, layer_count, (int)done, count, event, err));
     }
-    CALL(clEnqueueReadBuffer, lane->copy, slot->on_device.memory, CL_FALSE, 0,
-         (size_t)layer_count * task->layer_bytes, slot->mapped, 1, &slot->last_launch,
-         &slot->copied);
+    size_t bytes = (size_t)layer_count * task->layer_bytes;
+    if (lane->device->in_place)
+        MAKE(slot->mapped, clEnqueueMapBuffer, lane->copy, slot->on_device.memory, CL_FALSE,
+             CL_MAP_READ, 0, bytes, 1, &slot->last_launch, &slot->copied);
+    else
+        CALL(clEnqueueReadBuffer, lane->copy, slot->on_device.memory, CL_FALSE, 0, bytes,
+             slot->mapped, 1, &slot->last_launch, &slot->copied);
     CALL(clFlush, lane->copy);
     return VS_OK;
 }
@@ -255,7 +266,8 @@ static vs_status wait_for(void *opaque, int index, vs_slab *slab, vs_error *err)
         START = CL_PROFILING_COMMAND_START,
         END = CL_PROFILING_COMMAND_END
     };
-    slot_state *slot = &((opencl_lane *)opaque)->slots[index];
+    opencl_lane *lane = opaque;
+    slot_state *slot = &lane->slots[index];
     cl_event both[] = {slot->last_launch, slot->copied};
     cl_event first = slot->first_launch ? slot->first_launch : slot->last_launch;
     CALL(clWaitForEvents, 2, both);
@@ -263,6 +275,7 @@ static vs_status wait_for(void *opaque, int index, vs_slab *slab, vs_error *err)
     VS_TRY(interval(slot->copied, START, slot->copied, END, &slab->transfer_time, err));
     VS_TRY(interval(first, QUEUED, first, START, &slab->kernel_began, err));
     VS_TRY(interval(first, QUEUED, slot->copied, START, &slab->transfer_began, err));
+    if (lane->device->in_place) slab->transfer_time = 0;
     slab->kernel_began += slot->submitted;
     slab->transfer_began += slot->submitted;
     slab->bytes = slot->mapped;
@@ -271,16 +284,18 @@ static vs_status wait_for(void *opaque, int index, vs_slab *slab, vs_error *err)
 
 static void close_lane(void *opaque) {
     opencl_lane *lane = opaque;
+    if (lane->copy) clFinish(lane->copy);
+    for (int i = 0; i < VS_SLOTS; i++) unmap(lane, &lane->slots[i], NULL);
     if (lane->compute) clFinish(lane->compute);
-    for (int i = 0; i < VS_SLOTS && lane->copy; i++) {
-        unmap(lane, &lane->slots[i], NULL);
+    for (int i = 0; i < VS_SLOTS; i++) {
         forget_events(&lane->slots[i]);
         release(&lane->slots[i].on_device);
         release(&lane->slots[i].pinned);
     }
     for (int i = 0; i < VS_TASK_INPUTS; i++) release(&lane->inputs[i]);
     if (lane->kernel) clReleaseKernel(lane->kernel);
-    if (lane->compute != lane->device->common && lane->compute) clReleaseCommandQueue(lane->compute);
+    if (lane->compute != lane->device->common && lane->compute)
+        clReleaseCommandQueue(lane->compute);
     if (lane->copy) clReleaseCommandQueue(lane->copy);
     free(lane);
 }
