@@ -50,7 +50,7 @@ static inline champion champions_of(lanes3 centre, lanes radius, vs_box box) {
                       .slope = lanes3_scale(away, inverse),
                       .radius = radius,
                       .swallows = radius - (touch + vec_length(box.half)),
- .low = square * inverse,
+                      .low = square * inverse,
                       .high = ((square + spread) * inverse + touch) * 0.5,
                       .allowed = square + 8 * VS_TIE * (touch + 1)};
 }
@@ -62,7 +62,8 @@ static inline unsigned may_beat(lanes3 away, lanes radius, const champion *c, vs
     lanes3 slope = lanes3_step(lanes3_sub(c->away, away), c->slope, extra);
     lanes gain = lanes_max(extra * c->low, extra * c->high) +
                  lanes3_dot(lanes3_of(box.half), lanes3_abs(slope));
-    return lanes_below(lanes3_dot(away, away) - extra * extra, c->allowed + (gain + gain)) & lanes_below(c->swallows, radius);
+    return lanes_below(lanes3_dot(away, away) - extra * extra, c->allowed + (gain + gain)) &
+           lanes_below(c->swallows, radius);
 }
 
 bool vs_cull(vs_table balls, vs_box box, vs_table *kept) {

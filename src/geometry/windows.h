@@ -15,7 +15,7 @@ typedef struct {
 /* Zeroed to begin with; serves one thread. Release with vs_window_search_free(). */
 typedef struct {
     VS_LIST(vs_window) found;
-    VS_LIST(vec3) crossroads; /* where too many atoms tie */
+    VS_LIST(vec3) crossroads;         /* where too many atoms tie */
     vs_table rivals[VS_MAX_HALVINGS]; /* of the boxes on the way down */
     vs_table pairs, limits;
 } vs_window_search;

@@ -6,7 +6,7 @@
 #include "geometry/ascent.h"
 
 #define FEW_ATOMS 9
-#define PATIENCE 5 /* halvings before that number begins to grow */
+#define PATIENCE 5    /* halvings before that number begins to grow */
 #define MOST_ATOMS 48 /* whose triples are tried */
 #define SMALLEST_HALF (2 * VS_TIE)
 #define EDGE_SLACK 1e-4 /* a centre this far outside its triangle, as a share, counts as inside */
@@ -157,13 +157,16 @@ static bool lie_toward(vs_box box, vs_table rivals, vec3 toward) {
     lanes limit = lanes_of(vec_dot(toward, box.centre) + vec_dot(vec_abs(toward), box.half) + 1e-6);
     unsigned short_of = 0;
     for (size_t i = 0; i < rivals.count; i += LANES)
-        short_of |= lanes_below(lanes3_dot(lanes3_of(toward), lanes3_at(rivals, VS_CENTRE, i)), limit) & lanes_before(i, rivals.count);
+        short_of |=
+            lanes_below(lanes3_dot(lanes3_of(toward), lanes3_at(rivals, VS_CENTRE, i)), limit) &
+            lanes_before(i, rivals.count);
     return !short_of;
 }
 
 static vec3 toward_centroid(vs_box box, vs_table rivals) {
     vec3 toward = vec_scale(box.centre, -(double)rivals.count);
-    for (size_t i = 0; i < rivals.count; i++) toward = vec_add(toward, vs_table_vec(rivals, VS_CENTRE, i));
+    for (size_t i = 0; i < rivals.count; i++)
+        toward = vec_add(toward, vs_table_vec(rivals, VS_CENTRE, i));
     return toward;
 }
 
@@ -180,12 +183,14 @@ static bool search_box(vs_window_search *search, vs_box box, size_t depth) {
     vs_table *rivals = &search->rivals[depth];
     if (search->crossroads.count && is_at_crossroads(search, box)) return true;
     if (depth && !vs_cull(rivals[-1], box, rivals)) return false;
-    if (rivals->count <= VS_FEW_RIVALS) vs_cull_thoroughly(rivals, depth ? box : vs_box_grown(box, VS_DOORSTEP));
+    if (rivals->count <= VS_FEW_RIVALS)
+        vs_cull_thoroughly(rivals, depth ? box : vs_box_grown(box, VS_DOORSTEP));
     size_t count = rivals->count;
     if (count < 3 || lie_toward(box, *rivals, toward_centroid(box, *rivals))) return true;
     if (count <= FEW_ATOMS) return try_all_triples(search, box, *rivals);
     if (depth > PATIENCE) {
-        if (!vs_table_reserve(&search->limits, count + VS_BOX_LIMITS, VS_LIMIT_COLUMNS)) return false;
+        if (!vs_table_reserve(&search->limits, count + VS_BOX_LIMITS, VS_LIMIT_COLUMNS))
+            return false;
         if (lie_toward(box, *rivals, toward_all(box, *rivals, search->limits))) return true;
     }
     int axis = vec_largest_axis(box.half);
