@@ -101,12 +101,14 @@ int cli_run_parse(cli_run *run, const cli_command *command, int argc, char **arg
     return CLI_PARSED;
 }
 
-/* Left alone, each thread's heap keeps up to 64 MB that it has freed. */
+/* Left alone, each thread's heap keeps up to 64 MB that it has freed, which a small budget cannot
+ * spare. With no budget the heaps grow in large steps, as threads wait on one another in the kernel
+ * whenever one of them maps memory. */
 static void keep_heaps_within(uint64_t budget) {
 #ifdef __GLIBC__
-    uint64_t slack = budget / 256;
-    if (!budget || slack > 32 << 20) return;
-    mallopt(M_TRIM_THRESHOLD, (int)slack);
+    uint64_t slack = budget ? budget / 256 : 8 << 20;
+    if (slack > 32 << 20) return;
+    mallopt(budget ? M_TRIM_THRESHOLD : M_TOP_PAD, (int)slack);
     mallopt(M_MMAP_THRESHOLD, (int)slack);
 #endif
     (void)budget;
