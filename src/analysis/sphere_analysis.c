@@ -5,8 +5,7 @@
 #include "measure/measures.h"
 #include "regions/fronts.h"
 
-/* What the exact geometry takes, from measurements on zeolites and MOFs. */
-#define BYTES_PER_ATOM 4000.0
+/* From measurements on zeolites and MOFs. */
 #define NETWORK_SECONDS_PER_ATOM 1e-5
 #define BOUNDARY_SECONDS_PER_ATOM 1e-5
 #define GRID_SECONDS_PER_OPERATION 1e-11
@@ -185,6 +184,9 @@ static void release(analysis *a) {
 
 vs_status vs_analyze_sphere(vs_engine *engine, const vs_structure *structure,
                             const vs_options *options, vs_result *result, vs_error *err) {
+    if (!result->structure->atoms.count &&
+        !vs_list_extend(&result->structure->atoms, &structure->atoms))
+        return vs_no_memory(err);
     const int *shape = result->summary.shape;
     /* The size of the task is known before the task is made. */
     uint64_t images = vs_sphere_grid_memory(structure, options->radii, options->probe_radius);
@@ -193,7 +195,7 @@ vs_status vs_analyze_sphere(vs_engine *engine, const vs_structure *structure,
                        .inputs[0].size = images / 2};
     size_t devices = VS_MAX(engine->choice.count, 1);
     uint64_t fixed = images + vs_flood_memory(&structure->cell, shape) +
-                     (uint64_t)(BYTES_PER_ATOM * (double)structure->atoms.count),
+                     VS_GEOMETRY_BYTES_PER_ATOM * structure->atoms.count,
              granted;
     if (options->segment == VS_SEGMENT_FMM)
         fixed += result->summary.points * VS_MARCH_BYTES_PER_NODE;

@@ -5,6 +5,8 @@
 #include "analysis/engine.h"
 #include "analysis/result.h"
 
+#define VS_GEOMETRY_BYTES_PER_ATOM 4000 /* measured on zeolites and MOFs */
+
 /* The options are checked and complete, and the result has its settings and the grid's shape. */
 vs_status vs_analyze_sphere(vs_engine *engine, const vs_structure *structure,
                             const vs_options *options, vs_result *result, vs_error *err);

@@ -1,28 +1,68 @@
-#include <string.h>
+#include <voidscope_view.h>
 
-#include "cli.h"
+#include "outputs.h"
+
+enum { BLOCK, GRID, REGIONS, TRACE, FILE_COUNT };
 
 typedef struct {
-    const char *block, *trace;
+    cli_analysis how;
+    vs_read_options reading;
+    const char *files[FILE_COUNT];
     bool json;
-} outputs;
+    cli_progress bar;
+} request;
+
+#define FILE_OPTION(which, name, help)                                                             \
+    [which] = {name, "FILE", help, "a file's name", cli_take_text, offsetof(request, files[which])}
 
 static const cli_option output_options[] = {
-    {"block", "FILE",
-     "Write blocking spheres for RASPA2 and gRASPA; for RASPA3 if it ends in .json",
-     "a file's name", cli_take_text, offsetof(outputs, block)},
-    {"trace", "FILE", "Write a timeline of threads and devices, in Chrome's trace format",
-     "a file's name", cli_take_text, offsetof(outputs, trace)},
+    FILE_OPTION(BLOCK, "block",
+                "Write blocking spheres for RASPA2 and gRASPA; for RASPA3 if it ends in .json"),
+    FILE_OPTION(GRID, "grid", "Write the clearance or energy as a .cube, .ccp4, .mrc or .vtk grid"),
+    FILE_OPTION(REGIONS, "regions", "Likewise the regions: n in channel n, -n in pocket n, else 0"),
+    FILE_OPTION(TRACE, "trace",
+                "Write a timeline of threads and devices, in Chrome's trace format"),
     {"json", NULL, "Print one JSON document in place of the table", NULL, cli_take_switch,
-     offsetof(outputs, json)},
+     offsetof(request, json)},
     {0},
 };
 
-static vs_status report(const vs_result *result, const outputs *out, vs_error *err) {
+static vs_grid_options grid_options(request *asked, int which) {
+    vs_grid_options options = VS_GRID_OPTIONS_INIT;
+    options.kind = which == REGIONS ? VS_GRID_REGIONS : VS_GRID_CLEARANCE;
+    options.spacing = asked->how.options.spacing;
+    options.progress = asked->how.options.progress;
+    options.progress_user = &asked->bar;
+    return options;
+}
+
+static vs_status check_files(request *asked, const vs_structure *structure, vs_error *err) {
+    const char *inputs[] = {vs_structure_describe(structure)->path, asked->how.radii,
+                            vs_probe_describe(asked->how.options.probe)->path};
+    for (size_t i = 0; i < sizeof inputs / sizeof *inputs; i++)
+        if (cli_check_outputs(asked->files, FILE_COUNT, inputs[i], err)) return err->status;
+    for (int which = GRID; which <= REGIONS; which++) {
+        vs_grid_options options = grid_options(asked, which);
+        const char *path = asked->files[which];
+        if (path && vs_check_grid_output(path, structure, &options, err)) return err->status;
+    }
+    return VS_OK;
+}
+
+static vs_status write_file(request *asked, int which, vs_engine *engine, const vs_result *result,
+                            vs_error *err) {
+    const char *path = asked->files[which];
+    vs_grid_options options = grid_options(asked, which);
+    switch (which) {
+    case BLOCK: return vs_result_write_block(result, path, err);
+    case TRACE: return vs_result_write_trace(result, path, err);
+    default: return vs_result_write_grid(engine, result, &options, path, err);
+    }
+}
+
+static vs_status print(const request *asked, const vs_result *result, vs_error *err) {
     char *json = NULL;
-    if (out->block && vs_result_write_block(result, out->block, err)) return err->status;
-    if (out->trace && vs_result_write_trace(result, out->trace, err)) return err->status;
-    if (out->json && vs_result_json(result, 2, &json, err)) return err->status;
+    if (asked->json && vs_result_json(result, 2, &json, err)) return err->status;
     if (json)
         cli_print_json(json);
     else
@@ -32,29 +72,27 @@ static vs_status report(const vs_result *result, const outputs *out, vs_error *e
     return VS_OK;
 }
 
-static vs_status analyze(const char *path, const vs_read_options *reading, cli_analysis *how,
-                         const outputs *out, vs_error *err) {
+static vs_status analyze(const char *path, request *asked, vs_error *err) {
+    cli_analysis *how = &asked->how;
     vs_radii *radii = NULL;
     vs_probe *probe = NULL;
     vs_structure *structure = NULL;
     vs_engine *engine = NULL;
     vs_result *result = NULL;
-    cli_progress bar;
-    how->options.progress = cli_progress_begin(&bar);
-    how->options.progress_user = &bar;
-    how->options.keep = out->trace ? VS_KEEP_TRACE : 0;
-    vs_status status = out->block ? vs_check_output(out->block, path, err) : VS_OK;
-    if (!status && out->trace) status = vs_check_output(out->trace, path, err);
-    if (!status) status = vs_radii_load(how->radii, &radii, err);
+    how->options.progress = cli_progress_begin(&asked->bar);
+    how->options.progress_user = &asked->bar;
+    how->options.keep = asked->files[TRACE] ? VS_KEEP_TRACE : 0;
+    vs_status status = vs_radii_load(how->radii, &radii, err);
     how->options.radii = radii;
     if (!status) status = cli_load_probe(how, &probe, err);
-    if (!status && out->block)
-        status = vs_check_output(out->block, vs_probe_describe(probe)->path, err);
-    if (!status) status = vs_structure_read(path, reading, &structure, err);
+    if (!status) status = vs_structure_read(path, &asked->reading, &structure, err);
+    if (!status) status = check_files(asked, structure, err);
     if (!status) status = vs_engine_new(&how->engine, &engine, err);
     if (!status) status = vs_analyze(engine, structure, &how->options, &result, err);
-    cli_progress_end(&bar);
-    if (!status) status = report(result, out, err);
+    for (int which = 0; which < FILE_COUNT && !status; which++)
+        if (asked->files[which]) status = write_file(asked, which, engine, result, err);
+    cli_progress_end(&asked->bar);
+    if (!status) status = print(asked, result, err);
     vs_result_free(result);
     vs_engine_free(engine);
     vs_structure_free(structure);
@@ -64,19 +102,17 @@ static vs_status analyze(const char *path, const vs_read_options *reading, cli_a
 }
 
 int cli_analyze(const cli_command *command, int argc, char **argv) {
-    cli_analysis how = CLI_ANALYSIS_INIT;
-    vs_read_options reading = VS_READ_OPTIONS_INIT;
-    outputs out = {0};
-    const cli_group groups[] = {{output_options, &out},
-                                {cli_analysis_options, &how},
-                                {cli_read_options, &reading},
-                                {cli_frame_options, &reading},
+    request asked = {.how = CLI_ANALYSIS_INIT, .reading = VS_READ_OPTIONS_INIT};
+    const cli_group groups[] = {{output_options, &asked},
+                                {cli_analysis_options, &asked.how},
+                                {cli_read_options, &asked.reading},
+                                {cli_frame_options, &asked.reading},
                                 {0}};
     int outcome = cli_parse(command, groups, &argc, argv);
     if (outcome == CLI_PARSED) outcome = cli_one_file(command, argc, argv);
+    if (outcome == CLI_PARSED)
+        outcome = cli_distinct_outputs(command, output_options, asked.files, FILE_COUNT);
     if (outcome != CLI_PARSED) return outcome;
-    if (out.block && out.trace && strcmp(out.block, out.trace) == 0)
-        return cli_usage_error(command, "--block and --trace name the same file");
     vs_error err;
-    return analyze(argv[0], &reading, &how, &out, &err) ? cli_fail(&err) : EXIT_DONE;
+    return analyze(argv[0], &asked, &err) ? cli_fail(&err) : EXIT_DONE;
 }

@@ -1,0 +1,16 @@
+/* Checking, before the work, the files that a command is to write. */
+#ifndef VS_CLI_OUTPUTS_H
+#define VS_CLI_OUTPUTS_H
+
+#include "cli.h"
+
+/* CLI_PARSED, or a usage error if two of the files are one. `options` start with those that name
+ * the `count` paths, which are NULL where they were not given. */
+int cli_distinct_outputs(const cli_command *command, const cli_option *options,
+                         const char *const *paths, size_t count);
+
+/* Each path that is not NULL can be written, and is not `input`. */
+vs_status cli_check_outputs(const char *const *paths, size_t count, const char *input,
+                            vs_error *err);
+
+#endif

@@ -1,0 +1,165 @@
+/* Grids for viewers. tests/outside reads the files back with other people's readers. */
+#include <voidscope_view.h>
+
+#include "crystals.h"
+
+static vs_engine *engine;
+
+static void set_up(void) {
+    vs_engine_options options = VS_ENGINE_OPTIONS_INIT;
+    options.devices = "host";
+    options.threads = 3;
+    MUST(vs_engine_new(&options, &engine, &err));
+}
+
+static void tear_down(void) { vs_engine_free(engine); }
+
+TestSuite(export, .init = set_up, .fini = tear_down);
+
+typedef struct {
+    int shape[3];
+    size_t count;
+    float *values;
+} grid;
+
+static grid grid_of(const vs_result *result, vs_grid_kind kind, double spacing) {
+    vs_grid_options options = VS_GRID_OPTIONS_INIT;
+    options.kind = kind;
+    options.spacing = spacing;
+    grid g;
+    MUST(vs_result_grid_shape(result, &options, g.shape, &err));
+    g.count = (size_t)g.shape[0] * (size_t)g.shape[1] * (size_t)g.shape[2];
+    g.values = vs_new_array(float, g.count);
+    MUST(vs_result_fill_grid(engine, result, &options, g.values, g.count, &err));
+    return g;
+}
+
+static float value_near(const grid *g, const double position[3]) {
+    size_t index = 0;
+    for (int k = 0; k < 3; k++)
+        index = index * (size_t)g->shape[k] +
+                (size_t)lrint(position[k] * g->shape[k]) % (size_t)g->shape[k];
+    return g->values[index];
+}
+
+static double plain_clearance(const crystal *c, vec3 at) {
+    double least = INFINITY;
+    for (size_t i = 0; i < c->count; i++) {
+        for (int image = 0; image < 125; image++) {
+            vs_shift shift = {{image % 5 - 2, image / 5 % 5 - 2, image / 25 - 2}};
+            vec3 apart = vec_sub(vec_add(vec_wrap(c->positions[i]), shift_vec(shift)), at);
+            least = fmin(least, vec_length(vec_times(apart, &c->cell)) - c->radii[c->kinds[i]]);
+        }
+    }
+    return least;
+}
+
+Test(export, a_triclinic_array_has_the_clearance_and_is_labelled_where_open) {
+    for (uint64_t seed = 1; seed <= 4; seed++) {
+        double probe;
+        crystal c = random_crystal(seed, &probe);
+        vs_result *result = analyse(&c, with_probe(probe));
+        grid clearance = grid_of(result, VS_GRID_CLEARANCE, 0.4);
+        grid regions = grid_of(result, VS_GRID_REGIONS, 0.4);
+        for (uint64_t i = 0, state = seed; i < 40; i++) {
+            vec3 at;
+            for (int k = 0; k < 3; k++)
+                at.at[k] = floor(next_random(&state) * clearance.shape[k]) / clearance.shape[k];
+            EXPECT_NEAR(value_near(&clearance, at.at), plain_clearance(&c, at), 1e-5);
+        }
+        size_t wrong = 0;
+        for (size_t i = 0; i < regions.count; i++)
+            wrong += fabs(clearance.values[i] - probe) > 1e-3 &&
+                     (clearance.values[i] > probe) != (regions.values[i] != 0);
+        cr_expect_eq(wrong, 0);
+        free(clearance.values), free(regions.values);
+        vs_result_free(result);
+    }
+}
+
+static void expect_regions_in_order(const vs_result *result, const grid *regions, double slack) {
+    const vs_summary *s = vs_result_summary(result);
+    double voxel = vs_result_structure(result)->volume / (double)regions->count;
+    for (int label = -(int)s->pocket_count; label <= (int)s->channel_count; label++) {
+        if (!label) continue;
+        size_t index = (size_t)abs(label) - 1, points = 0;
+        const vs_region *region = (label > 0 ? vs_result_channel : vs_result_pocket)(result, index);
+        for (size_t i = 0; i < regions->count; i++) points += regions->values[i] == (float)label;
+        EXPECT_NEAR((double)points * voxel, region->volume, slack * region->volume + 8 * voxel);
+        if (region->volume > 50 * voxel) cr_expect_eq(value_near(regions, region->centre), label);
+    }
+}
+
+Test(export, labels_are_numbered_as_the_result_numbers_its_regions) {
+    vs_result *result = analyse_bundled("DDR", with_probe(1.6));
+    cr_assert_gt(vs_result_summary(result)->channel_count, 1);
+    cr_assert_gt(vs_result_summary(result)->pocket_count, 1);
+    grid regions = grid_of(result, VS_GRID_REGIONS, 0.25);
+    expect_regions_in_order(result, &regions, 0.05);
+    free(regions.values);
+    vs_result_free(result);
+}
+
+Test(export, a_window_that_the_grid_misses_still_joins_its_cages) {
+    /* The cages of this cubic net meet through windows of radius 2√2 - 1 = 1.8284 Å. */
+    crystal c = box_crystal(4, 4, 4, 1);
+    add_atom(&c, 0, 0.03, 0.07, 0.11);
+    for (int open = 0; open < 2; open++) {
+        vs_result *result = analyse(&c, with_probe(open ? 1.827 : 1.83));
+        grid regions = grid_of(result, VS_GRID_REGIONS, 0.5);
+        cr_expect_eq(value_near(&regions, (double[]){0.5, 0.5, 0.6}), open ? 1 : -1);
+        free(regions.values);
+        vs_result_free(result);
+    }
+}
+
+static int cancel(double share, void *user) { return (void)user, share > 0; }
+
+Test(export, refusals_leave_the_old_file) {
+    vs_result *result = analyse_bundled("LTA", with_probe(1.825));
+    const char *path = scratch_file("old.cube", "old");
+    vs_grid_options options = VS_GRID_OPTIONS_INIT;
+    MUST_FAIL(vs_result_fill_grid(engine, result, NULL, (float[8]){0}, 8, &err), VS_ERR_ARGUMENT,
+              "60 × 60 × 60");
+    options.kind = VS_GRID_ENERGY;
+    MUST_FAIL(vs_result_write_grid(engine, result, &options, path, &err), VS_ERR_ARGUMENT,
+              "no energies");
+    options.kind = VS_GRID_REGIONS;
+    options.spacing = NAN;
+    MUST_FAIL(vs_result_write_grid(engine, result, &options, path, &err), VS_ERR_ARGUMENT,
+              "spacing");
+    options.spacing = 0;
+    options.progress = cancel;
+    MUST_FAIL(vs_result_write_grid(engine, result, &options, path, &err), VS_ERR_CANCELLED, "");
+    cr_expect_str_eq(shell("cd %s && ls -A && cat old.cube", scratch_path("")).out,
+                     "old.cube\nold");
+    options.format = "cube";
+    MUST_FAIL(vs_result_write_grid(engine, result, &options, "structures/LTA.cif", &err),
+              VS_ERR_OUTPUT, "is an input");
+    vs_result_free(result);
+}
+
+Test(export, the_command_checks_its_outputs_before_any_work) {
+    static const struct {
+        const char *options;
+        int exit_code;
+        const char *words;
+    } cases[] = {
+        {"--grid g.png", 2, ".cube"},
+        {"--grid g.cube --spacing 0.002", 2, "wider spacing"},
+        {"--regions none/g.vtk", 1, "cannot write"},
+        {"--grid g.cube --regions ./g.cube", 2, "--grid and --regions name the same file"},
+        {"--grid g.cube --regions link.cube", 2, "same file"},
+        {"--grid radii.map --radii radii.map", 1, "is an input"},
+    };
+    scratch_file("radii.map", "O 1.35\nSi 1.35\n");
+    shell("cp structures/LTA.cif %s && ln -s g.cube %s", scratch_path(""),
+          scratch_path("link.cube"));
+    for (size_t i = 0; i < VS_COUNT(cases); i++) {
+        outcome run = shell("cd %s && voidscope analyze LTA.cif --device host --block b %s",
+                            scratch_path(""), cases[i].options);
+        cr_expect(run.exit_code == cases[i].exit_code && strstr(run.err, cases[i].words), "%s: %s",
+                  cases[i].options, run.err);
+        cr_expect_null(contents_of(scratch_path("b")));
+    }
+}
