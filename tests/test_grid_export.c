@@ -1,4 +1,4 @@
-/* Grids for viewers. tests/outside reads the files back with other people's readers. */
+/* Grids for viewers. */
 #include <voidscope_view.h>
 
 #include "crystals.h"
@@ -131,7 +131,7 @@ Test(export, refusals_leave_the_old_file) {
     options.spacing = 0;
     options.progress = cancel;
     MUST_FAIL(vs_result_write_grid(engine, result, &options, path, &err), VS_ERR_CANCELLED, "");
-    cr_expect_str_eq(shell("cd %s && ls -A && cat old.cube", scratch_path("")).out,
+    cr_expect_str_eq(shell("cd %s && ls -A -I .out -I .err && cat old.cube", scratch_path("")).out,
                      "old.cube\nold");
     options.format = "cube";
     MUST_FAIL(vs_result_write_grid(engine, result, &options, "structures/LTA.cif", &err),
@@ -163,3 +163,15 @@ Test(export, the_command_checks_its_outputs_before_any_work) {
         cr_expect_null(contents_of(scratch_path("b")));
     }
 }
+
+static void read_back_with(const char *reader) {
+    outcome run =
+        shell("\"${PYTHON:-python3}\" tests/read_grids.py %s %s", reader, scratch_path(""));
+    if (run.exit_code == 77 || run.exit_code == 127)
+        cr_skip_test("python3, or $PYTHON, lacks numpy or %s", reader);
+    cr_assert_eq(run.exit_code, 0, "%s", run.err);
+}
+
+Test(export, ase_reads_a_cube) { read_back_with("ase"); }
+Test(export, gemmi_reads_a_map) { read_back_with("gemmi"); }
+Test(export, vtk_reads_its_own_format) { read_back_with("vtk"); }
