@@ -12,13 +12,26 @@ vs_status vs_draft_add_element(vs_draft *draft, int element, size_t line, vec3 p
     return vs_list_push(&draft->sites, site) ? VS_OK : vs_no_memory(err);
 }
 
+/* Labels in capitals tell nothing: crystallographers write OH1, and CA1 is doubted anyway. */
+static void note_style(vs_draft *draft, vs_span name, vs_naming naming, vs_label label) {
+    char second = vs_char_at(name, 1);
+    if (!vs_is_letter(second) || (naming == VS_LABEL && !vs_is_lower(second))) return;
+    vs_span *first = !label.is_type            ? &draft->symbols[label.element]
+                     : vs_lower(second) == 'w' ? &draft->water_type
+                                               : &draft->other_type;
+    if (vs_is_empty(*first) && !label.otherwise && !label.guessed &&
+        !vs_split_at(name, "+", NULL, NULL))
+        *first = name;
+}
+
 vs_status vs_draft_add(vs_draft *draft, vs_span name, vs_naming naming, vec3 position,
                        vs_error *err) {
-    int plain = naming == VS_TYPE && vs_length(name) <= 2 ? vs_leading_symbol(name) : 0;
-    vs_label label = plain ? (vs_label){.element = plain} : vs_read_label(name);
+    vs_label label = vs_read_label(name);
+    if (naming == VS_TYPE && vs_length(name) <= 2) label.otherwise = label.mixed_case = 0;
     if (!label.element)
         return vs_fail_at(name, err, "the atom '%.*s' is of no known element; give its symbol",
                           VS_SHOWN(name));
+    note_style(draft, name, naming, label);
     draft->prefers_one_letter |= label.mixed_case;
     if (label.guessed && vs_is_empty(draft->guessed)) draft->guessed = name;
     if (label.otherwise && !vs_split_at(name, "+", NULL, NULL)) {
@@ -34,7 +47,7 @@ vs_status vs_draft_add_row(vs_draft *draft, vs_span *row, vs_error *err) {
     vec3 position;
     vs_next_word(row, &name);
     VS_TRY(vs_take_vector(row, "an atom's coordinate", &position, err));
-    return vs_draft_add(draft, name, VS_TYPE, position, err);
+    return vs_draft_add(draft, name, VS_LABEL, position, err);
 }
 
 static vs_site *last_site(vs_draft *draft) { return &draft->sites.at[draft->sites.count - 1]; }
@@ -114,7 +127,24 @@ static vs_status warn_of_label(vs_draft *draft, vs_span label, int element, vs_e
                    label.line, VS_SHOWN(label), vs_element_symbol(element));
 }
 
+static vs_status warn_of_types(vs_draft *draft, vs_error *err) {
+    for (int element = 1; element < VS_ELEMENT_COUNT; element++) {
+        vs_span name = draft->symbols[element], type = draft->other_type;
+        if (vs_is_empty(name) || !vs_is_also_a_name(name)) continue;
+        const char *symbol = vs_element_symbol(element);
+        /* Crystallographers too write Ow for water, beside a Na1 that is sodium. */
+        if (vs_is_empty(type) && strchr("HO", *symbol)) type = draft->water_type;
+        if (vs_is_empty(type)) continue;
+        VS_TRY(vs_warn(&draft->structure->warnings, err,
+                       "line %zu: the atom '%.*s' is taken as %s, but beside '%.*s' it may be a "
+                       "force field's type of %c; if so, give the elements' symbols",
+                       name.line, VS_SHOWN(name), symbol, VS_SHOWN(type), *symbol));
+    }
+    return VS_OK;
+}
+
 static vs_status settle_labels(vs_draft *draft, vs_error *err) {
+    VS_TRY(warn_of_types(draft, err));
     const vs_other_reading *others = draft->other_readings.at;
     for (size_t i = 0; i < draft->other_readings.count && draft->prefers_one_letter; i++)
         draft->sites.at[others[i].site].atom.element = others[i].element;

@@ -28,9 +28,14 @@ typedef struct {
     VS_LIST(vs_other_reading) other_readings;
     vs_span ambiguous, guessed;
     bool prefers_one_letter; /* the file shows that CA1 is carbon */
+
+    /* Beside a force field's types, such as Ob1 or Hw1, Ho1 may be hydrogen. */
+    vs_span symbols[VS_ELEMENT_COUNT]; /* the first name that spells out each element */
+    vs_span water_type, other_type;
 } vs_draft;
 
-/* As a type, a bare CA is calcium. As a label it may be carbon, and CA1 may be so as either. */
+/* As a type, a bare CA is calcium. As a label it may be carbon, and CA1 may be so as either. Where
+ * a format has one column for both, it holds labels. */
 typedef enum { VS_TYPE, VS_LABEL } vs_naming;
 
 /* Adds a full site with no charge. */

@@ -20,11 +20,10 @@ int vs_leading_symbol(vs_span word) {
     return letters == 1 || letters == 2 ? element_of(word, letters) : 0;
 }
 
-/* Symbols that are also common names for atoms of an organic molecule. */
-static bool is_also_a_name(vs_span word) {
-    static const char *const names[] = {"ca", "cd", "ce", "cf", "cm", "co", "cs", "he",
-                                        "hf", "hg", "ho", "na", "nb", "nd", "ne", "no",
-                                        "np", "os", "pa", "pb", "po", "sb"};
+bool vs_is_also_a_name(vs_span word) {
+    static const char *const names[] = {"ca", "cd", "ce", "cf", "cm", "co", "cr", "cs",
+                                        "he", "hf", "hg", "ho", "na", "nb", "nd", "ne",
+                                        "no", "np", "os", "pa", "pb", "po", "sb"};
     for (size_t i = 0; i < VS_COUNT(names); i++)
         if (vs_starts_with(word, names[i])) return true;
     return false;
@@ -42,10 +41,11 @@ vs_label vs_read_label(vs_span word) {
     bool mixed_case = vs_is_upper(word.at[0]) && vs_is_lower(vs_char_at(word, 1));
     if (both && mixed_case)
         return (vs_label){both, .guessed = vs_is_lower(vs_char_at(word, 2)), .mixed_case = true};
-    if (both) return (vs_label){both, .otherwise = is_also_a_name(word) ? first : 0};
+    if (both) return (vs_label){both, .otherwise = vs_is_also_a_name(word) ? first : 0};
     char initial = vs_lower(word.at[0]);
     if (initial == 't' && !mixed_case) return (vs_label){.element = SILICON, .guessed = true};
-    if (letters == 1 || strchr("hcno", initial)) return (vs_label){.element = first};
+    if (letters == 1 || strchr("hcno", initial))
+        return (vs_label){.element = first, .is_type = letters == 2};
     return (vs_label){.element = mixed_case && !strchr("bfps", initial) ? 0 : first,
                       .guessed = true};
 }

@@ -9,10 +9,15 @@ typedef struct {
     int otherwise;   /* carbon for CA1, which may be calcium or not; else 0 */
     bool guessed;    /* as silicon is for T1 */
     bool mixed_case; /* as in Zn1, which shows that the writer would put Ca1 for calcium */
+    bool is_type;    /* a force field's, as Ob and Hw are: two letters that are no symbol */
 } vs_label;
 
 /* For O2-, Zn2+, Zn1, ZN1, O1A, C_R, Ow and the like. */
 vs_label vs_read_label(vs_span word);
+
+/* Whether the word begins with a symbol, such as Ca or Ho, that also names a type of C, H, N, O,
+ * P or S. */
+bool vs_is_also_a_name(vs_span word);
 
 /* The element whose symbol is the word's leading letters, all of them, or 0. */
 int vs_leading_symbol(vs_span word);

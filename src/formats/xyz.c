@@ -134,7 +134,7 @@ static vs_status read_atom(vs_span row, const columns *where, vs_draft *draft, v
         VS_TRY(vs_read_number(words[X + k], "an atom's coordinate", &position.at[k], err));
     size_t number;
     if (where->of[SPECIES]) {
-        VS_TRY(vs_draft_add(draft, words[SPECIES], VS_TYPE, position, err));
+        VS_TRY(vs_draft_add(draft, words[SPECIES], VS_LABEL, position, err));
     } else if (vs_is_count(words[NUMBER], &number) && number && number < VS_ELEMENT_COUNT) {
         VS_TRY(vs_draft_add_element(draft, (int)number, row.line, position, err));
     } else {
