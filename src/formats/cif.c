@@ -1,18 +1,33 @@
-/* The Crystallographic Information File. Each block that lists atoms is a frame. */
+/* The Crystallographic Information File. Each block that lists atoms is a frame, or has one for
+ * each of its models. */
 #include "formats/cif_block.h"
+#include "formats/cif_models.h"
 #include "formats/cif_tokens.h"
 #include "formats/formats.h"
 
-static bool names_coordinates(vs_span line) {
-    for (vs_span word; vs_next_word(&line, &word);)
-        if (vs_starts_with(word, "_atom_site") && vs_cif_item_of(word) >= VS_CIF_FRACTIONAL)
-            return true;
-    return false;
+typedef struct {
+    bool atoms, models;
+} contents;
+
+static void note_tags(vs_span line, contents *has) {
+    for (vs_span word; vs_next_word(&line, &word);) {
+        vs_cif_item item =
+            vs_starts_with(word, "_atom_site") ? vs_cif_item_of(word) : VS_CIF_UNREAD;
+        has->atoms |= item >= VS_CIF_FRACTIONAL;
+        has->models |= item == VS_CIF_MODEL;
+    }
+}
+
+static vs_status add_block(vs_span block, contents has, vs_frame_texts *frames, vs_error *err) {
+    if (!has.atoms) return VS_OK;
+    return has.models ? vs_cif_add_models(block, frames, err)
+                      : vs_add_frame(frames, (vs_frame_text){.text = block}, err);
 }
 
 static vs_status index_cif(vs_span text, vs_frame_texts *frames, vs_error *err) {
     vs_span block = text, rest = text, line;
-    bool has_heading = false, has_atoms = false;
+    bool has_heading = false;
+    contents has = {0};
     while (vs_next_line(&rest, &line)) {
         if (*line.at == ';') {
             rest.at = line.at;
@@ -20,16 +35,17 @@ static vs_status index_cif(vs_span text, vs_frame_texts *frames, vs_error *err) 
             continue;
         }
         line = vs_trimmed(line);
-        if (*line.at == '_' || vs_starts_with(line, "loop_")) has_atoms |= names_coordinates(line);
+        if (*line.at == '_' || vs_starts_with(line, "loop_")) note_tags(line, &has);
         if (!vs_starts_with(line, "data_")) continue;
         block.end = line.at;
-        if (has_atoms) VS_TRY(vs_add_frame(frames, (vs_frame_text){.text = block}, err));
-        if (has_atoms || has_heading) block = line;
+        VS_TRY(add_block(block, has, frames, err));
+        if (has.atoms || has_heading) block = line;
         has_heading = true;
-        has_atoms = names_coordinates(line);
+        has = (contents){0};
+        note_tags(line, &has);
     }
     block.end = text.end;
-    return has_atoms ? vs_add_frame(frames, (vs_frame_text){.text = block}, err) : VS_OK;
+    return add_block(block, has, frames, err);
 }
 
 static vs_status read_cell(const vs_span values[6], vs_draft *draft, vs_error *err) {
@@ -108,7 +124,7 @@ static vs_status make_fractional(const vs_span *values, vs_draft *draft, vs_erro
 
 static vs_status read_cif(const vs_frame_text *frame, vs_draft *draft, vs_error *err) {
     vs_cif_block block;
-    VS_TRY(vs_cif_scan_block(frame->text, draft, &block, err));
+    VS_TRY(vs_cif_scan_block(frame, draft, &block, err));
     if (!draft->sites.count)
         return vs_fail(err, VS_ERR_INPUT, "%s; a CIF needs a loop with _atom_site_fract_x, y and z",
                        block.values[VS_CIF_CELL].line ? "there are no atoms"

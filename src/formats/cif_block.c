@@ -1,5 +1,6 @@
 #include "formats/cif_block.h"
 
+#include "formats/cif_models.h"
 #include "formats/cif_tokens.h"
 #include "formats/symbols.h"
 
@@ -8,11 +9,13 @@
 
 typedef struct {
     vs_cif_token token;
+    const vs_frame_text *frame;
     vs_draft *draft;
     vs_cif_block *block;
     VS_LIST(vs_span) tags;
     VS_LIST(unsigned char) columns; /* the items of the loop in hand */
     size_t flaws, items_after_atoms;
+    vs_span model; /* of the last atom */
     bool has_atoms;
 } scanner;
 
@@ -88,6 +91,13 @@ static vs_status keep(scanner *s, vs_cif_item item, vs_span value, vs_error *err
 
 /* An item that the row does not have is zeroed. */
 static vs_status add_atom(scanner *s, const vs_span row[VS_CIF_ITEMS], vs_error *err) {
+    /* Models that are in order have been parted into frames. */
+    if (vs_cif_model_number(row[VS_CIF_MODEL]) < vs_cif_model_number(s->model))
+        return vs_fail_at(row[VS_CIF_MODEL], err,
+                          "model '%.*s' follows model '%.*s'; sort the atoms by model, and check "
+                          "that no value is missing",
+                          VS_SHOWN(row[VS_CIF_MODEL]), VS_SHOWN(s->model));
+    s->model = row[VS_CIF_MODEL];
     /* A dummy marks a place, such as the centre of a ring. */
     if (vs_equals(row[VS_CIF_CALC_FLAG], "dum")) return VS_OK;
     s->block->cartesian = row[VS_CIF_CARTESIAN].line && !row[VS_CIF_FRACTIONAL].line;
@@ -218,7 +228,11 @@ static vs_status read_loop(scanner *s, vs_error *err) {
         s->has_atoms = true;
         s->items_after_atoms = 0;
     }
-    return read_rows(s, kind, err);
+    if (kind != ATOM_LOOP || !s->frame->rows.line) return read_rows(s, kind, err);
+    s->token = vs_cif_first(s->frame->rows);
+    VS_TRY(read_rows(s, kind, err));
+    s->token = vs_cif_first(s->frame->after_rows);
+    return VS_OK;
 }
 
 static vs_status find_repeats(scanner *s, vs_error *err) {
@@ -251,9 +265,11 @@ static vs_status scan(scanner *s, vs_error *err) {
                    s->flaws);
 }
 
-vs_status vs_cif_scan_block(vs_span text, vs_draft *draft, vs_cif_block *block, vs_error *err) {
+vs_status vs_cif_scan_block(const vs_frame_text *frame, vs_draft *draft, vs_cif_block *block,
+                            vs_error *err) {
     *block = (vs_cif_block){0};
-    scanner s = {.token = vs_cif_first(text), .draft = draft, .block = block};
+    scanner s = {
+        .token = vs_cif_first(frame->text), .frame = frame, .draft = draft, .block = block};
     vs_status status = scan(&s, err);
     free(s.tags.at);
     free(s.columns.at);

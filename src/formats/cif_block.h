@@ -3,7 +3,7 @@
 #define VS_FORMATS_CIF_BLOCK_H
 
 #include "formats/cif_tags.h"
-#include "formats/draft.h"
+#include "formats/formats.h"
 
 typedef struct {
     vs_span values[VS_CIF_ITEMS]; /* empty if absent or unknown; atoms and operators are not here */
@@ -12,6 +12,7 @@ typedef struct {
 
 /* Gives the draft its sites and operators. A flaw in an item that is read is an error, and any
  * other a warning. */
-vs_status vs_cif_scan_block(vs_span text, vs_draft *draft, vs_cif_block *block, vs_error *err);
+vs_status vs_cif_scan_block(const vs_frame_text *frame, vs_draft *draft, vs_cif_block *block,
+                            vs_error *err);
 
 #endif

@@ -32,6 +32,7 @@ static const struct {
     {"_atom_site_partial_charge", VS_CIF_CHARGE},
     {"_atom_type_partial_charge", VS_CIF_CHARGE},
     {"_atom_site_calc_flag", VS_CIF_CALC_FLAG},
+    {"_atom_site_pdbx_pdb_model_num", VS_CIF_MODEL},
     {"_atom_site_fract_x", VS_CIF_FRACTIONAL},
     {"_atom_site_fract_y", VS_CIF_FRACTIONAL + 1},
     {"_atom_site_fract_z", VS_CIF_FRACTIONAL + 2},

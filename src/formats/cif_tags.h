@@ -25,6 +25,7 @@ typedef enum {
     VS_CIF_OCCUPANCY,
     VS_CIF_CHARGE,
     VS_CIF_CALC_FLAG,
+    VS_CIF_MODEL,
     VS_CIF_FRACTIONAL,                        /* three */
     VS_CIF_CARTESIAN = VS_CIF_FRACTIONAL + 3, /* three */
     VS_CIF_ITEMS = VS_CIF_CARTESIAN + 3

@@ -40,7 +40,8 @@ static bool is_vasp_name(vs_span name, vs_span extension) {
                                          "log",   "py",   "sh",    "zip", "tar"};
     for (size_t i = 0; i < VS_COUNT(others); i++)
         if (vs_equals(extension, others[i])) return false;
-    return vs_split_at(name, "poscar", NULL, NULL) || vs_split_at(name, "contcar", NULL, NULL);
+    return vs_split_at(name, "poscar", NULL, NULL) || vs_split_at(name, "contcar", NULL, NULL) ||
+           vs_split_at(name, "xdatcar", NULL, NULL);
 }
 
 const vs_format *vs_format_of_path(const char *path) {

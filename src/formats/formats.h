@@ -10,7 +10,8 @@
 /* The text of one structure. */
 typedef struct {
     vs_span text;
-    vs_span cell; /* lines that it may share with other frames */
+    vs_span cell;             /* lines that it may share with other frames */
+    vs_span rows, after_rows; /* of one model among several in a CIF block; what follows them all */
 } vs_frame_text;
 
 typedef VS_LIST(vs_frame_text) vs_frame_texts;
@@ -34,6 +35,9 @@ extern const vs_format vs_format_cif, vs_format_cssr, vs_format_v1, vs_format_cu
 /* These two are NULL if there is no such format. */
 const vs_format *vs_format_named(const char *name);
 const vs_format *vs_format_of_path(const char *path);
+
+/* Fails for those that are wrong whatever the file. */
+vs_status vs_check_read_options(const vs_read_options *options, vs_error *err);
 
 /* A file's name without its folder, .gz and the extension of a format. */
 vs_span vs_path_stem(const char *path);

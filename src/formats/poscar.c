@@ -1,5 +1,6 @@
 /* VASP's POSCAR and CONTCAR: a title, the scale, three vectors, the elements, their counts,
- * perhaps "Selective dynamics", "Direct" or "Cartesian", then a row for each atom. */
+ * perhaps "Selective dynamics", "Direct" or "Cartesian", then a row for each atom. An XDATCAR
+ * repeats this from "Direct" on or, if the cell varies, from the title. */
 #include "formats/formats.h"
 #include "formats/labels.h"
 
@@ -57,8 +58,7 @@ static bool lists_elements(vs_span names, size_t kinds) {
     return !kinds;
 }
 
-static vs_status read_species(vs_span *rest, vs_span title, vs_draft *draft, species *list,
-                              vs_error *err) {
+static vs_status take_species(vs_span *rest, species *list, vs_error *err) {
     *list = (species){0};
     vs_next_row(rest, &list->counts);
     if (vs_is_letter(vs_char_at(list->counts, 0))) {
@@ -70,6 +70,12 @@ static vs_status read_species(vs_span *rest, vs_span title, vs_draft *draft, spe
         VS_TRY(vs_read_atom_count(word, &count, err));
         if ((list->atoms += count) > VS_MAX_ATOMS) return vs_too_many_atoms(err);
     }
+    return VS_OK;
+}
+
+static vs_status read_species(vs_span *rest, vs_span title, vs_draft *draft, species *list,
+                              vs_error *err) {
+    VS_TRY(take_species(rest, list, err));
     size_t names = vs_count_words(list->names);
     if (names && names != list->kinds)
         return vs_fail_at(list->counts, err, "there are %zu counts for %zu elements", list->kinds,
@@ -119,13 +125,71 @@ static bool next_atom_line(vs_span *rest, vs_span *line) {
     return false;
 }
 
+/* Takes "Direct" or "Cartesian", and any "Selective dynamics" before it. */
+static vs_span take_mode(vs_span *rest) {
+    vs_span row;
+    if (vs_next_row(rest, &row) && vs_starts_with(row, "s")) vs_next_row(rest, &row);
+    return row;
+}
+
+/* Takes the lines from a title to the counts, if they stand here. */
+static bool take_header(vs_span *rest) {
+    vs_span ahead = *rest, row;
+    species list;
+    take_title(&ahead);
+    vs_next_row(&ahead, &row);
+    for (int k = 0; k < 3; k++)
+        if (!vs_next_row(&ahead, &row) || !is_vector(row)) return false;
+    if (take_species(&ahead, &list, NULL) || !list.atoms) return false;
+    *rest = ahead;
+    return true;
+}
+
+/* As in "Direct configuration= 2". */
+static bool is_numbered_step(vs_span row) { return vs_split_at(row, "configuration", NULL, NULL); }
+
+/* A frame's text begins at its "Direct", and its cell at its title. */
+static vs_status index_poscar(vs_span text, vs_frame_texts *frames, vs_error *err) {
+    vs_span header = {0}, damage = {0}, rest = text, row;
+    vs_frame_text held = {0};
+    bool is_trajectory = false;
+    for (vs_span here = rest; vs_next_row(&rest, &row); here = rest) {
+        if (header.line && is_vector(row)) continue;
+        vs_frame_text frame = {.text = here, .cell = damage.line ? damage : header};
+        if (take_header(&frame.text)) {
+            frame.cell = header = here;
+            rest = frame.text;
+            is_trajectory = is_numbered_step(take_mode(&rest));
+            held = (vs_frame_text){0};
+        } else if (!header.line) {
+            return VS_OK;
+        } else if (!vs_starts_with(row, "direct") && !is_numbered_step(row)) {
+            /* It may be what is left of a header, so the last cell must not serve. */
+            if (!damage.line) damage = here;
+            continue;
+        } else if (!is_trajectory && !is_numbered_step(row) && !damage.line && !held.text.line) {
+            held = frame; /* velocities, unless there are more of these */
+            continue;
+        } else {
+            if (held.text.line) VS_TRY(vs_add_frame(frames, held, err));
+            held = (vs_frame_text){0};
+            is_trajectory = true;
+        }
+        damage = (vs_span){0};
+        VS_TRY(vs_add_frame(frames, frame, err));
+    }
+    return VS_OK;
+}
+
 static vs_status read_poscar(const vs_frame_text *frame, vs_draft *draft, vs_error *err) {
-    vs_span rest = frame->text, title = take_title(&rest), row, name, word;
+    vs_span rest = frame->cell.line ? frame->cell : frame->text, title = take_title(&rest), row,
+            name, word;
     mat3 unscaled;
     species list;
     VS_TRY(read_lattice(&rest, draft, &unscaled, err));
     VS_TRY(read_species(&rest, title, draft, &list, err));
-    if (vs_next_row(&rest, &row) && vs_starts_with(row, "s")) vs_next_row(&rest, &row);
+    if (frame->cell.line) rest = frame->text;
+    row = take_mode(&rest);
     bool cartesian = vs_starts_with(row, "c") || vs_starts_with(row, "k");
     if (!cartesian && !vs_starts_with(row, "d") && !vs_starts_with(row, "f"))
         return vs_fail_at(row, err, "Direct or Cartesian should stand here, not '%.*s'",
@@ -143,4 +207,4 @@ static vs_status read_poscar(const vs_frame_text *frame, vs_draft *draft, vs_err
     return check_rest(rest, &list, err);
 }
 
-const vs_format vs_format_poscar = {{"poscar", "contcar", "vasp"}, NULL, read_poscar, NULL};
+const vs_format vs_format_poscar = {{"poscar", "contcar", "vasp"}, index_poscar, read_poscar, NULL};

@@ -20,18 +20,23 @@ static vs_status in_file(vs_status status, const char *path, vs_error *err) {
     return vs_in_context(status, is_standard_input(path) ? "standard input" : path, err);
 }
 
+vs_status vs_check_read_options(const vs_read_options *options, vs_error *err) {
+    if (!(options->min_occupancy >= 0 && options->min_occupancy <= 1))
+        return vs_fail(err, VS_ERR_ARGUMENT, "the least occupancy is %g, but must be from 0 to 1",
+                       options->min_occupancy);
+    if (options->format && !vs_format_named(options->format))
+        return vs_fail(err, VS_ERR_ARGUMENT, "the format must be " VS_FORMAT_NAMES ", not '%s'",
+                       options->format);
+    return VS_OK;
+}
+
 static vs_status apply_options(vs_reader *reader, const vs_read_options *given, vs_error *err) {
     vs_read_options options = VS_READ_OPTIONS_INIT;
     VS_TRY(vs_take_options(given, &options, sizeof options, err));
-    if (!(options.min_occupancy >= 0 && options.min_occupancy <= 1))
-        return vs_fail(err, VS_ERR_ARGUMENT, "the least occupancy is %g, but must be from 0 to 1",
-                       options.min_occupancy);
+    VS_TRY(vs_check_read_options(&options, err));
     reader->min_occupancy = options.min_occupancy;
     reader->format =
         options.format ? vs_format_named(options.format) : vs_format_of_path(reader->path);
-    if (!reader->format && options.format)
-        return vs_fail(err, VS_ERR_ARGUMENT, "the format must be " VS_FORMAT_NAMES ", not '%s'",
-                       options.format);
     if (!reader->format && is_standard_input(reader->path))
         return vs_fail(err, VS_ERR_ARGUMENT, "name its format with --format: " VS_FORMAT_NAMES);
     return VS_OK;
