@@ -61,11 +61,36 @@ static int replace(const char *path, const void *bytes, size_t size) {
     return cause;
 }
 
+const char *vs_output_path(const char *path) {
+    return strcmp(path, "-") == 0 ? "/dev/stdout" : path;
+}
+
+bool vs_same_file(const struct stat *a, const struct stat *b) {
+    return a->st_mode && a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+int vs_descriptor_behind(const char *path) {
+    struct stat named, opened;
+    if (stat(path, &named) != 0) return -1;
+    const char *slash = strrchr(path, '/');
+    long number = slash ? strtol(slash + 1, NULL, 10) : 0;
+    const int candidates[] = {number > 0 && number <= INT_MAX ? (int)number : STDOUT_FILENO,
+                              STDOUT_FILENO, STDERR_FILENO};
+    for (size_t i = 0; i < VS_COUNT(candidates); i++)
+        if (fstat(candidates[i], &opened) == 0 && vs_same_file(&named, &opened) &&
+            (fcntl(candidates[i], F_GETFL) & O_ACCMODE) != O_RDONLY)
+            return candidates[i];
+    return -1;
+}
+
 vs_status vs_write_file(const char *path, const void *bytes, size_t size, vs_error *err) {
+    path = vs_output_path(path);
     struct stat old;
     char target[PATH_MAX];
-    int cause;
-    if (stat(path, &old) == 0 && !S_ISREG(old.st_mode)) {
+    int cause, descriptor = vs_descriptor_behind(path);
+    if (descriptor >= 0) {
+        cause = vs_write_all(descriptor, bytes, size);
+    } else if (stat(path, &old) == 0 && !S_ISREG(old.st_mode)) {
         int file = open(path, O_WRONLY | O_CLOEXEC);
         cause = file < 0 ? errno : write_and_close(file, bytes, size);
     } else {
@@ -78,11 +103,15 @@ vs_status vs_check_output(const char *path, const char *input, vs_error *err) {
     struct stat old, source;
     char folder[PATH_MAX];
     if (!*path) return vs_fail(err, VS_ERR_OUTPUT, "the output file's name is empty");
+    path = vs_output_path(path);
+    if (input && strcmp(input, "-") == 0) input = "/dev/stdin";
     if (stat(path, &old) == 0) {
-        if (input && stat(input, &source) == 0 && source.st_dev == old.st_dev &&
-            source.st_ino == old.st_ino)
+        /* A terminal or a socket is both read and written. */
+        if (input && !S_ISCHR(old.st_mode) && !S_ISSOCK(old.st_mode) && stat(input, &source) == 0 &&
+            vs_same_file(&source, &old))
             return vs_fail(err, VS_ERR_OUTPUT, "%s: is an input; give the output another name",
                            path);
+        if (vs_descriptor_behind(path) >= 0) return VS_OK;
         if (S_ISDIR(old.st_mode)) return vs_cannot_write(path, EISDIR, err);
         if (access(path, W_OK) != 0) return vs_cannot_write(path, errno, err);
         if (!S_ISREG(old.st_mode)) return VS_OK;

@@ -3,6 +3,7 @@
 #define VS_BASE_FILE_H
 
 #include <limits.h>
+#include <sys/stat.h>
 
 #include "base/error.h"
 
@@ -13,8 +14,18 @@ vs_status vs_cannot_write(const char *path, int cause, vs_error *err);
 /* Returns 0 or an errno. */
 int vs_write_all(int file, const char *bytes, size_t size);
 
-/* The file appears whole or not at all. A pipe or a device, such as /dev/stdout, is written to. */
+/* As the name of an output, "-" is standard output. */
+const char *vs_output_path(const char *path);
+
+/* The descriptor through which the process already writes to `path`, as with /dev/stdout or
+ * /dev/fd/3; or -1. */
+int vs_descriptor_behind(const char *path);
+
+/* The file appears whole or not at all. A pipe, a device or an open descriptor is written to. */
 vs_status vs_write_file(const char *path, const void *bytes, size_t size, vs_error *err);
+
+/* Zeroed facts are those of no file. */
+bool vs_same_file(const struct stat *a, const struct stat *b);
 
 void vs_folder_of(const char *path, char folder[PATH_MAX]);
 
