@@ -128,6 +128,8 @@ bool cli_take_bytes(void *uint64, const char *value) {
     int which = cli_word(unit, strlen(unit), units), power = which / 3;
     number = ldexp(number, 10 * power);
     if (which < 0 || !(number >= 1 && number < 0x1p62)) return false;
+    /* Whoever writes 2 or 4000 does not mean bytes. */
+    if (!*unit && number < 0x1p20) return false;
     *(uint64_t *)uint64 = (uint64_t)number;
     return true;
 }
