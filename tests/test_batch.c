@@ -158,3 +158,25 @@ Test(batch, threads_that_outnumber_the_memory_take_turns) {
               "voidscope batch in t.cif --spacing 0.05 --threads 1 --out alone.jsonl");
     expect_same_rows("r.jsonl", "alone.jsonl");
 }
+
+Test(batch, bad_options_fail_once_and_make_no_file) {
+    make_inputs(2);
+    vs_read_options reading = VS_READ_OPTIONS_INIT;
+    vs_batch_options options = VS_BATCH_OPTIONS_INIT;
+    options.paths = (const char *[]){scratch_path("in")};
+    options.path_count = 1;
+    options.out = scratch_path("r.jsonl");
+    options.reading = &reading;
+    vs_batch *batch;
+    reading.format = "mol2";
+    MUST_FAIL(vs_batch_new(&options, &batch, &err), VS_ERR_ARGUMENT, "not 'mol2'");
+    reading.format = NULL;
+    reading.min_occupancy = 2;
+    MUST_FAIL(vs_batch_new(&options, &batch, &err), VS_ERR_ARGUMENT, "from 0 to 1");
+    reading.min_occupancy = 0;
+    options.block_extension = "/x";
+    MUST_FAIL(vs_batch_new(&options, &batch, &err), VS_ERR_ARGUMENT, "extension");
+    cr_expect_null(contents_of(options.out));
+    cr_expect(
+        strstr(run_there(2, "voidscope batch in --out r.jsonl --memory 2").err, "500M or 2G"));
+}

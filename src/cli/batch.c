@@ -39,8 +39,9 @@ static bool take_shard(void *target, const char *value) {
 #define AT(field) offsetof(cli_run, field)
 
 static const cli_option batch_options[] = {
-    {"out", "FILE", "The results, as JSON Lines; a file that exists is resumed", "a file's name",
-     cli_take_text, AT(options.out)},
+    {"out", "FILE",
+     "The results, as JSON Lines; a file that exists is resumed; - is standard output",
+     "a file's name", cli_take_text, AT(options.out)},
     {"list", "FILE", "Also take the paths on its lines; - is standard input", "a file's name",
      take_list, AT(lists)},
     {"csv", "FILE", "Also write a flat table", "a file's name", cli_take_text, AT(options.csv)},
@@ -145,7 +146,7 @@ int cli_run_finish(cli_run *run) {
     cli_run_print_summary(run);
     if (!status) return vs_batch_summarise(run->batch)->failed ? EXIT_SOME_FAILED : EXIT_DONE;
     int exit_code = cli_run_fail(&err);
-    if (status != VS_ERR_ARGUMENT)
+    if (status != VS_ERR_ARGUMENT && cli_run_can_resume(run))
         fputs("The rows so far are kept, and the same command resumes.\n", stderr);
     return exit_code;
 }

@@ -46,6 +46,8 @@ void cli_run_free(cli_run *run);
 /* In batch_report.c. The first two are callbacks, given the run. */
 void cli_run_show_progress(const vs_batch_summary *summary, void *user);
 void cli_run_warn(const char *message, void *user);
+/* Whether the results are in a file that the same command would find again. */
+bool cli_run_can_resume(const cli_run *run);
 void cli_run_print_summary(const cli_run *run);
 
 #endif

@@ -53,6 +53,7 @@ void cli_run_warn(const char *message, void *user) {
 
 static bool is_standard_output(const char *path) {
     struct stat named, output;
+    if (path && strcmp(path, "-") == 0) return true;
     return path && stat(path, &named) == 0 && fstat(STDOUT_FILENO, &output) == 0 &&
            named.st_dev == output.st_dev && named.st_ino == output.st_ino;
 }
@@ -80,6 +81,13 @@ static void print_table(const cli_run *run, const vs_batch_summary *s, FILE *str
                 device->count);
     fprintf(stream, "\nTime        %.2f s, %.1f rows a second\n", cli_now() - run->bar.began,
             rate_of(run, s));
+}
+
+bool cli_run_can_resume(const cli_run *run) {
+    struct stat facts;
+    const char *out = run->options.out;
+    return !is_standard_output(out) && strncmp(out, "/dev/fd/", 8) != 0 && stat(out, &facts) == 0 &&
+           S_ISREG(facts.st_mode);
 }
 
 void cli_run_print_summary(const cli_run *run) {

@@ -2,8 +2,11 @@
 #include <pthread.h>
 
 #include "base/hash.h"
+#include "formats/formats.h"
 #include "screen/csv.h"
 #include "screen/plan.h"
+
+#define LONGEST_EXTENSION 10
 
 struct vs_batch {
     vs_settings settings;
@@ -48,9 +51,26 @@ static vs_status begin_csv(vs_batch *batch, vs_error *err) {
     return vs_line_file_read(&batch->results, tabulate, batch, err);
 }
 
-static vs_status prepare(vs_batch *batch, vs_inputs *inputs, vs_earlier *earlier, vs_error *err) {
-    const vs_batch_options *options = &batch->settings.options;
+static vs_status check_options(const vs_settings *settings, vs_error *err) {
+    const vs_batch_options *options = &settings->options;
+    const char *extension = options->block_extension;
     if (!options->out) return vs_fail(err, VS_ERR_ARGUMENT, "a batch needs a results file");
+    if (options->block_dir && strcmp(options->block_dir, "-") == 0)
+        return vs_fail(err, VS_ERR_ARGUMENT,
+                       "block files cannot go to standard output; name a folder for them");
+    if (*extension != '.' || strpbrk(extension + 1, "./~@") ||
+        strlen(extension) > LONGEST_EXTENSION)
+        return vs_fail(err, VS_ERR_ARGUMENT,
+                       "the block files' extension must be like .block or .json, not '%s'",
+                       extension);
+    return vs_check_read_options(&settings->reading, err);
+}
+
+static vs_status prepare(vs_batch *batch, vs_inputs *inputs, vs_earlier *earlier, vs_error *err) {
+    vs_batch_options *options = &batch->settings.options;
+    VS_TRY(check_options(&batch->settings, err));
+    options->out = vs_output_path(options->out);
+    if (options->csv) options->csv = vs_output_path(options->csv);
     if (options->block_dir) {
         char example[PATH_MAX];
         snprintf(example, sizeof example, "%s/%s", options->block_dir, options->block_extension);
@@ -62,8 +82,7 @@ static vs_status prepare(vs_batch *batch, vs_inputs *inputs, vs_earlier *earlier
     if (options->csv) VS_TRY(vs_check_output(options->csv, NULL, err));
     VS_TRY(vs_inputs_find(inputs, &batch->settings, err));
     VS_TRY(vs_line_file_open(&batch->results, options->out, &batch->settings, err));
-    if (options->csv && S_ISREG(batch->results.facts.st_mode) &&
-        vs_check_output(options->csv, options->out, NULL))
+    if (options->csv && vs_check_output(options->csv, options->out, NULL))
         return vs_fail(err, VS_ERR_OUTPUT, "%s: is the results file; give the table another name",
                        options->csv);
     VS_TRY(vs_earlier_load(earlier, err));
@@ -85,7 +104,7 @@ vs_status vs_batch_new(const vs_batch_options *options, vs_batch **out, vs_error
     vs_earlier earlier = {.settings = &batch->settings,
                           .results = &batch->results,
                           .failures = &batch->failures,
-                          .names = &inputs.names};
+                          .inputs = &inputs};
     vs_status status = vs_settings_fill(&batch->settings, options, err);
     if (!status) status = prepare(batch, &inputs, &earlier, err);
     vs_earlier_free(&earlier);

@@ -2,8 +2,8 @@
 #ifndef VS_SCREEN_EARLIER_H
 #define VS_SCREEN_EARLIER_H
 
+#include "screen/inputs.h"
 #include "screen/line_file.h"
-#include "screen/names.h"
 #include "screen/tally.h"
 
 typedef struct {
@@ -15,6 +15,10 @@ typedef struct {
     uint8_t cause; /* its kind in the tally of failures, plus 1; 0 for a result */
     bool redo : 1; /* if its input is in this batch */
     bool dropped : 1;
+    bool outdated : 1; /* its input has changed, so its block file goes with it */
+    bool has_block : 1;
+    bool moved : 1;    /* its input was known by its place or its bytes, and not by its id */
+    bool foreign : 1;  /* of a namesake in another project, whose results were joined with these */
     bool reviewed : 1; /* in a file's first row, whose frame_count is then the outcome */
 } vs_earlier_row;
 
@@ -22,12 +26,12 @@ typedef struct {
     const vs_settings *settings;
     vs_line_file *results;
     vs_tally *failures;
-    vs_names *names;
+    vs_inputs *inputs;
 
     VS_LIST(vs_earlier_row) rows; /* by file, frame and probe */
     VS_LIST(size_t) dropped_lines;
     size_t torn_size; /* of a last line without its end */
-    vs_folder_memo memo;
+    size_t namesakes; /* rows that have an input's path, but are taken for another file's */
 } vs_earlier;
 
 /* Fails unless the file holds only a batch's rows, made with these settings. `earlier` is zeroed
@@ -43,7 +47,7 @@ size_t vs_earlier_review(vs_earlier *earlier, const vs_job *job);
 const vs_earlier_row *vs_earlier_claim(vs_earlier *earlier, uint64_t file, size_t frame,
                                        size_t probe);
 
-/* Takes what is torn or dropped out of the file. */
+/* Takes what is torn or dropped out of the file, and removes the block files that are outdated. */
 vs_status vs_earlier_mend(vs_earlier *earlier, vs_error *err);
 
 #endif

@@ -1,4 +1,5 @@
 /* One frame of a batch, from its file to its rows and block files. */
+#include "base/hash.h"
 #include "screen/csv.h"
 #include "screen/names.h"
 #include "screen/row.h"
@@ -33,11 +34,14 @@ static bool is_fault_of(const char *path, const vs_error *failure) {
            failure->status == VS_ERR_INTERNAL;
 }
 
-static vs_status send_failure(vs_worker *worker, const vs_job *job, vs_stamp stamp,
+static vs_status send_failure(vs_worker *worker, const vs_job *job, vs_stamp stamp, size_t probe,
                               const vs_error *failure, vs_error *err) {
     VS_TRY(vs_settings_go_on(&worker->settings, err));
     if (!is_fault_of(job->path, failure))
         return vs_fail(err, failure->status, "%s", failure->message);
+    if (stamp.content)
+        VS_TRY(vs_block_remove(&worker->settings, job, stamp.frame_count > 1 ? stamp.frame : 0,
+                               probe, err));
     stamp.status = failure->status;
     vs_message head = {.status = stamp.status, .cause = vs_cause_of(failure->message, job->path)};
     return send_row(worker, vs_row_of_failure(job->path, failure->message, &stamp), head,
@@ -48,12 +52,12 @@ static vs_status send_failure(vs_worker *worker, const vs_job *job, vs_stamp sta
 static vs_status send_result(vs_worker *worker, const vs_job *job, vs_stamp stamp, size_t probe,
                              const vs_result *result, vs_error *err) {
     const vs_settings *settings = &worker->settings;
-    char name[NAME_MAX + 1], path[PATH_MAX + sizeof name];
+    char path[VS_BLOCK_PATH_SIZE];
     if (settings->options.block_dir) {
-        vs_block_name(settings, job, stamp.frame_count > 1 ? stamp.frame : 0, probe, name);
-        snprintf(path, sizeof path, "%s/%s", settings->options.block_dir, name);
+        vs_block_path(settings, job, stamp.frame_count > 1 ? stamp.frame : 0, probe, path);
+        stamp.block = basename(path);
         VS_TRY(vs_result_write_block(result, path, err));
-        stamp.block = name;
+        stamp.block_content = vs_hash_file(path);
     }
     const vs_summary *summary = vs_result_summary(result);
     return send_row(worker, vs_row_of_result(result, &stamp),
@@ -76,7 +80,7 @@ static vs_status analyse(vs_worker *worker, const vs_job *job, const vs_structur
     vs_result *result;
     vs_error failure;
     vs_status status = vs_analyze(worker->engine, structure, &options, &result, &failure)
-                           ? send_failure(worker, job, stamp, &failure, err)
+                           ? send_failure(worker, job, stamp, probe, &failure, err)
                            : send_result(worker, job, stamp, probe, result, err);
     vs_result_free(result);
     return status;
@@ -86,6 +90,7 @@ vs_status vs_screen_frame(vs_worker *worker, const vs_job *job, const vs_source 
                           size_t frame, uint64_t *probes, vs_error *err) {
     const vs_settings *settings = &worker->settings;
     vs_stamp stamp = {.file = job->file,
+                      .place = job->place,
                       .content = source->content,
                       .frame = frame,
                       .frame_count = source->reader ? vs_reader_frame_count(source->reader) : 1,
@@ -99,7 +104,7 @@ vs_status vs_screen_frame(vs_worker *worker, const vs_job *job, const vs_source 
         stamp.probe = settings->probes[probe].radius;
         stamp.molecule = settings->probes[probe].molecule ? settings->probes[probe].label : NULL;
         status = structure ? analyse(worker, job, structure, stamp, probe, err)
-                           : send_failure(worker, job, stamp, &failure, err);
+                           : send_failure(worker, job, stamp, probe, &failure, err);
         if (!status) *probes &= ~((uint64_t)1 << probe);
     }
     vs_structure_free(structure);

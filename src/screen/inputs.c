@@ -13,7 +13,6 @@ typedef struct {
     const vs_settings *settings;
     vs_inputs *inputs;
     struct stat out, csv, block_dir; /* zeroed where there is none yet */
-    vs_folder_memo memo;
     vs_job job;
 } search;
 
@@ -22,10 +21,6 @@ typedef struct trail {
     const struct trail *outer;
     struct stat facts;
 } trail;
-
-static bool same_file(const struct stat *a, const struct stat *b) {
-    return a->st_mode && a->st_dev == b->st_dev && a->st_ino == b->st_ino;
-}
 
 static struct stat facts_of(const char *path) {
     struct stat facts;
@@ -39,7 +34,7 @@ static vs_status check_against_blocks(const search *s, const char *path, vs_erro
     char folder[PATH_MAX];
     vs_folder_of(path, folder);
     struct stat facts = facts_of(folder);
-    return same_file(&facts, &s->block_dir)
+    return vs_same_file(&facts, &s->block_dir)
                ? vs_fail(err, VS_ERR_OUTPUT,
                          "%s: a block file could replace it; give them another folder", path)
                : VS_OK;
@@ -47,16 +42,25 @@ static vs_status check_against_blocks(const search *s, const char *path, vs_erro
 
 static vs_status protect(const search *s, const char *path, const struct stat *facts,
                          vs_error *err) {
-    if (S_ISREG(facts->st_mode) && (same_file(facts, &s->out) || same_file(facts, &s->csv)))
+    if (S_ISREG(facts->st_mode) && (vs_same_file(facts, &s->out) || vs_same_file(facts, &s->csv)))
         return vs_fail(err, VS_ERR_OUTPUT, "%s: is an input; give the output another name", path);
     return check_against_blocks(s, path, err);
+}
+
+static vs_status make_known(search *s, uint64_t key, uint64_t file, vs_error *err) {
+    return !s->out.st_size || vs_list_push(&s->inputs->known, (vs_known_input){key, file})
+               ? VS_OK
+               : vs_no_memory(err);
 }
 
 static vs_status add_file(search *s, const char *path, const struct stat *facts, vs_error *err) {
     VS_TRY(protect(s, path, facts, err));
     if (snprintf(s->job.path, PATH_MAX, "%s", path) >= PATH_MAX)
         return vs_fail(err, VS_ERR_INPUT, "%.200s...: the path is too long", path);
-    s->job.file = vs_file_id(path, &s->memo);
+    s->job.file = vs_file_id(&s->inputs->locator, path);
+    s->job.place = vs_file_place(&s->inputs->locator, path);
+    VS_TRY(make_known(s, s->job.file, s->job.file, err));
+    VS_TRY(make_known(s, s->job.place, s->job.file, err));
     s->job.size = S_ISREG(facts->st_mode) ? (uint64_t)facts->st_size : 0;
     s->inputs->count++;
     s->inputs->bytes += s->job.size;
@@ -84,7 +88,7 @@ static vs_status add_path(search *s, const char *path, const trail *within, vs_e
 
 static vs_status add_folder(search *s, const char *folder, const trail *here, vs_error *err) {
     for (const trail *outer = here->outer; outer; outer = outer->outer)
-        if (same_file(&outer->facts, &here->facts)) return VS_OK;
+        if (vs_same_file(&outer->facts, &here->facts)) return VS_OK;
     struct dirent **entries;
     int count = scandir(folder, &entries, is_visible, by_bytes);
     if (count < 0) return vs_cannot_read(folder, errno, err);
@@ -103,10 +107,12 @@ static vs_status add_folder(search *s, const char *folder, const trail *here, vs
 static vs_status add_path(search *s, const char *path, const trail *within, vs_error *err) {
     VS_TRY(vs_settings_go_on(s->settings, err));
     trail here = {within, facts_of(path)};
-    if (S_ISDIR(here.facts.st_mode))
-        return within && same_file(&here.facts, &s->block_dir) ? VS_OK
-                                                               : add_folder(s, path, &here, err);
-    return !within || vs_is_structure_path(path) ? add_file(s, path, &here.facts, err) : VS_OK;
+    if (!S_ISDIR(here.facts.st_mode))
+        return !within || vs_is_structure_path(path) ? add_file(s, path, &here.facts, err) : VS_OK;
+    if (within && vs_same_file(&here.facts, &s->block_dir)) return VS_OK;
+    VS_TRY(make_known(s, vs_file_id(&s->inputs->locator, path), VS_FOLDER, err));
+    VS_TRY(make_known(s, vs_file_place(&s->inputs->locator, path), VS_FOLDER, err));
+    return add_folder(s, path, &here, err);
 }
 
 /* Lists are written both ways: beside their files, and by `find` from somewhere else. */
@@ -114,8 +120,13 @@ static vs_status add_listed(search *s, const char *folder, const char *entry, vs
     if (*entry == '/' || strcmp(folder, ".") == 0) return add_path(s, entry, NULL, err);
     char *beside = joined(folder, entry);
     if (!beside) return vs_no_memory(err);
-    bool from_here = access(beside, F_OK) != 0 && access(entry, F_OK) == 0;
-    vs_status status = add_path(s, from_here ? entry : beside, NULL, err);
+    bool missing = access(beside, F_OK) != 0, from_here = missing && access(entry, F_OK) == 0;
+    const char *path = from_here ? entry : beside;
+    vs_status status = add_path(s, path, NULL, err);
+    /* Which of the two is taken may differ between runs, if the file was away for one. */
+    if (!status && missing)
+        status = make_known(s, vs_file_place(&s->inputs->locator, from_here ? beside : entry),
+                            S_ISDIR(facts_of(path).st_mode) ? VS_FOLDER : s->job.file, err);
     free(beside);
     return status;
 }
@@ -164,6 +175,7 @@ vs_status vs_inputs_find(vs_inputs *inputs, const vs_settings *settings, vs_erro
                 .csv = facts_of(options->csv),
                 .block_dir = facts_of(options->block_dir)};
     *inputs = (vs_inputs){0};
+    VS_TRY(vs_locator_fill(&inputs->locator, options->out, err));
     VS_TRY(check_against_blocks(&s, options->out, err));
     VS_TRY(check_against_blocks(&s, options->csv, err));
     if (settings->analysis.radii) {
@@ -181,10 +193,12 @@ vs_status vs_inputs_find(vs_inputs *inputs, const vs_settings *settings, vs_erro
                        options->path_count   ? options->paths[0]
                        : options->list_count ? options->lists[0]
                                              : "the batch");
+    vs_known_inputs_sort(&inputs->known);
     return vs_spool_rewind(inputs->spool, err);
 }
 
 void vs_inputs_free(vs_inputs *inputs) {
     if (inputs->spool) fclose(inputs->spool);
     free(inputs->names.at);
+    free(inputs->known.at);
 }

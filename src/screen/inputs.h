@@ -2,12 +2,15 @@
 #ifndef VS_SCREEN_INPUTS_H
 #define VS_SCREEN_INPUTS_H
 
+#include "screen/identity.h"
 #include "screen/names.h"
 
 typedef struct {
     FILE *spool; /* a job for each, in an order that does not vary */
     uint64_t count, bytes;
     vs_names names; /* where there are block files to name */
+    vs_locator locator;
+    vs_known_inputs known; /* where there are earlier rows to match with them */
 } vs_inputs;
 
 /* Fails if an output would replace an input. Release with vs_inputs_free(), after a failure too. */

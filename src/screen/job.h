@@ -8,6 +8,7 @@
 
 typedef struct {
     uint64_t file;   /* as vs_file_id() */
+    uint64_t place;  /* as vs_file_place() */
     uint64_t size;   /* of the file when it was found */
     uint64_t probes; /* a bit for each to do; 0: there is no job */
     uint32_t frame;  /* 0: each that the file turns out to have */

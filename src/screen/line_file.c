@@ -11,9 +11,20 @@
 
 #define OPEN_FLAGS (O_CREAT | O_APPEND | O_CLOEXEC)
 
+static vs_status join(vs_line_file *file, const char *path, int behind, vs_error *err) {
+    int descriptor = fcntl(behind, F_DUPFD_CLOEXEC, 0);
+    if (descriptor < 0) return vs_cannot_write(path, errno, err);
+    *file = (vs_line_file){.path = path, .descriptor = descriptor};
+    return VS_OK;
+}
+
 vs_status vs_line_file_open(vs_line_file *file, const char *path, const vs_settings *settings,
                             vs_error *err) {
     struct stat named;
+    /* Others may write to what lies behind /dev/stdout, so it is neither read nor cut. */
+    int behind = vs_descriptor_behind(path);
+    if (behind >= 0 && lstat(path, &named) == 0 && !S_ISREG(named.st_mode))
+        return join(file, path, behind, err);
     bool special = stat(path, &named) == 0 && !S_ISREG(named.st_mode);
     int descriptor = open(path, OPEN_FLAGS | (special ? O_WRONLY : O_RDWR), 0666);
     if (descriptor < 0) return vs_cannot_write(path, errno, err);

@@ -1,20 +1,21 @@
 #include "screen/names.h"
 
+#include <errno.h>
 #include <inttypes.h>
+#include <unistd.h>
 
 #include "base/hash.h"
 #include "base/text.h"
+#include "output/json.h"
 
-#define LONGEST_STEM 180 /* leaves room for what vs_block_name() adds */
+#define LONGEST_STEM 180 /* leaves room for what vs_block_path() adds */
 
-uint64_t vs_file_id(const char *path, vs_folder_memo *memo) {
-    char folder[PATH_MAX];
-    vs_folder_of(path, folder);
-    if (strcmp(folder, memo->given) != 0) {
-        if (!realpath(folder, memo->real)) snprintf(memo->real, PATH_MAX, "%s", folder);
-        snprintf(memo->given, PATH_MAX, "%s", folder);
-    }
-    return vs_hash_text(basename(path), vs_hash_text(memo->real, 0));
+/* A row must be able to give the name of its block file, and JSON holds only UTF-8. */
+static void make_writable(char *stem) {
+    json_t *text = json_string(stem);
+    for (char *c = stem; *c && !text; c++)
+        if (*c & 0x80) *c = '~';
+    json_decref(text);
 }
 
 static void stem_of(const char *path, char stem[LONGEST_STEM + 1]) {
@@ -25,6 +26,7 @@ static void stem_of(const char *path, char stem[LONGEST_STEM + 1]) {
     length = VS_MIN(length, LONGEST_STEM);
     while (length && (name[length] & 0xc0) == 0x80) length--; /* not within a character */
     snprintf(stem, LONGEST_STEM + 1, "%.*s", (int)length, name);
+    make_writable(stem);
 }
 
 /* Some file systems ignore letter case. */
@@ -38,6 +40,13 @@ static uint64_t stem_key(const char *path) {
 
 vs_status vs_names_add(vs_names *names, const char *path, uint64_t file, vs_error *err) {
     return vs_list_push(names, (vs_name){stem_key(path), file}) ? VS_OK : vs_no_memory(err);
+}
+
+vs_status vs_names_add_block(vs_names *names, const char *block, uint64_t file, vs_error *err) {
+    char plain[NAME_MAX + 1];
+    size_t length = strcspn(block, "~@");
+    snprintf(plain, sizeof plain, "%.*s%s", (int)length, block, block[length] ? ".block" : "");
+    return vs_names_add(names, plain, file, err);
 }
 
 static int by_stem(const void *a, const void *b) {
@@ -60,8 +69,8 @@ bool vs_name_is_shared(const vs_names *names, const char *path) {
     return names->count && bsearch(&wanted, names->at, names->count, sizeof wanted, by_stem);
 }
 
-void vs_block_name(const vs_settings *settings, const vs_job *job, size_t frame, size_t probe,
-                   char name[NAME_MAX + 1]) {
+void vs_block_path(const vs_settings *settings, const vs_job *job, size_t frame, size_t probe,
+                   char path[VS_BLOCK_PATH_SIZE]) {
     char stem[LONGEST_STEM + 1], file[20] = "", of_frame[24] = "", of_probe[40] = "";
     stem_of(job->path, stem);
     /* A stem that holds one of these marks could pass for another's with its additions. */
@@ -75,6 +84,14 @@ void vs_block_name(const vs_settings *settings, const vs_job *job, size_t frame,
     else if (settings->probe_count > 1)
         snprintf(of_probe, sizeof of_probe, "@r%.15g", own->radius);
     uselocale(callers);
-    snprintf(name, NAME_MAX + 1, "%s%s%s%s%s", stem, file, of_frame, of_probe,
-             settings->options.block_extension);
+    snprintf(path, VS_BLOCK_PATH_SIZE, "%s/%s%s%s%s%s", settings->options.block_dir, stem, file,
+             of_frame, of_probe, settings->options.block_extension);
+}
+
+vs_status vs_block_remove(const vs_settings *settings, const vs_job *job, size_t frame,
+                          size_t probe, vs_error *err) {
+    if (!settings->options.block_dir) return VS_OK;
+    char path[VS_BLOCK_PATH_SIZE];
+    vs_block_path(settings, job, frame, probe, path);
+    return unlink(path) == 0 || errno == ENOENT ? VS_OK : vs_cannot_write(path, errno, err);
 }

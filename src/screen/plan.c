@@ -33,6 +33,9 @@ static vs_status add_job(planning *p, size_t frame, vs_error *err) {
         summary->done_earlier = ++summary->done;
         summary->failed += row->cause != 0;
         if (row->cause) p->earlier->failures->kinds[row->cause - 1].shown.count++;
+        if (row->cause && row->content)
+            VS_TRY(vs_block_remove(p->settings, &p->job, row->frame_count > 1 ? frame : 0, probe,
+                                   err));
     }
     if (!p->job.probes) return VS_OK;
     p->plan->job_count++;

@@ -3,7 +3,6 @@
 #define VS_SCREEN_PLAN_H
 
 #include "screen/earlier.h"
-#include "screen/inputs.h"
 
 typedef struct {
     FILE *spool; /* for fclose(), after a failure too */

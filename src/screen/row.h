@@ -8,11 +8,13 @@
 /* What a row keeps under "batch". */
 typedef struct {
     uint64_t file, content; /* as vs_file_id() and vs_hash_file() */
+    uint64_t place;         /* as vs_file_place(); 0 if the row has none */
     size_t frame, frame_count;
     double probe;
     const char *molecule; /* its label, which stands in the radius's place; or NULL */
     const char *settings;
-    const char *block; /* its name, or NULL */
+    const char *block;      /* its name, or NULL */
+    uint64_t block_content; /* as vs_hash_file(); 0 if the row has none */
     vs_status status;
 } vs_stamp;
 
