@@ -33,32 +33,39 @@ int vs_write_all(int file, const char *bytes, size_t size) {
     return 0;
 }
 
-static int write_and_close(int file, const char *bytes, size_t size) {
-    int cause = vs_write_all(file, bytes, size);
-    return close(file) != 0 && !cause ? errno : cause;
-}
-
 void vs_folder_of(const char *path, char folder[PATH_MAX]) {
     char copy[PATH_MAX];
     snprintf(copy, sizeof copy, "%s", path);
     snprintf(folder, PATH_MAX, "%s", dirname(copy));
 }
 
-static int replace(const char *path, const void *bytes, size_t size) {
+typedef struct {
+    const char *path;
+    vs_file_writer writer;
+    void *context;
+} writing;
+
+/* `file` is the outcome of the call just made to open it. */
+static vs_status write_and_close(const writing *w, int file, vs_error *err) {
+    if (file < 0) return vs_cannot_write(w->path, errno, err);
+    vs_status status = w->writer(w->context, file, err);
+    return close(file) != 0 && !status ? vs_cannot_write(w->path, errno, err) : status;
+}
+
+static vs_status replace(const writing *w, const char *target, vs_error *err) {
     static atomic_uint serial;
     char folder[PATH_MAX], draft[PATH_MAX + 48];
-    vs_folder_of(path, folder);
+    vs_folder_of(target, folder);
     int file;
     do {
         snprintf(draft, sizeof draft, "%s/.voidscope-%d-%u.part", folder, (int)getpid(),
                  atomic_fetch_add(&serial, 1));
         file = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     } while (file < 0 && errno == EEXIST);
-    if (file < 0) return errno;
-    int cause = write_and_close(file, bytes, size);
-    if (!cause && rename(draft, path) != 0) cause = errno;
-    if (cause) unlink(draft);
-    return cause;
+    vs_status status = write_and_close(w, file, err);
+    if (!status && rename(draft, target) != 0) status = vs_cannot_write(w->path, errno, err);
+    if (status && file >= 0) unlink(draft);
+    return status;
 }
 
 const char *vs_output_path(const char *path) {
@@ -83,20 +90,31 @@ int vs_descriptor_behind(const char *path) {
     return -1;
 }
 
-vs_status vs_write_file(const char *path, const void *bytes, size_t size, vs_error *err) {
+vs_status vs_write_file_by(const char *path, vs_file_writer writer, void *context, vs_error *err) {
     path = vs_output_path(path);
+    const writing w = {path, writer, context};
     struct stat old;
     char target[PATH_MAX];
-    int cause, descriptor = vs_descriptor_behind(path);
-    if (descriptor >= 0) {
-        cause = vs_write_all(descriptor, bytes, size);
-    } else if (stat(path, &old) == 0 && !S_ISREG(old.st_mode)) {
-        int file = open(path, O_WRONLY | O_CLOEXEC);
-        cause = file < 0 ? errno : write_and_close(file, bytes, size);
-    } else {
-        cause = replace(realpath(path, target) ? target : path, bytes, size);
-    }
-    return cause ? vs_cannot_write(path, cause, err) : VS_OK;
+    int descriptor = vs_descriptor_behind(path);
+    if (descriptor >= 0) return writer(context, descriptor, err);
+    if (stat(path, &old) == 0 && !S_ISREG(old.st_mode))
+        return write_and_close(&w, open(path, O_WRONLY | O_CLOEXEC), err);
+    return replace(&w, realpath(path, target) ? target : path, err);
+}
+
+typedef struct {
+    const char *path, *bytes;
+    size_t size;
+} contents;
+
+static vs_status write_contents(void *context, int file, vs_error *err) {
+    const contents *c = context;
+    int cause = vs_write_all(file, c->bytes, c->size);
+    return cause ? vs_cannot_write(c->path, cause, err) : VS_OK;
+}
+
+vs_status vs_write_file(const char *path, const void *bytes, size_t size, vs_error *err) {
+    return vs_write_file_by(path, write_contents, &(contents){path, bytes, size}, err);
 }
 
 vs_status vs_check_output(const char *path, const char *input, vs_error *err) {

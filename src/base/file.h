@@ -24,6 +24,10 @@ int vs_descriptor_behind(const char *path);
 /* The file appears whole or not at all. A pipe, a device or an open descriptor is written to. */
 vs_status vs_write_file(const char *path, const void *bytes, size_t size, vs_error *err);
 
+/* The same, for a file made piece by piece. The writer neither seeks nor closes. */
+typedef vs_status (*vs_file_writer)(void *context, int file, vs_error *err);
+vs_status vs_write_file_by(const char *path, vs_file_writer writer, void *context, vs_error *err);
+
 /* Zeroed facts are those of no file. */
 bool vs_same_file(const struct stat *a, const struct stat *b);
 
