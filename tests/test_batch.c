@@ -71,7 +71,7 @@ Test(batch, lists_may_be_untidy_and_relative_to_their_folder_or_to_ours) {
     make_inputs(3);
     scratch_file("in/with space.cif", small_cif(9));
     scratch_file("in/list",
-                 "\xef\xbb\xbfs0.cif\r\n\r\n# a note\n  with space.cif \nin/s1.cif\ns0.cif");
+                 "\xef\xbb\xbfs0.cif\r\n\r\n# a note\n  with space.cif \nin/s1.cif\rs0.cif");
     run_there(0, "echo in/s2.cif | voidscope batch --list in/list --list - --threads 1 "
                  "--out r.jsonl --csv r.csv");
     cr_expect_str_eq(run_there(0, "cut -d, -f2 r.csv").out,

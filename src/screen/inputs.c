@@ -150,8 +150,10 @@ static vs_status add_lines(search *s, const char *list, FILE *file, vs_error *er
         if (memchr(line, 0, (size_t)length))
             status = vs_fail(err, VS_ERR_INPUT,
                              "%s: is not a list; give UTF-8 text with a path on each line", list);
-        const char *entry = trimmed(line);
-        if (!status && *entry && *entry != '#') status = add_listed(s, folder, entry, err);
+        for (char *rest = line; rest && !status;) {
+            const char *entry = trimmed(strsep(&rest, "\r"));
+            if (*entry && *entry != '#') status = add_listed(s, folder, entry, err);
+        }
     }
     if (!status && !feof(file)) status = vs_cannot_read(list, errno, err);
     free(line);
