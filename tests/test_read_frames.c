@@ -29,6 +29,11 @@ Test(read_frames, each_model_of_an_mmcif_is_a_frame) {
                 0.3);
 }
 
+Test(read_frames, the_samples_hold_two_frames) {
+    expect_salt("tests/data/models.cif", 2, 2, 10, 0.4);
+    expect_salt("tests/data/steps.vasp", 2, 2, 8, 0.4);
+}
+
 Test(read_frames, models_that_are_mixed_up_are_refused) {
     expect_refused("x.cif", MMCIF_HEAD "Na 0 0 0 1\nNa 0 0 0 2\nCl 3 0 0 1\n",
                    "line 16: model '1' follows model '2'");
