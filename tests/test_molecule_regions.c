@@ -204,10 +204,16 @@ static bool is_blocked(const vs_result *result, const vs_frame *frame, const vec
     return false;
 }
 
-/* Inserts as a Monte Carlo code would, off the grid. Gives the volumes in which the molecule fits,
- * and is blocked. With the anchor near the cell's corner it is in LTA's sodalite cage. */
-static void insert(const vs_result *result, const vs_structure *structure, const vs_radii *radii,
-                   const vs_probe *probe, int trials, double volumes[2], size_t *misjudged) {
+typedef struct {
+    double fitting, trapped, trapped_and_blocked, free_and_blocked; /* Å³ */
+} insertions;
+
+/* As a Monte Carlo code would, off the grid, within half a cell of the origin. */
+static insertions insert(const vs_result *result, const vs_structure *structure,
+                         const vs_radii *radii, const vs_probe *probe,
+                         bool (*is_trapped)(const vs_frame *, const vec3 *sites)) {
+    const int trials = 150000;
+    insertions sums = {0};
     vs_framework framework;
     vs_clearance field;
     vs_body body;
@@ -217,7 +223,6 @@ static void insert(const vs_result *result, const vs_structure *structure, const
     MUST(vs_clearance_fill(&field, &framework, work, &err));
     MUST(vs_body_fill(&body, probe, &err));
     const vs_frame *frame = &framework.frame;
-    volumes[0] = volumes[1] = 0, *misjudged = 0;
     for (uint64_t random = 1, trial = 0; trial < (uint64_t)trials; trial++) {
         vs_stance stance = vs_random_stance(&body, &random);
         vec3 at, sites[VS_MAX_SITES];
@@ -230,13 +235,22 @@ static void insert(const vs_result *result, const vs_structure *structure, const
             fitting++;
         if (fitting < body.count) continue;
         bool blocked = is_blocked(result, frame, sites, body.count);
-        volumes[0] += frame->volume / trials;
-        volumes[1] += blocked * frame->volume / trials;
-        *misjudged += blocked != (vec_length(stance.position) < 2.5);
+        double share = frame->volume / trials;
+        sums.fitting += share;
+        if (is_trapped(frame, sites)) sums.trapped += share;
+        if (blocked)
+            *(is_trapped(frame, sites) ? &sums.trapped_and_blocked : &sums.free_and_blocked) +=
+                share;
     }
     vs_clearance_free(&field);
     vs_framework_free(&framework);
     vs_pool_free(work.pool);
+    return sums;
+}
+
+static bool in_sodalite_cage(const vs_frame *frame, const vec3 *sites) {
+    (void)frame;
+    return vec_length(*sites) < 2.5;
 }
 
 Test(molecules, insertions_find_the_same_volume_and_are_blocked_only_in_the_cage) {
@@ -248,29 +262,38 @@ Test(molecules, insertions_find_the_same_volume_and_are_blocked_only_in_the_cage
     vs_options options = with_molecule(probe, 0.35);
     options.angle_step = 45;
     vs_result *result = analyse_on(2, structure, options);
-    double volumes[2];
-    size_t misjudged;
-    insert(result, structure, radii, probe, 150000, volumes, &misjudged);
-    EXPECT_NEAR(volume_of(result), volumes[0], 0.03 * volumes[0]);
-    cr_expect(volumes[1] > 0 && !misjudged && vs_result_summary(result)->unblocked == 0);
+    insertions sums = insert(result, structure, radii, probe, in_sodalite_cage);
+    EXPECT_NEAR(volume_of(result), sums.fitting, 0.03 * sums.fitting);
+    cr_expect(sums.trapped > 0 && sums.trapped_and_blocked == sums.trapped &&
+              sums.free_and_blocked == 0 && vs_result_summary(result)->unblocked == 0);
     vs_result_free(result);
     vs_radii_free(radii);
     vs_structure_free(structure);
     vs_probe_free(probe);
 }
 
-/* Between four columns of atoms, a pair that lies along c slides on. One that lies across is caught
- * where the columns have their waists, and its sites are where free ones pass. */
+static bool straddles_a_side(const vs_frame *frame, const vec3 *sites) {
+    vec3 first = vs_fractional(frame, sites[0]), second = vs_fractional(frame, sites[1]);
+    return floor(first.x) != floor(second.x) || floor(first.y) != floor(second.y);
+}
+
+/* Cages have wide windows along c, and narrow ones at their sides. A pair of atoms slides along c,
+ * or is caught with one atom on each side of a narrow window, where free ones may be too. */
 Test(molecules, what_shares_space_with_free_molecules_is_left_and_reported) {
-    crystal c = box_crystal(4.6, 4.6, 4.2, 1.7);
+    crystal c = box_crystal(5, 5, 3.6, 1.7);
     add_atom(&c, 0, 0, 0, 0);
-    vs_probe *pair = probe_with(2, (vs_ball[]){{vec(0, 0, 0), 1.5}, {vec(3.2, 0, 0), 1.5}}, "");
-    vs_result *result = analyse(&c, with_molecule(pair, 0.25));
+    vs_probe *pair = probe_with(2, (vs_ball[]){{vec(0, 0, 0), 1.4}, {vec(3.1, 0, 0), 1.4}}, "");
+    vs_structure *structure = structure_of(&c);
+    vs_radii radii = radii_of(&c);
+    vs_result *result = analyse(&c, with_molecule(pair, 0.15));
     const vs_summary *summary = vs_result_summary(result);
-    cr_expect(summary->channel_count && summary->pocket_count && summary->unblocked > 0 &&
-                  warns(result, "not blocked"),
-              "%zu channels, %zu pockets, %g unblocked", summary->channel_count,
-              summary->pocket_count, summary->unblocked);
+    insertions sums = insert(result, structure, &radii, pair, straddles_a_side);
+    cr_expect(summary->channel_count == 1 && summary->pocket_count == 2 &&
+              warns(result, "not blocked"));
+    cr_expect(sums.trapped > 0 && sums.free_and_blocked == 0);
+    EXPECT_NEAR(summary->volume.inaccessible, sums.trapped, 0.2 * sums.trapped);
+    EXPECT_NEAR(summary->unblocked, 1 - sums.trapped_and_blocked / sums.trapped, 0.05);
     vs_result_free(result);
+    vs_structure_free(structure);
     vs_probe_free(pair);
 }

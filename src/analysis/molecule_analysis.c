@@ -162,7 +162,7 @@ static vs_status run(analysis *a, vs_error *err) {
     timings->refinement = lap(a, "refinement");
     double *unblocked = vs_new_array(double, a->flood.basins.count + a->hollows.count);
     if (!unblocked) return vs_no_memory(err);
-    vs_status status = vs_block_basins(&a->flood, &a->hollows, work_of(a, "pocket", 0.1),
+    vs_status status = vs_block_basins(&a->flood, &a->walls, &a->hollows, work_of(a, "pocket", 0.1),
                                        &a->result->spheres, unblocked, err);
     timings->blocking = lap(a, "blocking");
     if (!status) status = describe_regions(a, unblocked, err);

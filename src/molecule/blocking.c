@@ -3,11 +3,13 @@
 #include "molecule/blocking.h"
 
 #include "molecule/cover.h"
+#include "molecule/escapes.h"
 
 #define TASKS 256
 
 typedef struct {
     const vs_molecule_flood *flood;
+    const vs_walls *walls;
     vs_site_map free_sites;
     vs_cover_rules rules;
     vs_shift reach; /* in steps */
@@ -233,8 +235,11 @@ static vs_status block_all(blocking *b, vs_work work, vs_spheres *spheres, vs_er
     if (!(b->of_pockets = vs_new_array(vs_balls, b->count)) ||
         (has_channels && !vs_site_map_begin(&b->free_sites, (vs_shift){{0}}, size)))
         return vs_no_memory(err);
-    if (has_channels)
-        VS_TRY(vs_work_run(vs_work_share(work, "free sites", 0.5), TASKS, map_free_sites, b, err));
+    if (has_channels) {
+        vs_work mapping = vs_work_share(work, "free sites", 0.25);
+        VS_TRY(vs_work_run(mapping, TASKS, map_free_sites, b, err));
+        VS_TRY(vs_walk_channels(b->flood, b->walls, mapping, &b->free_sites, err));
+    }
     VS_TRY(vs_work_run(vs_work_share(work, "pocket", has_channels ? 0.5 : 1), b->count,
                        block_pocket, b, err));
     for (size_t i = 0; i < b->count; i++) {
@@ -247,9 +252,10 @@ static vs_status block_all(blocking *b, vs_work work, vs_spheres *spheres, vs_er
     return VS_OK;
 }
 
-vs_status vs_block_basins(const vs_molecule_flood *flood, vs_hollows *hollows, vs_work work,
-                          vs_spheres *spheres, double *unblocked, vs_error *err) {
-    blocking b = {.flood = flood, .hollows = hollows, .unblocked = unblocked};
+vs_status vs_block_basins(const vs_molecule_flood *flood, const vs_walls *walls,
+                          vs_hollows *hollows, vs_work work, vs_spheres *spheres, double *unblocked,
+                          vs_error *err) {
+    blocking b = {.flood = flood, .walls = walls, .hollows = hollows, .unblocked = unblocked};
     vs_status status = block_all(&b, work, spheres, err);
     for (size_t i = 0; b.of_pockets && i < b.count; i++) free(b.of_pockets[i].at);
     free(b.of_pockets);

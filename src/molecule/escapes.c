@@ -12,6 +12,7 @@
 #define MOST_WALKS 4000
 #define WALKS_PER_VOLUME 0.5 /* Å⁻³ of the bricks that a basin has a part in */
 #define FINDS_IN_WALK 4
+#define MOST_WALKS_FOR_TRAIL 256
 #define WALKS_IN_TASK 8
 
 typedef struct {
@@ -21,10 +22,11 @@ typedef struct {
 } walk;
 
 typedef struct {
-    vs_molecule_flood *flood;
+    const vs_molecule_flood *flood;
     const vs_walls *walls;
     uint32_t *walks_taken; /* by the basin of which each label was the first */
     VS_LIST(walk) walks;
+    vs_site_map *trail; /* if set, walks mark this and look for no other basin */
 } search;
 
 /* In the image of its basin that it is in, seen from the image in which the walk began. */
@@ -86,6 +88,14 @@ static vs_stance starting_stance(const vs_molecule_flood *flood, const walk *w, 
     return vs_renumbered(body, &stance, w->number % body->symmetry_count);
 }
 
+static bool take_note(const search *s, vs_walker *walker, walk *w) {
+    if (!s->trail) return look_around(s->flood, walker, w);
+    for (size_t i = 0; i < walker->body->count; i++)
+        vs_mark_sites(s->trail,
+                      shift_nearest(vec_times(walker->atoms[i], &s->flood->layout->per_step)), 1);
+    return false;
+}
+
 static void take_walk(const search *s, walk *w) {
     uint64_t random = (uint64_t)w->from << 32 | w->number;
     vs_walker walker = {.walls = s->walls, .body = &s->flood->layout->poses->body};
@@ -94,12 +104,12 @@ static void take_walk(const search *s, walk *w) {
     for (int step = 0; step < STEPS_IN_WALK;) {
         /* A drag ends against a wall, and the grid's configurations lie where there is room. */
         for (int end = step + STEPS_IN_CLIMB; step < end && vs_walker_climb(&walker); step++)
-            if (look_around(s->flood, &walker, w)) return;
+            if (take_note(s, &walker, w)) return;
         size_t atom = (size_t)(vs_next_random(&random) * (double)walker.body->count);
         vec3 heading = vs_random_heading(&random);
         for (int end = step + STEPS_IN_DRAG, stalls = 0; step < end && stalls < STALLS_IN_DRAG;) {
             stalls += vs_walker_drag(&walker, atom, heading) < STALLED;
-            if (++step % STEPS_BETWEEN_LOOKS == 0 && look_around(s->flood, &walker, w)) return;
+            if (++step % STEPS_BETWEEN_LOOKS == 0 && take_note(s, &walker, w)) return;
         }
     }
 }
@@ -113,30 +123,37 @@ static vs_status take_walks(void *context, size_t task, vs_error *err) {
     return VS_OK;
 }
 
-/* Each round has more walks from fewer basins, since most are slivers that the first walk joins. */
-static bool plan_walks(search *s, size_t index) {
-    const vs_molecule_flood *flood = s->flood;
-    const vs_basin *basin = &flood->basins.at[index];
-    if (index == 0 && basin->loops.count == 3) return true;
-    uint32_t taken = 0, bricks = 0;
-    for (size_t i = 0; i < basin->label_count; i++) {
-        taken = VS_MAX(taken, s->walks_taken[basin->labels[i]]);
-        bricks += !i || flood->labels[basin->labels[i]]->domain !=
-                            flood->labels[basin->labels[i - 1]]->domain;
-    }
+static uint32_t walks_due(const vs_molecule_flood *flood, const vs_basin *basin) {
+    uint32_t bricks = 1;
+    for (size_t i = 1; i < basin->label_count; i++)
+        bricks +=
+            flood->labels[basin->labels[i]]->domain != flood->labels[basin->labels[i - 1]]->domain;
     double volume = 64 * fabs(mat_determinant(&flood->layout->step)) * bricks;
-    uint32_t due = (uint32_t)fmin(LEAST_WALKS + WALKS_PER_VOLUME * volume, MOST_WALKS);
-    for (uint32_t end = VS_MIN(due, 3 * taken + 1); taken < end; taken++) {
-        uint64_t random = (uint64_t)taken << 32 | *basin->labels;
+    return (uint32_t)fmin(LEAST_WALKS + WALKS_PER_VOLUME * volume, MOST_WALKS);
+}
+
+static bool add_walks(search *s, const vs_basin *basin, uint32_t first, uint32_t end) {
+    for (uint32_t number = first; number < end; number++) {
+        uint64_t random = (uint64_t)number << 32 | *basin->labels;
         size_t pick = (size_t)(vs_next_random(&random) * (double)basin->label_count);
-        if (!vs_list_push(&s->walks, (walk){.from = basin->labels[pick], .number = taken}))
+        if (!vs_list_push(&s->walks, (walk){.from = basin->labels[pick], .number = number}))
             return false;
     }
-    s->walks_taken[*basin->labels] = taken;
     return true;
 }
 
-static vs_status walk_in_rounds(search *s, vs_work work, vs_error *err) {
+/* Each round has more walks from fewer basins, since most are slivers that the first walk joins. */
+static bool plan_walks(search *s, size_t index) {
+    const vs_basin *basin = &s->flood->basins.at[index];
+    if (index == 0 && basin->loops.count == 3) return true;
+    uint32_t taken = 0, due = walks_due(s->flood, basin);
+    for (size_t i = 0; i < basin->label_count; i++)
+        taken = VS_MAX(taken, s->walks_taken[basin->labels[i]]);
+    s->walks_taken[*basin->labels] = VS_MIN(due, 3 * taken + 1);
+    return add_walks(s, basin, taken, s->walks_taken[*basin->labels]);
+}
+
+static vs_status walk_in_rounds(search *s, vs_molecule_flood *flood, vs_work work, vs_error *err) {
     for (;; work.effort *= 0.8) {
         s->walks.count = 0;
         for (size_t i = 0; i < s->flood->basins.count; i++)
@@ -147,16 +164,32 @@ static vs_status walk_in_rounds(search *s, vs_work work, vs_error *err) {
         bool joined = false;
         for (const walk *w = s->walks.at; w < s->walks.at + s->walks.count; w++)
             for (int i = 0; i < w->find_count; i++, joined = true)
-                vs_sets_join(&s->flood->sets, w->from, w->finds[i].owner, w->finds[i].shift);
-        if (joined) VS_TRY(vs_gather_basins(s->flood, err));
+                vs_sets_join(&flood->sets, w->from, w->finds[i].owner, w->finds[i].shift);
+        if (joined) VS_TRY(vs_gather_basins(flood, err));
     }
 }
 
 vs_status vs_find_escapes(vs_molecule_flood *flood, const vs_walls *walls, vs_work work,
                           vs_error *err) {
-    search s = {flood, walls, vs_new_array(uint32_t, flood->label_count), {0}};
-    vs_status status = s.walks_taken ? walk_in_rounds(&s, work, err) : vs_no_memory(err);
+    search s = {flood, walls, .walks_taken = vs_new_array(uint32_t, flood->label_count)};
+    vs_status status = s.walks_taken ? walk_in_rounds(&s, flood, work, err) : vs_no_memory(err);
     free(s.walks_taken);
+    free(s.walks.at);
+    return status;
+}
+
+vs_status vs_walk_channels(const vs_molecule_flood *flood, const vs_walls *walls, vs_work work,
+                           vs_site_map *sites, vs_error *err) {
+    search s = {flood, walls, .trail = sites};
+    bool planned = true;
+    for (size_t i = 0; i < flood->basins.count && planned; i++) {
+        const vs_basin *basin = &flood->basins.at[i];
+        uint32_t due = basin->loops.count ? walks_due(flood, basin) : 0;
+        planned = add_walks(&s, basin, 0, VS_MIN(due, MOST_WALKS_FOR_TRAIL));
+    }
+    vs_status status =
+        planned ? vs_work_run(work, vs_ceil_div(s.walks.count, WALKS_IN_TASK), take_walks, &s, err)
+                : vs_no_memory(err);
     free(s.walks.at);
     return status;
 }

@@ -8,8 +8,14 @@
 
 #include "grid/molecule_walls.h"
 #include "molecule/flood.h"
+#include "molecule/site_map.h"
 
 vs_status vs_find_escapes(vs_molecule_flood *flood, const vs_walls *walls, vs_work work,
                           vs_error *err);
+
+/* Marks where the sites of molecules go that walk from the channels. That fills in the tips and the
+ * narrows that have no configuration of the grid. */
+vs_status vs_walk_channels(const vs_molecule_flood *flood, const vs_walls *walls, vs_work work,
+                           vs_site_map *sites, vs_error *err);
 
 #endif
