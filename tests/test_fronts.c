@@ -1,6 +1,6 @@
 /* Fast marching against distances that are known, and fronts against the flood fill. */
 #include "crystals.h"
-#include "regions/fronts.h"
+#include "path/fronts.h"
 
 static const mat3 skewed = {{{{12, 0, 0}}, {{-7, 10, 0}}, {{8, 5, 9}}}};
 

@@ -3,8 +3,8 @@
 #define VS_TESTS_MOLECULE_SUPPORT_H
 
 #include "geometry/clearance.h"
-#include "grid/molecule_grid.h"
 #include "grid_support.h"
+#include "molecule/grid.h"
 
 /* A radius, a name or a path; or else the text of a file, if it has a { or a line break. */
 vs_probe *probe_of(const char *source);

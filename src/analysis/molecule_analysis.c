@@ -3,9 +3,9 @@
 #include "analysis/grid_stage.h"
 #include "analysis/molecule_memory.h"
 #include "base/system.h"
-#include "grid/molecule_grid.h"
 #include "molecule/blocking.h"
 #include "molecule/escapes.h"
+#include "molecule/grid.h"
 
 #define COARSE_GAP 0.1 /* Å */
 

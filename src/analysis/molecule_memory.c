@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "grid/molecule_grid.h"
+#include "molecule/grid.h"
 #include "molecule/hollows.h"
 #include "molecule/walker.h"
 

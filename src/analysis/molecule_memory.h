@@ -3,7 +3,7 @@
 #define VS_ANALYSIS_MOLECULE_MEMORY_H
 
 #include "analysis/engine.h"
-#include "grid/molecule_walls.h"
+#include "molecule/walls.h"
 
 #define VS_OPEN_SAMPLES 256
 

@@ -3,7 +3,7 @@
 #include "analysis/grid_stage.h"
 #include "base/system.h"
 #include "measure/measures.h"
-#include "regions/fronts.h"
+#include "path/fronts.h"
 
 /* From measurements on zeolites and MOFs. */
 #define NETWORK_SECONDS_PER_ATOM 1e-5

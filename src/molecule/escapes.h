@@ -6,9 +6,9 @@
 #ifndef VS_MOLECULE_ESCAPES_H
 #define VS_MOLECULE_ESCAPES_H
 
-#include "grid/molecule_walls.h"
 #include "molecule/flood.h"
 #include "molecule/site_map.h"
+#include "molecule/walls.h"
 
 vs_status vs_find_escapes(vs_molecule_flood *flood, const vs_walls *walls, vs_work work,
                           vs_error *err);

@@ -7,8 +7,8 @@
 #define VS_MOLECULE_HOLLOWS_H
 
 #include "blocking/outline.h"
-#include "grid/molecule_walls.h"
 #include "molecule/flood.h"
+#include "molecule/walls.h"
 
 #define VS_HOLLOWS_BYTES_PER_ATOM 4000
 

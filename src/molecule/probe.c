@@ -3,8 +3,8 @@
 
 #include "base/text.h"
 #include "blocking/enclosing_ball.h"
-#include "formats/probe_file.h"
 #include "molecule/body.h"
+#include "molecule/probe_file.h"
 
 #define MOST_REACH 30.0 /* Å */
 #define CENTRING_STEPS 2000

@@ -3,7 +3,7 @@
 #ifndef VS_MOLECULE_WALKER_H
 #define VS_MOLECULE_WALKER_H
 
-#include "grid/molecule_walls.h"
+#include "molecule/walls.h"
 
 typedef struct {
     const vs_walls *walls;

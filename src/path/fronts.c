@@ -1,4 +1,4 @@
-#include "regions/fronts.h"
+#include "path/fronts.h"
 
 static bool note_loop(void *loops, const vs_meeting *meeting) {
     vs_add_loop(loops, meeting->shift);

@@ -1,8 +1,8 @@
 /* The framework as a molecule's atoms meet it. The cell is cut into rooms, and each lists the
  * walls, which are framework atoms, that can have the least power for an atom in or just outside
  * it. */
-#ifndef VS_GRID_MOLECULE_WALLS_H
-#define VS_GRID_MOLECULE_WALLS_H
+#ifndef VS_MOLECULE_WALLS_H
+#define VS_MOLECULE_WALLS_H
 
 #include "base/work.h"
 #include "geometry/framework.h"

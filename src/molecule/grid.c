@@ -1,4 +1,4 @@
-#include "grid/molecule_grid.h"
+#include "molecule/grid.h"
 
 #include <float.h>
 #include <limits.h>

@@ -1,5 +1,5 @@
 /* The crystal on which a device shows that it computes a molecule's grid as the host does. */
-#include "grid/molecule_grid.h"
+#include "molecule/grid.h"
 
 typedef struct {
     vs_molecule_grid grid; /* first, so that the task leads back to the trial */

@@ -1,4 +1,4 @@
-#include "formats/probe_file.h"
+#include "molecule/probe_file.h"
 
 #include <jansson.h>
 #include <stdio.h>

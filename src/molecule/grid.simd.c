@@ -1,5 +1,5 @@
 /* cl/molecule_grid.cl as compiled for the host. */
-#include "grid/molecule_grid.h"
+#include "molecule/grid.h"
 
 #include "grid/host_prelude.h"
 

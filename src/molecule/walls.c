@@ -1,4 +1,4 @@
-#include "grid/molecule_walls.h"
+#include "molecule/walls.h"
 
 #include <limits.h>
 

@@ -1,8 +1,8 @@
 /* The grid's pieces by front propagation, as Martin and others (2012) found them before they turned
  * to a flood fill: a front spreads from each point that none has reached, and one that meets its
  * own periodic image has a loop. */
-#ifndef VS_REGIONS_FRONTS_H
-#define VS_REGIONS_FRONTS_H
+#ifndef VS_PATH_FRONTS_H
+#define VS_PATH_FRONTS_H
 
 #include "path/march.h"
 #include "regions/flood_fill.h"

@@ -1,6 +1,6 @@
 /* Probe files: JSON with atoms and joints, or XYZ. docs/molecules.md has the format. */
-#ifndef VS_FORMATS_PROBE_FILE_H
-#define VS_FORMATS_PROBE_FILE_H
+#ifndef VS_MOLECULE_PROBE_FILE_H
+#define VS_MOLECULE_PROBE_FILE_H
 
 #include "crystal/radii.h"
 #include "molecule/probe.h"

@@ -1,11 +1,11 @@
 /* The cost grid of a hard molecule: what cl/molecule_grid.cl is given. */
-#ifndef VS_GRID_MOLECULE_GRID_H
-#define VS_GRID_MOLECULE_GRID_H
+#ifndef VS_MOLECULE_GRID_H
+#define VS_MOLECULE_GRID_H
 
 #include "../../cl/molecule_grid.h"
 #include "base/simd.h"
-#include "grid/molecule_walls.h"
 #include "molecule/bricks.h"
+#include "molecule/walls.h"
 
 #define VS_MOST_WORDS_IN_LAYER (1 << 14)
 
