@@ -210,9 +210,8 @@ typedef struct {
 
 /* As a Monte Carlo code would, off the grid, within half a cell of the origin. */
 static insertions insert(const vs_result *result, const vs_structure *structure,
-                         const vs_radii *radii, const vs_probe *probe,
+                         const vs_radii *radii, const vs_probe *probe, int trials,
                          bool (*is_trapped)(const vs_frame *, const vec3 *sites)) {
-    const int trials = 150000;
     insertions sums = {0};
     vs_framework framework;
     vs_clearance field;
@@ -262,7 +261,7 @@ Test(molecules, insertions_find_the_same_volume_and_are_blocked_only_in_the_cage
     vs_options options = with_molecule(probe, 0.35);
     options.angle_step = 45;
     vs_result *result = analyse_on(2, structure, options);
-    insertions sums = insert(result, structure, radii, probe, in_sodalite_cage);
+    insertions sums = insert(result, structure, radii, probe, 150000, in_sodalite_cage);
     EXPECT_NEAR(volume_of(result), sums.fitting, 0.03 * sums.fitting);
     cr_expect(sums.trapped > 0 && sums.trapped_and_blocked == sums.trapped &&
               sums.free_and_blocked == 0 && vs_result_summary(result)->unblocked == 0);
@@ -287,7 +286,8 @@ Test(molecules, what_shares_space_with_free_molecules_is_left_and_reported) {
     vs_radii radii = radii_of(&c);
     vs_result *result = analyse(&c, with_molecule(pair, 0.15));
     const vs_summary *summary = vs_result_summary(result);
-    insertions sums = insert(result, structure, &radii, pair, straddles_a_side);
+    /* Only one insertion in 6000 is trapped. */
+    insertions sums = insert(result, structure, &radii, pair, 2000000, straddles_a_side);
     cr_expect(summary->channel_count == 1 && summary->pocket_count == 2 &&
               warns(result, "not blocked"));
     cr_expect(sums.trapped > 0 && sums.free_and_blocked == 0);
