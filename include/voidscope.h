@@ -185,8 +185,9 @@ typedef enum { VS_SEGMENT_FLOOD, VS_SEGMENT_FMM } vs_segment;
 /** Told the share of the work done, from any thread but one at a time. Non-zero cancels. */
 typedef int (*vs_progress_fn)(double share, void *user);
 
-/** What a result holds besides its figures. */
-enum { VS_KEEP_TRACE = 1 };
+/** What a result holds besides its figures. GRIDS: the energies, and the regions of all but a hard
+ *  sphere, at each grid point, for exported grids and reports. */
+enum { VS_KEEP_TRACE = 1, VS_KEEP_GRIDS = 2 };
 
 #define VS_DEFAULT_PROBE_RADIUS 1.825 /* methane */
 

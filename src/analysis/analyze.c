@@ -1,4 +1,6 @@
 /* Checks what is asked, and makes the result around an analysis. */
+#include "analysis/analyze.h"
+
 #include "analysis/molecule_analysis.h"
 #include "analysis/sphere_analysis.h"
 #include "molecule/configurations.h"
@@ -8,7 +10,7 @@
 #define WIDEST_ANGLE_STEP 60.0
 #define MOST_DEFAULT_POINTS 1e9 /* a cell that is mostly vacuum gets a wider one */
 
-static vs_status check_options(const vs_options *options, vs_error *err) {
+vs_status vs_check_analysis_options(const vs_options *options, vs_error *err) {
     if (!(options->probe_radius >= 0 && options->probe_radius <= VS_MAX_RADIUS))
         return vs_fail(err, VS_ERR_ARGUMENT, "the probe's radius is %g, but must be from 0 to %g Å",
                        options->probe_radius, VS_MAX_RADIUS);
@@ -25,7 +27,7 @@ static vs_status check_options(const vs_options *options, vs_error *err) {
             err, VS_ERR_ARGUMENT,
             "fast marching segments only a sphere's grid, and the probe %s is a molecule",
             options->probe->name);
-    if (options->measures > VS_MEASURE_ALL || options->keep > VS_KEEP_TRACE ||
+    if (options->measures > VS_MEASURE_ALL || options->keep > (VS_KEEP_TRACE | VS_KEEP_GRIDS) ||
         (unsigned)options->jit > VS_JIT_AUTO || (unsigned)options->kernel > VS_KERNEL_ALL_ATOMS ||
         (unsigned)options->segment > VS_SEGMENT_FMM)
         return vs_fail(err, VS_ERR_ARGUMENT,
@@ -79,6 +81,7 @@ static vs_status fill(vs_engine *engine, const vs_structure *structure, vs_optio
         (uint64_t)summary->shape[0] * (uint64_t)summary->shape[1] * (uint64_t)summary->shape[2];
     summary->timings.read = structure->read_time;
     VS_TRY(vs_structure_copy_facts(structure, &result->structure, err));
+    if (!vs_list_extend(&result->structure->atoms, &structure->atoms)) return vs_no_memory(err);
     for (size_t i = 0; i < structure->warnings.count; i++)
         VS_TRY(vs_warn(&result->warnings, err, "%s", structure->warnings.at[i]));
 
@@ -97,7 +100,7 @@ vs_status vs_analyze(vs_engine *engine, const vs_structure *structure, const vs_
     vs_options options = VS_OPTIONS_INIT;
     *out = NULL;
     VS_TRY(vs_take_options(given, &options, sizeof options, err));
-    VS_TRY(check_options(&options, err));
+    VS_TRY(vs_check_analysis_options(&options, err));
     vs_result *result = calloc(1, sizeof *result);
     if (!result) return vs_no_memory(err);
     vs_status status = fill(engine, structure, &options, result, err);

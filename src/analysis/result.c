@@ -9,6 +9,8 @@ void vs_result_free(vs_result *result) {
     free(result->spheres.at);
     free(result->devices.at);
     free(result->pore_sizes);
+    free(result->energy_grid);
+    free(result->region_grid);
     vs_warnings_free(&result->warnings);
     vs_trace_free(result->trace);
     free(result->radii.source);

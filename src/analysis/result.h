@@ -8,13 +8,17 @@
 
 struct vs_result {
     vs_summary summary;
-    vs_structure *structure; /* without its atoms */
-    vs_region *regions;      /* channels, then pockets */
+    vs_structure *structure;
+    vs_region *regions; /* channels, then pockets */
     vs_spheres spheres;
     VS_LIST(vs_device_use) devices;
     double *pore_sizes;
     vs_warnings warnings;
     vs_trace *trace;
+
+    /* With VS_KEEP_GRIDS, on the summary's grid with a fastest, else NULL: kJ/mol; and n in the
+     * n-th channel, -n in the n-th pocket, 0 where closed. A hard sphere needs neither. */
+    float *energy_grid, *region_grid;
 
     /* The settings that the summary lacks. */
     vs_radii radii;

@@ -102,6 +102,6 @@ const cli_option cli_analysis_options[] = {
     {"threads", "N", "Host threads (one for each usable core)", "a whole number from 1 up",
      cli_take_count, AT(engine.threads)},
     {"memory", "SIZE", "Stay under this, such as 2G, or refuse at once (what is free)",
-     "a size, such as 500M or 2G", cli_take_bytes, AT(engine.memory)},
+     "a size with its unit, such as 500M or 2G", cli_take_bytes, AT(engine.memory)},
     {0},
 };

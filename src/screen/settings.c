@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "analysis/analyze.h"
 #include "base/hash.h"
 #include "base/text.h"
 #include "crystal/radii.h"
@@ -103,6 +104,12 @@ vs_status vs_settings_fill(vs_settings *s, const vs_batch_options *given, vs_err
     if (!options->block_extension) options->block_extension = ".block";
     if (!options->probe_count) VS_TRY(add_probe(s, s->analysis.probe, err));
     for (size_t i = 0; i < options->probe_count; i++) VS_TRY(add_probe(s, options->probes[i], err));
+    for (size_t i = 0; i < s->probe_count; i++) {
+        vs_options one = s->analysis;
+        one.probe = s->probes[i].molecule;
+        one.probe_radius = s->probes[i].radius;
+        VS_TRY(vs_check_analysis_options(&one, err));
+    }
     vs_text text = {0};
     describe(s, &text);
     s->text = text.at;
