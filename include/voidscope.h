@@ -271,6 +271,8 @@ typedef struct {
     const vs_probe_info *molecule; /* NULL for a sphere */
     size_t orientations, shapes;
     double unblocked; /* the share of trapped configurations that no sphere blocks */
+
+    double included_along[3]; /* diameter of the largest sphere on the way of each `free_along` */
 } vs_summary;
 
 typedef struct vs_result vs_result;

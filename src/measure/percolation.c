@@ -112,8 +112,8 @@ void vs_measure_diameters(const vs_percolation *percolation, const vs_regions *r
         for (int loop = 0; loop < opening->loops.count; loop++)
             for (int k = 0; k < 3; k++)
                 if (opening->loops.at[loop].at[k])
-                    summary->free_along[k] =
-                        fmax(summary->free_along[k], vs_diameter(opening->radius));
+                    take_opening(opening->radius, included, &summary->free_along[k],
+                                 &summary->included_along[k]);
         if (opening->radius <= regions->probe) continue;
         vs_region *channel = &described[regions->peak_places[opening->widest_peak].owner];
         take_opening(opening->radius, included, &channel->free, &channel->included_along_free);
