@@ -2,6 +2,8 @@
 
 #include <strings.h>
 
+#include "voidscope_extra.h"
+
 /* From hydrogen on: the Cambridge Crystallographic Data Centre's van der Waals radii, as Zeo++ uses
  * them. 2.00 stands where none is tabulated. */
 static const double ccdc_radii[] = {
@@ -35,6 +37,30 @@ bool vs_radii_built_in(const char *name, double of[VS_ELEMENT_COUNT]) {
     if (strcasecmp(name, "ccdc") == 0) return fill(of, ccdc_radii, VS_COUNT(ccdc_radii), 1);
     if (strcasecmp(name, "uff") == 0) return fill(of, uff_sigmas, VS_COUNT(uff_sigmas), 0.5);
     return false;
+}
+
+static vs_status check_radius(const char *whose, double radius, vs_error *err) {
+    if (radius >= 0 && radius <= VS_MAX_RADIUS) return VS_OK;
+    return vs_fail(err, VS_ERR_ARGUMENT, "the radius of %s is %g, but must be from 0 to %g Å",
+                   whose, radius, VS_MAX_RADIUS);
+}
+
+vs_status vs_radii_new(size_t count, const char *const *elements, const double *radii,
+                       double others, vs_radii **out, vs_error *err) {
+    vs_radii table;
+    *out = NULL;
+    if (!isnan(others)) VS_TRY(check_radius("other elements", others, err));
+    for (int element = 0; element < VS_ELEMENT_COUNT; element++) table.of[element] = others;
+    for (size_t i = 0; i < count; i++) {
+        int element = vs_element_number(elements[i]);
+        if (!element)
+            return vs_fail(err, VS_ERR_ARGUMENT, "'%s' is no element's symbol", elements[i]);
+        VS_TRY(check_radius(elements[i], table.of[element] = radii[i], err));
+    }
+    if (!(table.source = strdup("the radii given")) || !(*out = malloc(sizeof table)))
+        return free(table.source), vs_no_memory(err);
+    **out = table;
+    return VS_OK;
 }
 
 vs_status vs_radii_check(const vs_radii *radii, const vs_structure *structure, vs_error *err) {

@@ -1,6 +1,7 @@
 #include "crystal/structure.h"
 
 #include "base/text.h"
+#include "voidscope_extra.h"
 
 #define AVOGADRO_PER_CUBIC_ANGSTROM 0.602214076 /* turns g/mol/Å³ into g/cm³ */
 
@@ -21,6 +22,15 @@ static int by_symbol(const void *a, const void *b) {
     return strcmp(vs_element_symbol(*(const int *)a), vs_element_symbol(*(const int *)b));
 }
 
+double vs_density(const vs_structure *structure, const double masses[VS_ELEMENT_COUNT]) {
+    double mass = 0;
+    for (int element = 1; element < VS_ELEMENT_COUNT; element++)
+        if (structure->element_counts[element])
+            mass += (double)structure->element_counts[element] *
+                    (masses ? masses[element] : vs_element_mass(element));
+    return mass / structure->cell.volume / AVOGADRO_PER_CUBIC_ANGSTROM;
+}
+
 static vs_status describe(vs_structure *structure, vs_error *err) {
     int present[VS_ELEMENT_COUNT];
     size_t kinds = 0, atoms = 0;
@@ -28,11 +38,9 @@ static vs_status describe(vs_structure *structure, vs_error *err) {
         if (structure->element_counts[element]) present[kinds++] = element;
     qsort(present, kinds, sizeof *present, by_symbol);
     vs_text formula = {0};
-    double mass = 0;
     for (size_t i = 0; i < kinds; i++) {
         size_t count = structure->element_counts[present[i]];
         vs_text_add(&formula, "%s%s%zu", i ? " " : "", vs_element_symbol(present[i]), count);
-        mass += (double)count * vs_element_mass(present[i]);
         atoms += count;
     }
     structure->formula = formula.at;
@@ -40,7 +48,7 @@ static vs_status describe(vs_structure *structure, vs_error *err) {
         .name = structure->name,
         .path = structure->path,
         .volume = structure->cell.volume,
-        .density = mass / structure->cell.volume / AVOGADRO_PER_CUBIC_ANGSTROM,
+        .density = vs_density(structure, NULL),
         .atom_count = atoms,
         .formula = structure->formula,
         .warning_count = structure->warnings.count,
@@ -119,4 +127,16 @@ void vs_structure_free(vs_structure *structure) {
 
 const vs_structure_info *vs_structure_describe(const vs_structure *structure) {
     return &structure->info;
+}
+
+const char *vs_structure_atom(const vs_structure *structure, size_t index, double position[3]) {
+    if (index >= structure->atoms.count) return NULL;
+    const vs_atom *atom = &structure->atoms.at[index];
+    if (position) memcpy(position, atom->position.at, sizeof atom->position.at);
+    return vs_element_symbol(atom->element);
+}
+
+void vs_structure_vectors(const vs_structure *structure, double vectors[3][3]) {
+    for (int k = 0; k < 3; k++)
+        memcpy(vectors[k], structure->cell.vectors.row[k].at, sizeof vectors[k]);
 }

@@ -40,6 +40,9 @@ vs_status vs_structure_begin(const char *name, const char *path, vs_structure **
 /* Wraps the atoms into the cell and derives the rest. Nothing may change afterwards. */
 vs_status vs_structure_finish(vs_structure *structure, vs_error *err);
 
+/* In g/cm³. `masses` are by element, in g/mol; NULL: the periodic table's. */
+double vs_density(const vs_structure *structure, const double masses[VS_ELEMENT_COUNT]);
+
 /* Everything but the atoms, for a result to keep. */
 vs_status vs_structure_copy_facts(const vs_structure *structure, vs_structure **out, vs_error *err);
 

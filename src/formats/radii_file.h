@@ -1,4 +1,4 @@
-/* Radii from `element radius` lines. */
+/* Radii from `element radius` lines, and masses in the same way. */
 #ifndef VS_FORMATS_RADII_FILE_H
 #define VS_FORMATS_RADII_FILE_H
 

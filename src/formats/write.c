@@ -1,6 +1,7 @@
-/* Saving a structure's full cell. */
+/* Saving a structure's full cell, or a caller's own format. */
 #include "base/file.h"
 #include "formats/formats.h"
+#include "voidscope_extra.h"
 
 /* A file's name could end a line or a CIF block's name, or pass for a key of extended XYZ. */
 static void make_word(const char *name, char *word, size_t size) {
@@ -28,4 +29,9 @@ vs_status vs_structure_write(const vs_structure *structure, const char *path, co
         text.failed ? vs_no_memory(err) : vs_write_file(path, text.at, text.count, err);
     free(text.at);
     return status;
+}
+
+vs_status vs_write_output(const char *path, const void *bytes, size_t size, vs_error *err) {
+    VS_TRY(vs_check_output(path, NULL, err));
+    return vs_write_file(path, bytes, size, err);
 }
