@@ -1,5 +1,6 @@
 #include "crystal/radii.h"
 #include "test_read_support.h"
+#include "voidscope_extra.h"
 
 static double radius_in(const char *contents, const char *symbol) {
     vs_radii *radii;
@@ -44,4 +45,16 @@ Test(radii_file, an_element_without_a_radius_is_named) {
     outcome run = shell("voidscope analyze structures/EDI.cif --device host --radii %s",
                         scratch_file("x.rad", "O 1.35"));
     cr_expect(run.exit_code == 1 && strstr(run.err, "Si has no radius"), "%s", run.err);
+}
+
+Test(radii_file, a_table_can_be_made_in_memory) {
+    vs_radii *radii;
+    const char *const elements[] = {"o", "Qz"};
+    const double values[] = {1.35, 21};
+    MUST(vs_radii_new(1, elements, values, NAN, &radii, &err));
+    cr_expect(radii->of[8] == 1.35 && isnan(radii->of[14]));
+    vs_radii_free(radii);
+    MUST_FAIL(vs_radii_new(2, elements, values, 0, &radii, &err), VS_ERR_ARGUMENT, "'Qz'");
+    MUST_FAIL(vs_radii_new(1, elements, values + 1, 0, &radii, &err), VS_ERR_ARGUMENT, "o is 21");
+    MUST_FAIL(vs_radii_new(0, NULL, NULL, -1, &radii, &err), VS_ERR_ARGUMENT, "other elements");
 }

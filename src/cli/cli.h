@@ -97,6 +97,7 @@ int cli_batch(const cli_command *command, int argc, char **argv);
 int cli_bench(const cli_command *command, int argc, char **argv);
 int cli_devices(const cli_command *command, int argc, char **argv);
 int cli_info(const cli_command *command, int argc, char **argv);
+int cli_network(const cli_command *command, int argc, char **argv);
 int cli_path(const cli_command *command, int argc, char **argv);
 int cli_probes(const cli_command *command, int argc, char **argv);
 

@@ -11,6 +11,7 @@ static const cli_command commands[] = {
     {"probes", "", "List the built-in probes", cli_probes},
     {"devices", "", "List CUDA devices, OpenCL devices and the host", cli_devices},
     {"bench", "[FILE...]", "Time and cross-check the devices", cli_bench},
+    {"network", "... FILE", "Take Zeo++'s command line and write its files", cli_network},
     {0},
 };
 
@@ -27,16 +28,22 @@ static int print_help(FILE *stream, int exit_code) {
     return exit_code;
 }
 
+static int run_command(const char *name, int argc, char **argv) {
+    for (const cli_command *command = commands; command->name; command++)
+        if (strcmp(name, command->name) == 0) return command->run(command, argc, argv);
+    return cli_usage_error(NULL, "there is no command '%s'", name);
+}
+
 static int run(int argc, char **argv) {
+    if (argc && strcmp(basename(argv[0]), "network") == 0)
+        return run_command("network", argc - 1, argv + 1);
     if (argc < 2) return print_help(stderr, EXIT_USAGE);
     const char *word = argv[1];
     if (cli_word(word, strlen(word), (const char *const[]){"--help", "-h", "help", NULL}) >= 0)
         return print_help(stdout, EXIT_DONE);
     if (strcmp(word, "--version") == 0) return printf("voidscope %s\n", vs_version()), EXIT_DONE;
     if (strcmp(word, "analyse") == 0) word = "analyze";
-    for (const cli_command *command = commands; command->name; command++)
-        if (strcmp(word, command->name) == 0) return command->run(command, argc - 2, argv + 2);
-    return cli_usage_error(NULL, "there is no command '%s'", word);
+    return run_command(word, argc - 2, argv + 2);
 }
 
 int main(int argc, char **argv) {

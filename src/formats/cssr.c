@@ -77,7 +77,7 @@ static void write_cssr(const vs_structure *structure, const char *name, vs_text 
     vs_text_add(text, "%4zu   0\n   0 %s\n", structure->atoms.count, name);
     for (size_t i = 0; i < structure->atoms.count; i++) {
         const vs_atom *atom = &structure->atoms.at[i];
-        vs_text_add(text, "%4zu %-2s %.9f %.9f %.9f  0 0 0 0 0 0 0 0 %.9g\n", i + 1,
+        vs_text_add(text, "%4zu %-2s %.9f %.9f %.9f  0 0 0 0 0 0 0 0 %.9f\n", i + 1,
                     vs_element_symbol(atom->element), atom->position.x, atom->position.y,
                     atom->position.z, atom->charge);
     }

@@ -1,0 +1,57 @@
+/* Zeo++'s command line: what it asks for, and the files that answer. */
+#ifndef VS_CLI_NETWORK_H
+#define VS_CLI_NETWORK_H
+
+#include <voidscope_extra.h>
+
+#include "cli.h"
+
+typedef struct network_job network_job;
+
+/* What a file is made from. */
+typedef struct {
+    const network_job *job;
+    const vs_structure *structure;
+    double density;          /* g/cm³, with the masses asked for */
+    const vs_result *result; /* of the job's probe */
+    bool sealed;             /* the channel radius has no channel, so the probe's are pockets */
+    double void_volume; /* Å³ outside the atoms, where the flag wants the occupiable volume */
+} network_facts;
+
+typedef void network_printer(FILE *file, const network_facts *facts);
+network_printer network_print_res, network_print_resex, network_print_chan, network_print_sa,
+    network_print_vol, network_print_volpo, network_print_psd, network_print_cif, network_print_xyz;
+
+typedef enum { NETWORK_STRUCTURE, NETWORK_FIGURES, NETWORK_SPHERES, NETWORK_GRID } network_content;
+
+/* A flag that asks for a file. */
+typedef struct {
+    const char *name, *suffix;
+    const char *numbers; /* a letter for each that follows: C, P or N, as in network_job */
+    const char *help;
+    network_content content;
+    uint64_t measures;
+    network_printer *print; /* NULL if the library writes the file, */
+    const char *format;     /* in this format */
+} network_flag;
+
+struct network_job {
+    const network_flag *flag;
+    double channel_radius, probe_radius, samples; /* C, P and N; 0 where the flag has none */
+    char *path;
+};
+
+typedef struct {
+    const char *input, *radii, *masses; /* the last two are files, or NULL */
+    bool point_atoms;
+    network_job *jobs;
+    size_t job_count;
+} network_request;
+
+/* Returns as cli_parse() does. Release the request whatever the outcome. */
+int network_parse(const cli_command *command, int argc, char **argv, network_request *request);
+void network_request_free(network_request *request);
+
+vs_status network_no_memory(vs_error *err);
+
+#endif
