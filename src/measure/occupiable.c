@@ -44,10 +44,13 @@ vs_status vs_measure_occupiable(vs_boundary *boundary, vs_work work, vs_summary 
     VS_TRY(vs_take_census(&(vs_census){boundary, (uint64_t)points, tally_cover, regions, TALLIES},
                           work, &tallies, err));
     double each = volume / points;
-    summary->occupiable =
-        (vs_split){summary->volume.accessible + each * (double)tallies[CHANNEL_SHELL],
-                   fmax(0, summary->volume.inaccessible - each * (double)tallies[POCKET_TAKEN]) +
-                       each * (double)tallies[POCKET_SHELL]};
+    double in_channels = summary->volume.accessible + each * (double)tallies[CHANNEL_SHELL];
+    double in_pockets =
+        fmax(0, summary->volume.inaccessible - each * (double)tallies[POCKET_TAKEN]) +
+        each * (double)tallies[POCKET_SHELL];
+    /* Around tiny atoms the sampling error could carry the sum past the whole cell. */
+    summary->occupiable.accessible = fmin(in_channels, volume);
+    summary->occupiable.inaccessible = fmin(in_pockets, volume - summary->occupiable.accessible);
     free(tallies);
     return VS_OK;
 }
