@@ -11,7 +11,8 @@ extern "C" {
 /* For a bare symbol in any letter case, or 0. D counts as H. */
 int vs_element_number(const char *symbol);
 const char *vs_element_symbol(int number);
-double vs_element_mass(int number); /* g/mol */
+double vs_element_mass(int number);            /* g/mol */
+double vs_element_covalent_radius(int number); /* Å */
 
 #ifdef __cplusplus
 }
