@@ -1,0 +1,41 @@
+"""Where a guest molecule can go in a porous crystal.
+
+result = voidscope.analyze("LTA.cif", probe=1.825)
+result.diameters.free, len(result.pockets)
+"""
+
+from ._commands import analyze, devices, path, probes
+from ._engines import close
+from ._header import library as _library
+from ._options import Options
+from .errors import (
+    ArgumentError,
+    DeviceError,
+    Error,
+    InputError,
+    InternalError,
+    MemoryLimitError,
+    OutputError,
+    ResultWarning,
+)
+from .results import PathResult, Result
+
+__version__: str = _library.vs_version().decode()
+__all__ = [
+    "ArgumentError",
+    "DeviceError",
+    "Error",
+    "InputError",
+    "InternalError",
+    "MemoryLimitError",
+    "Options",
+    "OutputError",
+    "PathResult",
+    "Result",
+    "ResultWarning",
+    "analyze",
+    "close",
+    "devices",
+    "path",
+    "probes",
+]

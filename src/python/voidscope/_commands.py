@@ -1,0 +1,81 @@
+"""The commands as functions."""
+
+import warnings
+from collections.abc import Iterable, Sequence
+from ctypes import byref, c_void_p
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
+
+from ._calls import Handle, call_watched, choice, document
+from ._engines import engine_for
+from ._header import AXES, BETWEEN, library, vs_route_options
+from ._options import Job, Options, Probe, measure_flags, prepare
+from ._records import build
+from ._structures import Crystal
+from .errors import ArgumentError, ResultWarning
+from .parts import Device
+from .results import Document, PathResult, Result
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+D = TypeVar("D", bound=Document)
+
+
+def analyze(
+    structure: Crystal,
+    probe: Probe = "methane",
+    *,
+    measure: str | Iterable[str] = "diameters,surface,volume",
+    **options: "Unpack[Options]",
+) -> Result:
+    """Finds channels, pockets, blocking spheres and pore measures.
+
+    `structure` is a path, ASE Atoms or a pymatgen Structure. `probe` is a radius, a built-in name
+    or a file. voidscope.Options lists the other keywords.
+    """
+    job, result = prepare(structure, probe, options), Handle("result")
+    job.options.measures = measure_flags(measure)
+    arguments = engine_for(job.machine), job.structure, byref(job.options), result.out
+    call_watched("vs_analyze", *arguments, options=job.options, progress=options.get("progress"))
+    return _wrap(Result, "vs_result_json", job, result)
+
+
+def path(
+    structure: Crystal,
+    probe: Probe = "methane",
+    *,
+    along: Literal["a", "b", "c"] | None = None,
+    start: Sequence[float] | None = None,
+    end: Sequence[float] | None = None,
+    **options: "Unpack[Options]",
+) -> PathResult:
+    """Finds a route `along` an axis, or from `start` to `end`. Having none is not an error."""
+    if along is not None and start is None and end is None:
+        where = vs_route_options(kind=choice("along", along, AXES))
+    elif along is None and start is not None and end is not None and len(start) == len(end) == 3:
+        where = vs_route_options(kind=BETWEEN, to=tuple(end), **{"from": tuple(start)})
+    else:
+        raise ArgumentError("give either along, or start and end as three fractional numbers each")
+    job, route = prepare(structure, probe, options), Handle("route")
+    arguments = engine_for(job.machine), job.structure, byref(job.options), byref(where), route.out
+    call_watched("vs_find_route", *arguments, options=job.options, progress=options.get("progress"))
+    return _wrap(PathResult, "vs_route_json", job, route)
+
+
+def devices() -> list[Device]:
+    """CUDA devices, OpenCL devices and the host."""
+    listed = document("vs_devices_json", c_void_p(library.vs_devices()))["devices"]
+    return [build(Device, device) for device in listed]
+
+
+def probes() -> dict[str, dict[str, Any]]:
+    """The built-in probes by name, each in the form of a probe file."""
+    return {probe["name"]: probe for probe in document("vs_probes_json")["probes"]}
+
+
+def _wrap(kind: type[D], function: str, job: Job, handle: Handle) -> D:
+    result: D = build(kind, document(function, handle))
+    result._attach(job, handle)
+    for message in result.warnings:
+        warnings.warn(f"{result.structure.name}: {message}", ResultWarning, stacklevel=3)
+    return result

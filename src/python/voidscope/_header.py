@@ -1,0 +1,103 @@
+"""The part of voidscope.h that the package uses, under the header's names."""
+
+from ctypes import (
+    CDLL,
+    CFUNCTYPE,
+    Structure,
+    c_char,
+    c_char_p,
+    c_double,
+    c_int,
+    c_size_t,
+    c_uint64,
+    c_void_p,
+)
+from pathlib import Path
+
+MEASURES = {"diameters": 1, "surface": 2, "volume": 4, "occupiable": 8, "psd": 16}
+JITS = ("always", "never", "auto")
+KERNELS = ("culled", "all-atoms")
+SEGMENTS = ("flood", "fmm")
+AXES = ("a", "b", "c")
+BETWEEN = 3
+GRID_KINDS = ("clearance", "energy", "regions")
+
+vs_progress_fn = CFUNCTYPE(c_int, c_double, c_void_p)
+
+
+class vs_error(Structure):
+    _fields_ = (("status", c_int), ("message", c_char * 1020))
+
+
+class Sized(Structure):
+    """An options struct, which begins with its own size."""
+
+    def __init__(self, **fields: object) -> None:
+        super().__init__(size=len(bytes(self)), **fields)
+
+
+class vs_read_options(Sized):
+    _fields_ = (
+        ("size", c_size_t),
+        ("format", c_char_p),
+        ("frame", c_size_t),
+        ("min_occupancy", c_double),
+    )
+
+
+class vs_engine_options(Sized):
+    _fields_ = (
+        ("size", c_size_t),
+        ("devices", c_char_p),
+        ("cache_dir", c_char_p),
+        ("memory", c_uint64),
+        ("threads", c_size_t),
+    )
+
+
+class vs_options(Sized):
+    _fields_ = (
+        ("size", c_size_t),
+        ("probe_radius", c_double),
+        ("spacing", c_double),
+        ("radii", c_void_p),
+        ("progress", vs_progress_fn),
+        ("progress_user", c_void_p),
+        ("measures", c_uint64),
+        ("jit", c_int),
+        ("kernel", c_int),
+        ("keep", c_uint64),
+        ("segment", c_int),
+        ("reserved", c_int),
+        ("probe", c_void_p),
+        ("angle_step", c_double),
+    )
+
+
+class vs_route_options(Sized):
+    _fields_ = (
+        ("size", c_size_t),
+        ("kind", c_int),
+        ("from", c_double * 3),
+        ("to", c_double * 3),
+    )
+
+
+class vs_grid_options(Sized):
+    _fields_ = (
+        ("size", c_size_t),
+        ("kind", c_int),
+        ("reserved", c_int),
+        ("spacing", c_double),
+        ("format", c_char_p),
+        ("progress", vs_progress_fn),
+        ("progress_user", c_void_p),
+    )
+
+
+# Arguments are always passed as ctypes objects or bytes, so only results need their types.
+library = CDLL(str(Path(__file__).with_name("libvoidscope.so")))
+library.vs_version.restype = c_char_p
+library.vs_devices.restype = c_void_p
+library.vs_route_frame.restype = c_void_p
+free = CDLL(None).free

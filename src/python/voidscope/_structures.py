@@ -1,0 +1,81 @@
+"""Files, ASE Atoms and pymatgen Structures as the library's structures.
+
+Objects go through the CIF reader, so that they get the same checks and warnings as files.
+"""
+
+import os
+from collections.abc import Iterable, Sequence
+from ctypes import byref, c_size_t
+from typing import Any, Protocol
+
+from ._calls import FilePath, Handle, count, make, text
+from ._header import vs_read_options
+from .errors import InputError
+
+
+class AseAtoms(Protocol):
+    def get_scaled_positions(self) -> Any: ...
+
+
+class PymatgenStructure(Protocol):
+    @property
+    def lattice(self) -> Any: ...
+
+
+Crystal = FilePath | AseAtoms | PymatgenStructure
+Site = tuple[str, Sequence[float], float, float]  # element, position, occupancy, charge
+
+
+def load(crystal: Crystal, format: str | None, frame: int | None, min_occupancy: float) -> Handle:
+    options = vs_read_options(frame=count("frame", frame), min_occupancy=min_occupancy)
+    if isinstance(crystal, str | os.PathLike):
+        options.format = None if format is None else text(format)
+        return make("structure", "read", text(crystal), byref(options))
+    if hasattr(crystal, "get_scaled_positions"):
+        name, cif = _from_ase(crystal)
+    elif hasattr(crystal, "lattice"):
+        name, cif = _from_pymatgen(crystal)
+    else:
+        kind = type(crystal).__name__
+        raise TypeError(f"expected a path, ASE Atoms or a pymatgen Structure, not {kind}")
+    options.format = b"cif"
+    return make("structure", "read_text", text(name), cif, c_size_t(len(cif)), byref(options))
+
+
+def _from_ase(atoms: Any) -> tuple[str, bytes]:
+    if atoms.cell.rank < 3:
+        raise InputError("the Atoms have no cell in three dimensions; see Atoms.set_cell()")
+    sites = zip(
+        atoms.get_chemical_symbols(),
+        atoms.get_scaled_positions(wrap=False),
+        [1.0] * len(atoms),
+        atoms.get_initial_charges(),
+        strict=True,
+    )
+    return atoms.get_chemical_formula(), _cif(atoms.cell.cellpar(), sites)
+
+
+def _from_pymatgen(structure: Any) -> tuple[str, bytes]:
+    sites = (
+        (species.symbol, site.frac_coords, occupancy, site.properties.get("charge") or 0.0)
+        for site in structure
+        for species, occupancy in site.species.items()
+    )
+    return structure.formula.replace(" ", ""), _cif(structure.lattice.parameters, sites)
+
+
+def _cif(cell: Sequence[float], sites: Iterable[Site]) -> bytes:
+    sites = list(sites)
+    parameters = ("length_a", "length_b", "length_c", "angle_alpha", "angle_beta", "angle_gamma")
+    columns = ["type_symbol", "fract_x", "fract_y", "fract_z", "occupancy"]
+    if any(charge for *_, charge in sites):
+        columns.append("charge")
+    lines = ["data_structure", "_space_group_name_H-M_alt 'P 1'"]
+    lines += [f"_cell_{tag} {float(x)!r}" for tag, x in zip(parameters, cell, strict=True)]
+    lines += ["loop_", *(f"_atom_site_{column}" for column in columns)]
+    for element, position, occupancy, charge in sites:
+        if not element.isalpha():
+            raise InputError(f"{element!r} is not an element")
+        numbers = (repr(float(x)) for x in (*position, occupancy, charge))
+        lines.append(" ".join([element, *numbers][: len(columns)]))
+    return "\n".join(lines).encode() + b"\n"

@@ -1,0 +1,155 @@
+"""The parts of a result, with the JSON's names and units. What was not measured is None."""
+
+from dataclasses import dataclass
+
+Triple = tuple[float, float, float]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Structure:
+    name: str
+    path: str
+    atoms: int
+    elements: dict[str, int]
+    cell: tuple[float, float, float, float, float, float]
+    volume: float
+    density: float
+    frame: int | None = None
+    frame_count: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Grid:
+    shape: tuple[int, int, int]
+    points: int
+    open_points: int | None = None
+    orientations: int | None = None
+    shapes: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Device:
+    id: str
+    name: str
+    vendor: str
+    type: str
+    driver: str
+    memory: int
+    compute_units: int
+    same_as: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class DeviceUse:
+    id: str
+    name: str
+    kernel: str
+    slabs: int
+    kernel_time: float
+    transfer_time: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Region:
+    centre: Triple
+    volume: float | None = None
+    volume_cm3_per_g: float | None = None
+    volume_fraction: float | None = None
+    surface: float | None = None
+    surface_m2_per_g: float | None = None
+    surface_m2_per_cm3: float | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Channel(Region):
+    dimensionality: int
+    included: float | None = None
+    free: float | None = None
+    included_along_free: float | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Pocket(Region):
+    diameter: float | None = None
+    escape_diameter: float | None = None
+    unblocked: float | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class BlockingSphere:
+    centre: Triple
+    radius: float
+    pocket: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Diameters:
+    included: float
+    free: float
+    included_along_free: float
+    free_along: Triple
+
+
+@dataclass(frozen=True, kw_only=True)
+class Surface:
+    accessible: float
+    accessible_m2_per_g: float
+    accessible_m2_per_cm3: float
+    inaccessible: float
+    inaccessible_m2_per_g: float
+    inaccessible_m2_per_cm3: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Volume:
+    accessible: float
+    accessible_cm3_per_g: float
+    accessible_fraction: float
+    inaccessible: float
+    inaccessible_cm3_per_g: float
+    inaccessible_fraction: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class PoreSizes:
+    diameter: list[float]
+    cumulative: list[float]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Timings:
+    read: float
+    device_start: float
+    compile: float
+    grid: float
+    transfer: float
+    flood_fill: float
+    network: float
+    refinement: float
+    blocking: float
+    measures: float
+    analysis: float
+    route: float | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Narrowest:
+    diameter: float
+    centre: Triple
+    after: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Route:
+    found: bool
+    widest: float | None = None
+    closed: str | None = None
+    reason: str | None = None
+    length: float | None = None
+    distance: float | None = None
+    tortuosity: float | None = None
+    start: Triple | None = None
+    end: Triple | None = None
+    step: tuple[int, int, int] | None = None
+    narrowest: Narrowest | None = None
+    frames: int | None = None

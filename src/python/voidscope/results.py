@@ -1,0 +1,123 @@
+"""What analyze() and path() return."""
+
+from ctypes import byref, c_int, c_size_t, c_void_p, memmove
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import parts
+from ._calls import FilePath, Handle, call, call_watched, choice, positive, text
+from ._engines import engine_for
+from ._header import GRID_KINDS, library, vs_grid_options
+from ._options import Job
+from ._records import plain
+from .errors import Error
+
+GridKind = Literal["clearance", "energy", "regions"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Document:
+    schema: int
+    structure: parts.Structure
+    settings: dict[str, Any]
+    grid: parts.Grid
+    devices: list[parts.DeviceUse]
+    timings: parts.Timings
+    warnings: list[str]
+
+    def to_dict(self) -> dict[str, Any]:
+        """The document that the command prints with --json."""
+        return dict(plain(self))
+
+    def _attach(self, job: Job, handle: Handle) -> None:
+        self.__dict__["_held"] = job, handle
+
+    def _native(self) -> tuple[Job, Handle]:
+        held: tuple[Job, Handle] | None = self.__dict__.get("_held")
+        if held is None:
+            raise Error("a copied or pickled result keeps its figures, but no grids or files")
+        return held
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in self.__dict__.items() if name != "_held"}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result(Document):
+    """Point (i, j, k) of a grid lies at the fractional position (i, j, k) / its shape."""
+
+    channels: list[parts.Channel]
+    pockets: list[parts.Pocket]
+    blocking_spheres: list[parts.BlockingSphere]
+    unblocked: float | None = None
+    diameters: parts.Diameters | None = None
+    surface: parts.Surface | None = None
+    volume: parts.Volume | None = None
+    occupiable: parts.Volume | None = None
+    psd: parts.PoreSizes | None = None
+
+    def clearance_grid(self, spacing: float | None = None) -> NDArray[np.float32]:
+        """Å to the nearest atom's surface, negative inside an atom."""
+        return self._fill("clearance", spacing)
+
+    def energy_grid(self) -> NDArray[np.float32]:
+        """kJ/mol, after an analysis with cost="energy"."""
+        return self._fill("energy", None)
+
+    def region_grid(self, spacing: float | None = None) -> NDArray[np.int32]:
+        """0 where the probe cannot be, n in channels[n - 1] and -n in pockets[n - 1]."""
+        return self._fill("regions", spacing).astype(np.int32)
+
+    def write_block(self, path: FilePath) -> None:
+        """Blocking spheres for RASPA2 and gRASPA or, if the name ends in .json, for RASPA3."""
+        call("vs_result_write_block", self._native()[1], text(path))
+
+    def write_grid(
+        self, path: FilePath, kind: GridKind = "clearance", spacing: float | None = None
+    ) -> None:
+        """A cube, CCP4 or VTK file, by its extension."""
+        engine, result, options = self._sampling(kind, spacing)
+        arguments = engine, result, byref(options), text(path)
+        call_watched("vs_result_write_grid", *arguments, options=options)
+
+    def _sampling(
+        self, kind: GridKind, spacing: float | None
+    ) -> tuple[Handle, Handle, vs_grid_options]:
+        job, result = self._native()
+        options = vs_grid_options(
+            kind=choice("kind", kind, GRID_KINDS), spacing=positive("spacing", spacing)
+        )
+        return engine_for(job.machine), result, options
+
+    def _fill(self, kind: GridKind, spacing: float | None) -> NDArray[np.float32]:
+        engine, result, options = self._sampling(kind, spacing)
+        shape = (c_int * 3)()
+        call("vs_result_grid_shape", result, byref(options), shape)
+        values = np.empty(tuple(shape), np.float32)
+        target = c_void_p(values.ctypes.data), c_size_t(values.size)
+        call_watched(
+            "vs_result_fill_grid", engine, result, byref(options), *target, options=options
+        )
+        return values
+
+
+@dataclass(frozen=True, kw_only=True)
+class PathResult(Document):
+    route: parts.Route
+
+    def positions(self) -> NDArray[np.float64]:
+        """Fractional, by frame, atom and axis. They run on past the cell's faces."""
+        molecule = self.settings.get("molecule")
+        frames = np.empty((self.route.frames or 0, len(molecule["atoms"]) if molecule else 1, 3))
+        for index, frame in enumerate(frames):
+            source = library.vs_route_frame(self._native()[1], c_size_t(index))
+            memmove(frame.ctypes.data, source, frame.nbytes)
+        return frames
+
+    def write_xyz(self, path: FilePath, with_framework: bool = False) -> None:
+        """The frames as extended XYZ, for a viewer."""
+        job, route = self._native()
+        call("vs_route_write_xyz", route, job.structure if with_framework else None, text(path))
