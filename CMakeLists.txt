@@ -1,7 +1,8 @@
 cmake_minimum_required(VERSION 3.18)
 file(STRINGS include/voidscope.h version REGEX "define VS_VERSION")
 string(REGEX MATCH "[0-9.]+" version "${version}")
-project(voidscope VERSION ${version} LANGUAGES C CXX)
+project(voidscope VERSION ${version} LANGUAGES C CXX
+    DESCRIPTION "Where a guest molecule can go in a porous crystal")
 
 option(VOIDSCOPE_TESTS "Build the tests, which need Criterion" OFF)
 option(VOIDSCOPE_WERROR "Treat warnings in the source as errors" OFF)
@@ -26,12 +27,18 @@ endif()
 set(strict $<$<BOOL:${VOIDSCOPE_WERROR}>:-Werror>)
 
 find_package(Threads REQUIRED)
-find_package(OpenCL REQUIRED)
-find_package(ZLIB REQUIRED)
-find_library(JANSSON_LIBRARY jansson REQUIRED)
-find_path(JANSSON_INCLUDE jansson.h REQUIRED)
-find_path(XXHASH_INCLUDE xxhash.h REQUIRED)
-find_path(GEMMI_INCLUDE gemmi/version.hpp REQUIRED)
+find_package(OpenCL)
+find_package(ZLIB)
+find_library(JANSSON_LIBRARY jansson)
+find_path(JANSSON_INCLUDE jansson.h)
+find_path(XXHASH_INCLUDE xxhash.h)
+find_path(GEMMI_INCLUDE gemmi/version.hpp)
+if(NOT (OpenCL_FOUND AND ZLIB_FOUND AND JANSSON_LIBRARY AND JANSSON_INCLUDE AND XXHASH_INCLUDE
+        AND GEMMI_INCLUDE))
+    message(FATAL_ERROR "voidscope needs the development files of gemmi, jansson, xxhash, zlib and "
+        "an OpenCL loader. On Debian or Ubuntu:\n"
+        "  apt install gemmi-dev libjansson-dev libxxhash-dev zlib1g-dev ocl-icd-opencl-dev")
+endif()
 find_library(GEMMI_LIBRARY gemmi_cpp) # gemmi 0.7 has one; before that it is all headers
 
 add_library(dependencies INTERFACE)
@@ -83,10 +90,13 @@ add_library(voidscope_shared SHARED ${library_objects})
 add_library(voidscope_static STATIC ${library_objects})
 foreach(library voidscope_shared voidscope_static)
     target_link_libraries(${library} PRIVATE dependencies)
-    target_include_directories(${library} INTERFACE include)
+    target_include_directories(${library} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
     set_target_properties(${library} PROPERTIES OUTPUT_NAME voidscope LINKER_LANGUAGE CXX)
 endforeach()
-set_target_properties(voidscope_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+set_target_properties(voidscope_shared PROPERTIES
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+target_link_options(voidscope_shared PRIVATE
+    LINKER:--version-script=${PROJECT_SOURCE_DIR}/packaging/exports.map)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
 list(FILTER cli_sources EXCLUDE REGEX "/src/cli/main.c$")
@@ -108,10 +118,11 @@ foreach(program ${programs})
     target_link_libraries(${program} PRIVATE commands)
 endforeach()
 
-include(GNUInstallDirs)
-install(TARGETS ${programs} voidscope_shared)
-install(FILES include/voidscope.h TYPE INCLUDE)
-install(DIRECTORY structures DESTINATION ${CMAKE_INSTALL_DATADIR}/voidscope)
+if(SKBUILD)
+    include(packaging/wheel.cmake)
+else()
+    include(packaging/install.cmake)
+endif()
 
 if(VOIDSCOPE_TESTS)
     enable_testing()

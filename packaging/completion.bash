@@ -1,0 +1,32 @@
+# Completion for voidscope. It reads the program's own help, so the two always agree.
+
+_voidscope_values() {
+    case $2 in
+    --probe) "$1" probes --json | sed -n 's/^ *"name": "\(.*\)",$/\1/p' ;;
+    --device) echo auto gpu all && "$1" devices --json | sed -n 's/^ *"id": "\(.*\)",$/\1/p' ;;
+    --radii) echo ccdc uff ;;
+    --forcefield) echo uff trappe-zeo ;;
+    --cost) echo hard energy ;;
+    --measure) echo diameters surface volume occupiable psd all none ;;
+    --jit) echo always never auto ;;
+    --kernel) echo culled all-atoms ;;
+    --segment) echo flood fmm ;;
+    --format) echo cif cssr v1 cuc xyz pdb poscar ;;
+    --along) echo a b c ;;
+    esac
+}
+
+_voidscope() {
+    local program=${1/#\~/$HOME} word=$2 before=$3 words
+    if [ "$COMP_CWORD" = 1 ]; then
+        words=$("$program" --help | sed -n 's/^  \([a-z][a-z]*\) .*/\1/p')
+    elif [[ $word == -* ]]; then
+        words=$("$program" "${COMP_WORDS[1]}" --help | sed -n 's/^  \(-[A-Za-z0-9-]*\) .*/\1/p')
+    else
+        words=$(_voidscope_values "$program" "$before")
+    fi 2>/dev/null
+    mapfile -t COMPREPLY < <(compgen -W "$words" -- "$word")
+}
+
+# With no match, the shell offers files.
+complete -o default -F _voidscope voidscope

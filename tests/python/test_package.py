@@ -1,0 +1,190 @@
+import concurrent.futures
+import ctypes
+import json
+import multiprocessing
+import os
+import pickle
+import signal
+import sys
+from pathlib import Path
+
+import ase.io
+import numpy as np
+import pytest
+import voidscope
+from pymatgen.core import Lattice, Structure
+from voidscope import _header
+
+COMMAND = Path(sys.executable).with_name("voidscope")
+CUBE = Lattice.cubic(8)
+
+
+def figures(document):
+    return {key: document[key] for key in document.keys() - {"timings", "devices"}}
+
+
+def test_the_structs_are_the_headers(checkout, run, tmp_path):
+    lines = ["#include <voidscope.h>"]
+    for struct in (_header.vs_error, *_header.Sized.__subclasses__()):
+        name = struct.__name__
+        lines.append(f'_Static_assert(sizeof({name}) == {ctypes.sizeof(struct)}, "{name}");')
+        for field, _ in struct._fields_:
+            offset = getattr(struct, field).offset
+            lines.append(f'_Static_assert(offsetof({name}, {field}) == {offset}, "{field}");')
+    (tmp_path / "layout.c").write_text("\n".join(lines))
+    run("cc", "-fsyntax-only", "-I", checkout / "include", "layout.c")
+
+
+@pytest.mark.parametrize(
+    ("command", "options"),
+    [
+        ("analyze", {}),
+        ("analyze", {"probe": 1.2, "measure": "all", "radii": "uff", "segment": "fmm"}),
+        ("analyze", {"measure": "none", "kernel": "all-atoms", "jit": "never", "threads": 1}),
+        ("analyze", {"probe": "n2", "spacing": 0.5, "angle_step": 40}),
+        ("path", {"along": "b"}),
+        ("path", {"along": "a", "probe": 3}),
+    ],
+)
+def test_a_result_is_the_commands_json(run, lta, command, options):
+    flags = [f"--{name.replace('_', '-')}={value}" for name, value in options.items()]
+    printed = json.loads(run(COMMAND, command, lta, "--json", "--device=host", *flags))
+    document = getattr(voidscope, command)(lta, device="host", **options).to_dict()
+    assert figures(document) == figures(printed)
+    assert document["timings"].keys() == printed["timings"].keys()
+    assert document["devices"][0].keys() == printed["devices"][0].keys()
+
+
+def test_attributes(lta):
+    result = voidscope.analyze(str(lta), probe=np.float32(1.825))
+    assert result.diameters.free == pytest.approx(3.814, abs=1e-3)
+    assert [pocket.centre for pocket in result.pockets] == [result.blocking_spheres[0].centre]
+    assert result.psd is None
+    assert "host" in [device.id for device in voidscope.devices()]
+    assert len(voidscope.probes()["co2"]["atoms"]) == 3
+
+
+def test_ase_and_pymatgen_agree_with_the_file(checkout):
+    file = checkout / "tests/data/cell_very_skewed.cif"
+    atoms = ase.io.read(file)
+    atoms.rotate(33, (1, 2, 3), rotate_cell=True)
+    atoms.positions += 2 * atoms.cell[0]
+    structure = Structure(atoms.cell[:], atoms.symbols, atoms.positions, coords_are_cartesian=True)
+    expected = voidscope.analyze(file, probe=1)
+    for crystal in (atoms, structure):
+        result = voidscope.analyze(crystal, probe=1)
+        assert result.structure.elements == expected.structure.elements
+        assert result.diameters.free_along == pytest.approx(expected.diameters.free_along)
+        assert result.volume.accessible == pytest.approx(expected.volume.accessible, rel=1e-4)
+
+
+def test_disorder_and_oxidation_states():
+    structure = Structure(CUBE, ["Si4+", {"O2-": 0.25}], [[0, 0, 0], [0.5, 0.5, 0.5]])
+    with pytest.warns(voidscope.ResultWarning, match="occup"):
+        assert voidscope.analyze(structure).structure.elements == {"O": 1, "Si": 1}
+    assert voidscope.analyze(structure, min_occupancy=0.5).structure.elements == {"Si": 1}
+
+
+def test_grids_are_indexed_along_a_b_c():
+    atoms = ase.Atoms("C", scaled_positions=[(0.1, 0.2, 0.3)], cell=[8, 9, 10], pbc=True)
+    result = voidscope.analyze(atoms, probe=1, radii={"C": 2})
+    clearance = result.clearance_grid(spacing=0.5)
+    assert clearance.shape == (16, 18, 20)
+    offset = np.moveaxis(np.indices(clearance.shape), 0, -1) / clearance.shape - (0.1, 0.2, 0.3)
+    expected = np.linalg.norm((offset - offset.round()) * (8, 9, 10), axis=-1) - 2
+    np.testing.assert_allclose(clearance, expected, atol=1e-4)
+    assert np.array_equal(result.region_grid(spacing=0.5), expected > 1)
+
+
+def test_region_labels_and_files(lta, tmp_path):
+    result = voidscope.analyze(lta)
+    labels = result.region_grid()
+    assert (labels == -1).mean() == pytest.approx(result.pockets[0].volume_fraction, rel=0.1)
+    result.write_block(tmp_path / "LTA.block")
+    assert (tmp_path / "LTA.block").read_text().startswith("1\n")
+    result.write_grid(tmp_path / "LTA.cube", spacing=1)
+    written = ase.io.read(tmp_path / "LTA.cube", read_data=True, full_output=True)["data"]
+    np.testing.assert_allclose(written, result.clearance_grid(1), atol=1e-3)
+
+
+def test_a_routes_frames(lta, tmp_path):
+    result = voidscope.path(lta, "n2", start=(0.5, 0.5, 0.5), end=(0.5, 0.5, 0.9), spacing=0.5)
+    positions = result.positions()
+    assert positions[-1].mean(axis=0) == pytest.approx(result.route.end, abs=1e-3)
+    result.write_xyz(tmp_path / "route.xyz", with_framework=True)
+    frames = ase.io.read(tmp_path / "route.xyz", ":")
+    assert (len(frames), len(frames[0]) - 72, 3) == positions.shape
+
+
+@pytest.mark.parametrize(
+    ("options", "exception", "cause"),
+    [
+        ({"structure": "missing.cif"}, voidscope.InputError, "missing.cif"),
+        ({"structure": "LTA.cif\0.txt"}, voidscope.ArgumentError, "null"),
+        ({"structure": ase.Atoms("N2")}, voidscope.InputError, "no cell"),
+        ({"structure": ase.Atoms(cell=[5, 5, 5])}, voidscope.InputError, "atom"),
+        ({"structure": Structure(CUBE, ["X"], [[0, 0, 0]])}, voidscope.InputError, "X"),
+        ({"structure": 3}, TypeError, "not int"),
+        ({"probe": -1}, ValueError, "radius"),
+        ({"probe": float("nan")}, voidscope.Error, "nan"),
+        ({"measure": ["area"]}, ValueError, "area"),
+        ({"threads": -1}, ValueError, "threads"),
+        ({"spacing": 0}, ValueError, "spacing"),
+        ({"spcing": 1}, TypeError, "spcing"),
+        ({"radii": {"Si": 2}}, voidscope.Error, r"\bO\b"),
+        ({"device": "cuda:99"}, voidscope.DeviceError, "cuda:99"),
+        ({"memory": 2**20, "spacing": 0.02}, MemoryError, "memory"),
+    ],
+)
+def test_errors_name_their_cause(lta, options, exception, cause):
+    with pytest.raises(exception, match=cause):
+        voidscope.analyze(**{"structure": lta} | options)
+
+
+def test_a_block_file_never_replaces_the_input(lta, tmp_path):
+    copy = tmp_path / "LTA.cif"
+    copy.write_bytes(lta.read_bytes())
+    with pytest.raises(voidscope.OutputError):
+        voidscope.analyze(copy).write_block(copy)
+    assert copy.read_bytes() == lta.read_bytes()
+
+
+def test_devices_stay_open(lta):
+    if not any(device.id.startswith("opencl") for device in voidscope.devices()):
+        pytest.skip("there is no OpenCL device")
+    voidscope.close()
+    first, second = (voidscope.analyze(lta, device="opencl", jit="never") for _ in range(2))
+    assert first.timings.device_start > 0 == second.timings.device_start
+
+
+@pytest.mark.parametrize(
+    ("stop", "exception"),
+    [(lambda: 1 / 0, ZeroDivisionError), (lambda: os.kill(os.getpid(), signal.SIGINT), KeyboardInterrupt)],
+)
+def test_work_can_be_interrupted(lta, stop, exception):
+    shares = []
+
+    def progress(share):
+        shares.append(share)
+        if len(shares) == 1:
+            stop()
+
+    with pytest.raises(exception):
+        voidscope.analyze(lta, spacing=0.01, device="host", progress=progress)
+    assert max(shares) < 0.9
+    assert voidscope.analyze(lta, device="host").pockets
+
+
+def test_threads_share_an_engine(lta):
+    with concurrent.futures.ThreadPoolExecutor(4) as pool:
+        results = pool.map(lambda radius: voidscope.analyze(lta, radius), [0.5, 1.5, 2.5, 3.5])
+    assert [len(result.pockets) for result in results] == [0, 1, 2, 1]
+
+
+def test_results_come_back_from_forked_workers(lta):
+    expected = voidscope.analyze(lta)
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        result = pool.apply_async(voidscope.analyze, [lta]).get(60)
+    assert result.diameters == expected.diameters
+    with pytest.raises(voidscope.Error, match="pickled"):
+        pickle.loads(pickle.dumps(expected)).clearance_grid()
