@@ -4,6 +4,7 @@ import json
 import multiprocessing
 import os
 import pickle
+import shutil
 import signal
 import sys
 from pathlib import Path
@@ -98,7 +99,7 @@ def test_grids_are_indexed_along_a_b_c():
 
 def test_region_labels_and_files(lta, tmp_path):
     result = voidscope.analyze(lta)
-    labels = result.region_grid()
+    labels = result.region_grid(0.1)
     assert (labels == -1).mean() == pytest.approx(result.pockets[0].volume_fraction, rel=0.1)
     result.write_block(tmp_path / "LTA.block")
     assert (tmp_path / "LTA.block").read_text().startswith("1\n")
@@ -149,17 +150,30 @@ def test_a_block_file_never_replaces_the_input(lta, tmp_path):
     assert copy.read_bytes() == lta.read_bytes()
 
 
-def test_devices_stay_open(lta):
+def test_a_device_stays_open_with_its_kernel(lta, tmp_path, monkeypatch):
     if not any(device.id.startswith("opencl") for device in voidscope.devices()):
         pytest.skip("there is no OpenCL device")
+    cache = tmp_path / "cache"
+    monkeypatch.setenv("VOIDSCOPE_CACHE", str(cache))
+
+    def compiles():
+        shutil.rmtree(cache, ignore_errors=True)
+        voidscope.analyze(lta, device="opencl", jit="never")
+        return any(path.is_file() for path in cache.rglob("*"))
+
     voidscope.close()
-    first, second = (voidscope.analyze(lta, device="opencl", jit="never") for _ in range(2))
-    assert first.timings.device_start > 0 == second.timings.device_start
+    assert (compiles(), compiles()) == (True, False)
+    voidscope.close()
+    assert compiles()
+    voidscope.close()
 
 
 @pytest.mark.parametrize(
     ("stop", "exception"),
-    [(lambda: 1 / 0, ZeroDivisionError), (lambda: os.kill(os.getpid(), signal.SIGINT), KeyboardInterrupt)],
+    [
+        (lambda: 1 / 0, ZeroDivisionError),
+        (lambda: os.kill(os.getpid(), signal.SIGINT), KeyboardInterrupt),
+    ],
 )
 def test_work_can_be_interrupted(lta, stop, exception):
     shares = []
@@ -176,9 +190,12 @@ def test_work_can_be_interrupted(lta, stop, exception):
 
 
 def test_threads_share_an_engine(lta):
+    def volume(radius):
+        return voidscope.analyze(lta, radius).volume
+
+    radii = [0.5, 1.5, 2.5, 3.5] * 4
     with concurrent.futures.ThreadPoolExecutor(4) as pool:
-        results = pool.map(lambda radius: voidscope.analyze(lta, radius), [0.5, 1.5, 2.5, 3.5])
-    assert [len(result.pockets) for result in results] == [0, 1, 2, 1]
+        assert list(pool.map(volume, radii)) == list(map(volume, radii))
 
 
 def test_results_come_back_from_forked_workers(lta):
@@ -188,3 +205,9 @@ def test_results_come_back_from_forked_workers(lta):
     assert result.diameters == expected.diameters
     with pytest.raises(voidscope.Error, match="pickled"):
         pickle.loads(pickle.dumps(expected)).clearance_grid()
+
+
+def test_the_manuals_example(checkout, run, tmp_path):
+    (tmp_path / "structures").symlink_to(checkout / "structures")
+    example = (checkout / "docs/python.md").read_text().split("```python")[1].split("```")[0]
+    assert run(sys.executable, "-c", example).startswith("3.81")
