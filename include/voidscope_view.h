@@ -16,7 +16,8 @@ extern "C" {
 /** CLEARANCE: Å to the nearest atom's surface, negative inside an atom, whatever the probe.
  *  ENERGY: kJ/mol, from an analysis with a force field.
  *  REGIONS: 0 where the probe's centre cannot be, n in the n-th channel and -n in the n-th pocket,
- *  counted from 1 in the result's order. */
+ *  counted from 1 in the result's order. A point that a molecule reaches in poses of several
+ *  regions goes to a channel before a pocket. */
 typedef enum { VS_GRID_CLEARANCE, VS_GRID_ENERGY, VS_GRID_REGIONS } vs_grid_kind;
 
 #define VS_DEFAULT_GRID_SPACING 0.2 /* wider if that would make over 64 million points */
@@ -53,6 +54,19 @@ vs_status vs_result_write_grid(vs_engine *engine, const vs_result *result,
 /** Before the analysis: vs_check_output(), and also fails on the format or the number of points. */
 vs_status vs_check_grid_output(const char *path, const vs_structure *structure,
                                const vs_grid_options *options, vs_error *err);
+
+/* ---- Reports: pages of HTML that need no other file and no network ---- */
+
+/** Writes a 3-D view, slices, plots and figures, with the guarantees of vs_result_write_block().
+ *  All but a hard sphere need VS_KEEP_GRIDS, and the pore sizes need VS_MEASURE_PSD. Any engine
+ *  will do. */
+vs_status vs_result_write_report(vs_engine *engine, const vs_result *result, const char *path,
+                                 vs_error *err);
+/** Draws benchmarks side by side. The file appears whole or not at all. */
+vs_status vs_bench_write_report(const vs_bench *const *benches, size_t count, const char *path,
+                                vs_error *err);
+/** vs_check_output(), and also fails unless the name ends in .html or .htm. */
+vs_status vs_check_report_output(const char *path, const char *input, vs_error *err);
 
 #ifdef __GNUC__
 #pragma GCC visibility pop

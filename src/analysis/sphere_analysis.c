@@ -184,9 +184,6 @@ static void release(analysis *a) {
 
 vs_status vs_analyze_sphere(vs_engine *engine, const vs_structure *structure,
                             const vs_options *options, vs_result *result, vs_error *err) {
-    if (!result->structure->atoms.count &&
-        !vs_list_extend(&result->structure->atoms, &structure->atoms))
-        return vs_no_memory(err);
     const int *shape = result->summary.shape;
     /* The size of the task is known before the task is made. */
     uint64_t images = vs_sphere_grid_memory(structure, options->radii, options->probe_radius);

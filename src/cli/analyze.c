@@ -2,7 +2,7 @@
 
 #include "outputs.h"
 
-enum { BLOCK, GRID, REGIONS, TRACE, FILE_COUNT };
+enum { BLOCK, GRID, REGIONS, REPORT, TRACE, FILE_COUNT };
 
 typedef struct {
     cli_analysis how;
@@ -20,6 +20,7 @@ static const cli_option output_options[] = {
                 "Write blocking spheres for RASPA2 and gRASPA; for RASPA3 if it ends in .json"),
     FILE_OPTION(GRID, "grid", "Write the clearance or energy as a .cube, .ccp4, .mrc or .vtk grid"),
     FILE_OPTION(REGIONS, "regions", "Likewise the regions: n in channel n, -n in pocket n, else 0"),
+    FILE_OPTION(REPORT, "report", "Write an .html page with a 3-D view, slices, plots and figures"),
     FILE_OPTION(TRACE, "trace",
                 "Write a timeline of threads and devices, in Chrome's trace format"),
     {"json", NULL, "Print one JSON document in place of the table", NULL, cli_take_switch,
@@ -27,12 +28,18 @@ static const cli_option output_options[] = {
     {0},
 };
 
+static int watch_writing(double share, void *user) {
+    request *asked = user;
+    if (asked->how.options.progress) asked->how.options.progress(share, &asked->bar);
+    return cli_signal_held();
+}
+
 static vs_grid_options grid_options(request *asked, int which) {
     vs_grid_options options = VS_GRID_OPTIONS_INIT;
     options.kind = which == REGIONS ? VS_GRID_REGIONS : VS_GRID_CLEARANCE;
     options.spacing = asked->how.options.spacing;
-    options.progress = asked->how.options.progress;
-    options.progress_user = &asked->bar;
+    options.progress = watch_writing;
+    options.progress_user = asked;
     return options;
 }
 
@@ -46,17 +53,36 @@ static vs_status check_files(request *asked, const vs_structure *structure, vs_e
         const char *path = asked->files[which];
         if (path && vs_check_grid_output(path, structure, &options, err)) return err->status;
     }
-    return VS_OK;
+    return asked->files[REPORT] ? vs_check_report_output(asked->files[REPORT], NULL, err) : VS_OK;
+}
+
+static void ask_for_what_files_need(request *asked) {
+    vs_options *options = &asked->how.options;
+    const char *const *files = asked->files;
+    if (files[TRACE]) options->keep |= VS_KEEP_TRACE;
+    if (files[GRID] || files[REGIONS] || files[REPORT]) options->keep |= VS_KEEP_GRIDS;
+    if (files[REPORT] && vs_probe_describe(options->probe)->is_sphere)
+        options->measures |= VS_MEASURE_PSD;
+}
+
+/* A large grid takes minutes, and Ctrl-C must not leave its draft behind. */
+static vs_status write_grid(request *asked, int which, vs_engine *engine, const vs_result *result,
+                            vs_error *err) {
+    vs_grid_options options = grid_options(asked, which);
+    cli_hold_signals();
+    vs_status status = vs_result_write_grid(engine, result, &options, asked->files[which], err);
+    cli_release_signals();
+    return status;
 }
 
 static vs_status write_file(request *asked, int which, vs_engine *engine, const vs_result *result,
                             vs_error *err) {
     const char *path = asked->files[which];
-    vs_grid_options options = grid_options(asked, which);
     switch (which) {
     case BLOCK: return vs_result_write_block(result, path, err);
     case TRACE: return vs_result_write_trace(result, path, err);
-    default: return vs_result_write_grid(engine, result, &options, path, err);
+    case REPORT: return vs_result_write_report(engine, result, path, err);
+    default: return write_grid(asked, which, engine, result, err);
     }
 }
 
@@ -81,12 +107,12 @@ static vs_status analyze(const char *path, request *asked, vs_error *err) {
     vs_result *result = NULL;
     how->options.progress = cli_progress_begin(&asked->bar);
     how->options.progress_user = &asked->bar;
-    how->options.keep = asked->files[TRACE] ? VS_KEEP_TRACE : 0;
     vs_status status = vs_radii_load(how->radii, &radii, err);
     how->options.radii = radii;
     if (!status) status = cli_load_probe(how, &probe, err);
     if (!status) status = vs_structure_read(path, &asked->reading, &structure, err);
     if (!status) status = check_files(asked, structure, err);
+    if (!status) ask_for_what_files_need(asked);
     if (!status) status = vs_engine_new(&how->engine, &engine, err);
     if (!status) status = vs_analyze(engine, structure, &how->options, &result, err);
     for (int which = 0; which < FILE_COUNT && !status; which++)

@@ -1,5 +1,6 @@
 #include <stdlib.h>
 #include <string.h>
+#include <voidscope_view.h>
 
 #include "cli.h"
 
@@ -9,7 +10,7 @@
 typedef struct {
     vs_bench_options options;
     vs_engine_options machine;
-    const char *radii;
+    const char *radii, *report;
     bool no_sweep, tune, compare, json, csv;
 } request;
 
@@ -52,6 +53,8 @@ static const cli_option options[] = {
      AT(csv)},
     {"compare", NULL, "Run nothing: the files are from --json, and are set side by side", NULL,
      cli_take_switch, AT(compare)},
+    {"report", "FILE", "Also draw the devices side by side, in an .html page", "a file's name",
+     cli_take_text, AT(report)},
     {"tune", NULL, "First find each device's best sizes, and store them for later runs", NULL,
      cli_take_switch, AT(tune)},
     {"device", "LIST", "all (the default), gpu, or any of host,opencl[:N],cuda[:N]",
@@ -100,6 +103,13 @@ static vs_status run(request *asked, char **paths, size_t count, vs_bench **out,
     return status;
 }
 
+static vs_status check_report(const request *asked, char **paths, size_t count, vs_error *err) {
+    vs_status status = vs_check_report_output(asked->report, asked->radii, err);
+    for (size_t i = 0; i < count && !status; i++)
+        status = vs_check_output(asked->report, paths[i], err);
+    return status;
+}
+
 static vs_status print(const request *asked, const vs_bench *const *benches, size_t count,
                        vs_error *err) {
     char *text;
@@ -134,14 +144,18 @@ int cli_bench(const cli_command *command, int argc, char **argv) {
         return cli_usage_error(command, "--compare does not go with --%s",
                                asked.json ? "json" : "tune");
 
+    vs_error err;
+    if (asked.report && check_report(&asked, argv, (size_t)argc, &err)) return cli_fail(&err);
+
     size_t count = asked.compare ? (size_t)argc : 1;
     vs_bench **benches = calloc(count, sizeof(vs_bench *));
     if (!benches) return cli_fail(&no_memory);
-    vs_error err;
     vs_status status = asked.compare ? VS_OK : run(&asked, argv, (size_t)argc, benches, &err);
     for (size_t i = 0; asked.compare && i < count && !status; i++)
         status = vs_bench_read(argv[i], &benches[i], &err);
     if (!status) status = print(&asked, (const vs_bench *const *)benches, count, &err);
+    if (!status && asked.report)
+        status = vs_bench_write_report((const vs_bench *const *)benches, count, asked.report, &err);
     outcome = status ? cli_fail(&err) : asked.compare ? EXIT_DONE : report_faults(benches[0]);
     for (size_t i = 0; i < count; i++) vs_bench_free(benches[i]);
     free(benches);

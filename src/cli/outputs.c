@@ -2,6 +2,8 @@
 
 #include <libgen.h>
 #include <limits.h>
+#include <signal.h>
+#include <stdatomic.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -52,3 +54,24 @@ vs_status cli_check_outputs(const char *const *paths, size_t count, const char *
         if (paths[i] && vs_check_output(paths[i], input, err)) return err->status;
     return VS_OK;
 }
+
+static const int held[] = {SIGINT, SIGTERM, SIGHUP};
+#define HELD_COUNT (sizeof held / sizeof *held)
+static struct sigaction before[HELD_COUNT];
+static atomic_int caught;
+
+static void note_signal(int number) { caught = number; }
+
+void cli_hold_signals(void) {
+    const struct sigaction once = {.sa_handler = note_signal, .sa_flags = SA_RESETHAND};
+    for (size_t i = 0; i < HELD_COUNT; i++)
+        if (sigaction(held[i], NULL, &before[i]) == 0 && before[i].sa_handler != SIG_IGN)
+            sigaction(held[i], &once, NULL);
+}
+
+void cli_release_signals(void) {
+    for (size_t i = 0; i < HELD_COUNT; i++) sigaction(held[i], &before[i], NULL);
+    if (caught) raise(caught);
+}
+
+bool cli_signal_held(void) { return caught; }

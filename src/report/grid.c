@@ -39,11 +39,17 @@ static vs_status take_file_options(const vs_grid_options *given, const char *pat
 static vs_status plan(const vs_result *result, const vs_grid_options *options, vs_sampling *grid,
                       vs_error *err) {
     *grid = (vs_sampling){.kind = options->kind, .axis = 2};
-    if (options->kind == VS_GRID_ENERGY)
-        return vs_fail(err, VS_ERR_ARGUMENT, "an analysis of hard spheres has no energies");
-    if (result->molecule)
-        return vs_fail(err, VS_ERR_ARGUMENT, "grids are made only for a spherical probe");
-    return shape_for(&result->structure->cell, options->spacing, grid->shape, err);
+    const vs_cell *cell = &result->structure->cell;
+    const vs_summary *summary = &result->summary;
+    VS_TRY(vs_check_kind(result, options->kind, err));
+    if (vs_is_hard_sphere(result)) return shape_for(cell, options->spacing, grid->shape, err);
+    VS_TRY(shape_for(cell, options->spacing > 0 ? options->spacing : summary->spacing, grid->shape,
+                     err));
+    if (options->kind == VS_GRID_CLEARANCE ||
+        memcmp(grid->shape, summary->shape, sizeof grid->shape) == 0)
+        return VS_OK;
+    return vs_fail(err, VS_ERR_ARGUMENT, "this grid is known only at the analysis's spacing, %g Å",
+                   summary->spacing);
 }
 
 static vs_sampler sampler_for(vs_engine *engine, const vs_result *result,

@@ -5,7 +5,6 @@
 #include <strings.h>
 
 #include "base/file.h"
-#include "report/save.h"
 
 #define POINTS_AT_ONCE (1 << 18)
 #define BYTES_AT_ONCE (1 << 18)
@@ -27,10 +26,6 @@ vs_status vs_grid_format_for(const char *name, const char *path, const vs_grid_f
                        "a grid's format is cube, ccp4, vtk, zeopp or zeopp-bohr, not '%s'", name);
     return vs_fail(err, VS_ERR_ARGUMENT,
                    "%s: a grid's name must end in .cube, .cub, .ccp4, .map, .mrc or .vtk", path);
-}
-
-const char *vs_grid_kind_name(vs_grid_kind kind) {
-    return (const char *const[]){"clearance", "energy", "regions"}[kind];
 }
 
 vec3 vs_grid_step(const vs_grid_file *out, int axis) {
@@ -106,18 +101,21 @@ static vs_status write_rows(void *context, int file, vs_error *err) {
 
 vs_status vs_write_grid_file(vs_sampler *sampler, vs_sampling grid, const vs_grid_format *format,
                              const char *path, vs_error *err) {
+    const vs_result *result = sampler->result;
+    VS_TRY(vs_check_output(path, result->structure->path, err));
+    VS_TRY(vs_check_output(path, result->radii.source, err));
+    if (result->molecule) VS_TRY(vs_check_output(path, result->molecule->path, err));
     grid.axis = format->axis;
     grid.far_faces = format->far_faces;
-    writing w = {
-        sampler,
-        format,
-        {sampler->result->structure, grid, .path = path, .least = INFINITY, .most = -INFINITY},
-        vs_new_array(float, POINTS_AT_ONCE)};
+    writing w = {sampler,
+                 format,
+                 {result->structure, grid, .path = path, .least = INFINITY, .most = -INFINITY},
+                 vs_new_array(float, POINTS_AT_ONCE)};
     set_title(&w.out);
     uint64_t pending = 2 * (BYTES_AT_ONCE + MOST_BYTES_PER_POINT * vs_row_length(&grid));
     vs_status status = vs_sampler_open(sampler, POINTS_AT_ONCE * sizeof(float) + pending, err);
     if (!status && !w.values) status = vs_no_memory(err);
-    if (!status) status = vs_save_by(sampler->result, path, write_rows, &w, err);
+    if (!status) status = vs_write_file_by(path, write_rows, &w, err);
     vs_sampler_close(sampler);
     free(w.values);
     free(w.out.pending.at);

@@ -39,7 +39,6 @@ vs_status vs_write_grid_file(vs_sampler *sampler, vs_sampling grid, const vs_gri
 
 /* The rest serves the formats. */
 
-const char *vs_grid_kind_name(vs_grid_kind kind);
 /* From one point to the next along an axis, in Å. */
 vec3 vs_grid_step(const vs_grid_file *out, int axis);
 /* Adds floats or integers of four bytes. */

@@ -4,6 +4,17 @@
 
 #define POINTS_IN_TASK 4096
 
+const char *vs_grid_kind_name(vs_grid_kind kind) {
+    return (const char *const[]){"clearance", "energy", "regions"}[kind];
+}
+
+vs_status vs_check_kind(const vs_result *result, vs_grid_kind kind, vs_error *err) {
+    if (kind == VS_GRID_ENERGY)
+        return vs_fail(err, VS_ERR_ARGUMENT, "an analysis of hard spheres has no energies");
+    if (kind == VS_GRID_CLEARANCE || vs_is_hard_sphere(result) || result->region_grid) return VS_OK;
+    return vs_fail(err, VS_ERR_ARGUMENT, "the analysis was run without VS_KEEP_GRIDS");
+}
+
 static vs_work work_of(vs_sampler *sampler, double effort) {
     return (vs_work){sampler->engine->pool, &sampler->progress, effort, NULL, "samples"};
 }
@@ -62,14 +73,32 @@ typedef struct {
     float *values;
 } batch;
 
-static vec3 position_of(const batch *b, size_t row, size_t along) {
+static vec3 steps_to(const batch *b, size_t row, size_t along) {
     const vs_sampling *grid = b->grid;
     size_t layer = row / vs_points_along(grid, 1);
     vec3 at = vec(0, (double)(row % vs_points_along(grid, 1)), 0);
     at.at[grid->axis] = (double)along;
     at.at[2 - grid->axis] = (double)layer;
-    for (int k = 0; k < 3; k++) at.at[k] /= grid->shape[k];
+    return at;
+}
+
+static vec3 position_of(const batch *b, size_t row, size_t along) {
+    vec3 at = steps_to(b, row, along);
+    for (int k = 0; k < 3; k++) at.at[k] /= b->grid->shape[k];
     return vec_times(at, &b->sampler->framework.frame.cell);
+}
+
+/* Takes each value from the nearest point of the analysis. */
+static void copy_row(const batch *b, size_t row, const float *kept, float *values) {
+    const int *shape = b->sampler->result->summary.shape;
+    for (size_t i = 0; i < vs_row_length(b->grid); i++) {
+        vec3 at = steps_to(b, row, i);
+        size_t index = 0;
+        for (int k = 2; k >= 0; k--)
+            index = index * (size_t)shape[k] +
+                    (size_t)(lrint(at.at[k] * shape[k] / b->grid->shape[k]) % shape[k]);
+        values[i] = kept[index];
+    }
 }
 
 static void measure_row(const batch *b, size_t row, float *values) {
@@ -103,15 +132,22 @@ static vs_status label_row(const batch *b, size_t row, vs_locator *locator, floa
     return VS_OK;
 }
 
+static const float *kept_grid(const vs_result *result, vs_grid_kind kind) {
+    return (const float *const[]){NULL, result->energy_grid, result->region_grid}[kind];
+}
+
 static vs_status sample_some(void *context, size_t task, vs_error *err) {
     const batch *b = context;
-    bool labels = b->grid->kind == VS_GRID_REGIONS;
+    const float *kept = kept_grid(b->sampler->result, b->grid->kind);
+    bool labels = b->grid->kind == VS_GRID_REGIONS && !kept;
     vs_locator locator = labels ? vs_locator_for(&b->sampler->regions) : (vs_locator){0};
     size_t end = VS_MIN((task + 1) * b->rows_in_task, b->count);
     vs_status status = VS_OK;
     for (size_t i = task * b->rows_in_task; i < end && !status; i++) {
         float *values = b->values + i * vs_row_length(b->grid);
-        if (labels)
+        if (kept)
+            copy_row(b, b->first + i, kept, values);
+        else if (labels)
             status = label_row(b, b->first + i, &locator, values, err);
         else
             measure_row(b, b->first + i, values);
@@ -122,7 +158,8 @@ static vs_status sample_some(void *context, size_t task, vs_error *err) {
 
 vs_status vs_sample_rows(vs_sampler *sampler, const vs_sampling *grid, size_t first, size_t count,
                          float *values, vs_error *err) {
-    if (grid->kind == VS_GRID_REGIONS && !sampler->regions.network)
+    if (grid->kind == VS_GRID_REGIONS && vs_is_hard_sphere(sampler->result) &&
+        !sampler->regions.network)
         VS_TRY(find_regions(sampler, err));
     batch b = {sampler, grid, first, count, vs_ceil_div(POINTS_IN_TASK, vs_row_length(grid)),
                values};

@@ -1,7 +1,8 @@
 /* A result's clearance, energy or regions at the points of a grid.
  *
  * A hard sphere's regions are found again from its atoms. That costs far less than the points do,
- * and spares every result the memory of its geometry. */
+ * and spares every result the memory of its geometry. Other regions, and energies, are those that
+ * the analysis kept, and are resampled on any other grid than its own. */
 #ifndef VS_REPORT_SAMPLER_H
 #define VS_REPORT_SAMPLER_H
 
@@ -30,6 +31,12 @@ typedef struct {
     vs_flood flood;
     vs_regions regions;
 } vs_sampler;
+
+static inline bool vs_is_hard_sphere(const vs_result *result) { return !result->molecule; }
+
+const char *vs_grid_kind_name(vs_grid_kind kind);
+/* Fails if the result cannot give this kind of grid. */
+vs_status vs_check_kind(const vs_result *result, vs_grid_kind kind, vs_error *err);
 
 /* `memory` is what the caller will take besides. Close it after a failure too. */
 vs_status vs_sampler_open(vs_sampler *sampler, uint64_t memory, vs_error *err);

@@ -38,7 +38,7 @@ static vs_status begin_in_bohr(vs_grid_file *out, vs_error *err) {
 static void add_row(vs_grid_file *out, const float *values) {
     size_t length = vs_row_length(&out->grid);
     for (size_t i = 1; i <= length; i++)
-        vs_text_add(&out->pending, i % VALUES_IN_LINE && i < length ? " % .6E " : " % .6E \n",
+        vs_text_add(&out->pending, i % VALUES_IN_LINE && i < length ? " % 13.6f " : " % 13.6f \n",
                     values[i - 1]);
 }
 

@@ -1,0 +1,113 @@
+// The regions' surfaces, by marching cubes. Positions are in steps of the grid.
+
+// In the order of three.js's table.
+const CUBE_CORNERS = [[0, 0, 0], [1, 0, 0], [1, 1, 0], [0, 1, 0], [0, 0, 1], [1, 0, 1], [1, 1, 1], [0, 1, 1]];
+const CUBE_EDGES = [[0, 1], [1, 2], [2, 3], [3, 0], [4, 5], [5, 6], [6, 7], [7, 4], [0, 4], [1, 5], [2, 6], [3, 7]];
+
+function geometryOf(positions, normals) {
+    return new THREE.BufferGeometry()
+        .setAttribute("position", new THREE.Float32BufferAttribute(positions, 3))
+        .setAttribute("normal", new THREE.Float32BufferAttribute(normals, 3));
+}
+
+// The depths at `size` + 1 points from `low` on, with a rim of one point for the slopes. Open points
+// that `belongs` refuses count as closed.
+function blockOf(field, low, size, belongs) {
+    const strides = [(size[1] + 3) * (size[2] + 3), size[2] + 3, 1];
+    const depths = new Float32Array((size[0] + 3) * strides[0]);
+    let at = 0;
+    for (let i = low[0] - 1; i <= low[0] + size[0] + 1; i++) {
+        for (let j = low[1] - 1; j <= low[1] + size[1] + 1; j++) {
+            for (let k = low[2] - 1; k <= low[2] + size[2] + 1; k++, at++) {
+                const index = field.index(i, j, k), depth = field.depth[index];
+                depths[at] = depth > 0 && !belongs(index, at) ? -depth : depth;
+            }
+        }
+    }
+    return { low, size, strides, depths, at: (i, j, k) => (i + 1) * strides[0] + (j + 1) * strides[1] + k + 1 };
+}
+
+function surfaceOf({ low, size, strides, depths, at }) {
+    const positions = [], normals = [], offsets = CUBE_CORNERS.map((corner) => dot(corner, strides));
+    const slope = (point, k) => depths[point - strides[k]] - depths[point + strides[k]];
+    function addVertex(cube, first, [from, to]) {
+        const p = first + offsets[from], q = first + offsets[to], t = depths[p] / (depths[p] - depths[q]);
+        for (let k = 0; k < 3; k++) {
+            const along = CUBE_CORNERS[to][k] - CUBE_CORNERS[from][k];
+            positions.push(low[k] + cube[k] + CUBE_CORNERS[from][k] + t * along);
+            // The last term gives a lone point, which has no slope, a direction.
+            normals.push((1 - t) * slope(p, k) + t * slope(q, k) + 0.05 * along * (depths[p] - depths[q]));
+        }
+    }
+    for (let i = 0; i < size[0]; i++) {
+        for (let j = 0; j < size[1]; j++) {
+            for (let k = 0, first = at(i, j, 0); k < size[2]; k++, first++) {
+                let closed = 0;
+                for (let corner = 0; corner < 8; corner++) closed |= (depths[first + offsets[corner]] < 0) << corner;
+                for (let n = 16 * closed; THREE.triTable[n] >= 0; n++)
+                    addVertex([i, j, k], first, CUBE_EDGES[THREE.triTable[n]]);
+            }
+        }
+    }
+    return geometryOf(positions, normals);
+}
+
+// The open part of the block's first face across an axis.
+function lidOf({ size, depths, at }, axis) {
+    const u = (axis + 1) % 3, v = (axis + 2) % 3, positions = [];
+    const corner = (i, j) => Object.assign([0, 0, 0], { [u]: i, [v]: j });
+    for (let i = 0; i < size[u]; i++) {
+        for (let j = 0; j < size[v]; j++) {
+            const square = [corner(i, j), corner(i + 1, j), corner(i + 1, j + 1), corner(i, j + 1)];
+            const outline = square.flatMap((p, n) => {
+                const q = square[(n + 1) % 4], here = depths[at(...p)], next = depths[at(...q)];
+                const crossing = here * next < 0 ? [plus(p, plus(q, p, -1), here / (here - next))] : [];
+                return here > 0 ? [p, ...crossing] : crossing;
+            });
+            for (let n = 2; n < outline.length; n++) positions.push(...outline[0], ...outline[n - 1], ...outline[n]);
+        }
+    }
+    return geometryOf(positions, positions.map((_, n) => +(n % 3 === axis)));
+}
+
+// One cell's worth, and the lids that close it where it is cut.
+function channelSurface(field) {
+    const block = blockOf(field, [0, 0, 0], field.shape, (index) => field.labels[index] > 0);
+    return { surface: surfaceOf(block), lids: range(3).map((axis) => lidOf(block, axis)) };
+}
+
+// The points of one label that hang together with `start`, followed across the cell's faces.
+function pieceFrom(field, start, seen) {
+    const steps = shiftsBetween([-1, -1, -1], [1, 1, 1]), points = [start], first = field.index(...start);
+    seen[first] = 1;
+    for (const [i, j, k] of points) {
+        for (const step of steps) {
+            const index = field.index(i + step[0], j + step[1], k + step[2]);
+            if (seen[index] || field.labels[index] !== field.labels[first]) continue;
+            seen[index] = 1;
+            points.push(plus([i, j, k], step));
+        }
+    }
+    return points;
+}
+
+function pieceSurface(field, points, centre) {
+    const along = range(3).map((k) => points.map((point) => point[k]));
+    const low = along.map((all) => smallest(all) - 1), size = along.map((all, k) => largest(all) + 1 - low[k]);
+    const members = new Set(points.map(([i, j, k]) =>
+        ((i - low[0] + 1) * (size[1] + 3) + j - low[1] + 1) * (size[2] + 3) + k - low[2] + 1));
+    const home = low.map((first, k) =>
+        first + field.shape[k] * Math.round(centre[k] - (first + size[k] / 2) / field.shape[k]));
+    return surfaceOf(blockOf(field, home, size, (_, at) => members.has(at)));
+}
+
+// For each pocket, its pieces, whole and around its centre.
+function pocketSurfaces(field, pockets) {
+    const pieces = pockets.map(() => []), seen = new Uint8Array(field.labels.length), [, nb, nc] = field.shape;
+    field.labels.forEach((region, index) => {
+        if (region >= 0 || seen[index]) return;
+        const start = [Math.floor(index / nc / nb), Math.floor(index / nc) % nb, index % nc];
+        pieces[-region - 1].push(pieceSurface(field, pieceFrom(field, start, seen), pockets[-region - 1].centre));
+    });
+    return pieces;
+}
