@@ -4,11 +4,11 @@
 #include "report/page.h"
 #include "report/sampler.h"
 
-#define FINEST_SPACING 0.15
+#define FINEST_SPACING 0.1
 #define MOST_POINTS 1100000
 #define MOST_ATOMS 30000
-#define CLEARANCE_UNIT 0.01 /* Å */
-#define BYTES_PER_POINT 16  /* a float, and its text as that grows */
+#define MOST_UNITS 9999 /* in a value: energies inside atoms are far higher */
+#define BYTES_PER_POINT 16 /* a float, and its text as that grows */
 #define BYTES_PER_ATOM 400
 
 static size_t points_of(const int shape[3]) {
@@ -35,8 +35,10 @@ static json_t *element_json(const vs_structure *structure, int element) {
                      vs_element_covalent_radius(element), "positions", positions);
 }
 
-/* `threshold` is the value at the edge of the open space, where there is one such value. */
-static json_t *model_json(const vs_result *result, const vs_sampling *grid, double unit) {
+/* Values are written as whole numbers of this many Å or kJ/mol. */
+static double unit_of(const vs_sampling *grid) { return grid->kind == VS_GRID_ENERGY ? 0.05 : 0.01; }
+
+static json_t *model_json(const vs_result *result, const vs_sampling *grid) {
     const vs_structure *structure = result->structure;
     json_t *vectors = json_array(), *elements = json_array();
     for (int k = 0; k < 3; k++)
@@ -46,15 +48,16 @@ static json_t *model_json(const vs_result *result, const vs_sampling *grid, doub
             vs_json_append(&elements, element_json(structure, element));
     json_t *model = json_pack("{so so s[iii] ss sf}", "vectors", vectors, "elements", elements,
                               "shape", grid->shape[0], grid->shape[1], grid->shape[2], "quantity",
-                              vs_grid_kind_name(grid->kind), "unit", unit);
+                              vs_grid_kind_name(grid->kind), "unit", unit_of(grid));
     if (vs_is_hard_sphere(result))
-        vs_json_put(&model, "threshold", json_real(result->summary.probe_radius));
+        vs_json_put(&model, "probe_radius", json_real(result->summary.probe_radius));
     return model;
 }
 
 static void add_values(vs_text *page, const float *values, size_t count, double unit) {
     vs_page_begin_list(page, "values");
-    for (size_t i = 0; i < count; i++) vs_page_add_number(page, lrint(values[i] / unit));
+    for (size_t i = 0; i < count; i++) 
+        vs_page_add_number(page, lrint(fmax(fmin(values[i] / unit, MOST_UNITS), -MOST_UNITS)));
     vs_page_end_list(page);
 }
 
@@ -73,8 +76,8 @@ static vs_status add_grids(vs_text *page, vs_sampler *sampler, vs_sampling grid,
                            vs_error *err) {
     size_t count = points_of(grid.shape);
     VS_TRY(vs_sample_rows(sampler, &grid, 0, vs_row_count(&grid), values, err));
-    vs_page_add_json(page, "model", model_json(sampler->result, &grid, CLEARANCE_UNIT));
-    add_values(page, values, count, CLEARANCE_UNIT);
+    vs_page_add_json(page, "model", model_json(sampler->result, &grid));
+    add_values(page, values, count, unit_of(&grid));
     grid.kind = VS_GRID_REGIONS;
     VS_TRY(vs_sample_rows(sampler, &grid, 0, vs_row_count(&grid), values, err));
     add_regions(page, values, count);
@@ -96,7 +99,7 @@ static vs_status write_page(vs_sampler *sampler, vs_sampling grid, const char *p
 
 vs_status vs_result_write_report(vs_engine *engine, const vs_result *result, const char *path,
                                  vs_error *err) {
-    vs_sampling grid = {.kind = VS_GRID_CLEARANCE, .axis = 2};
+    vs_sampling grid = {.kind = result->energy_grid ? VS_GRID_ENERGY : VS_GRID_CLEARANCE, .axis = 2};
     VS_TRY(vs_check_report_output(path, NULL, err));
     VS_TRY(vs_check_kind(result, VS_GRID_REGIONS, err));
     VS_TRY(choose_shape(result, grid.shape, err));

@@ -9,7 +9,7 @@ const char *vs_grid_kind_name(vs_grid_kind kind) {
 }
 
 vs_status vs_check_kind(const vs_result *result, vs_grid_kind kind, vs_error *err) {
-    if (kind == VS_GRID_ENERGY)
+    if (kind == VS_GRID_ENERGY && !result->energy_grid)
         return vs_fail(err, VS_ERR_ARGUMENT, "an analysis of hard spheres has no energies");
     if (kind == VS_GRID_CLEARANCE || vs_is_hard_sphere(result) || result->region_grid) return VS_OK;
     return vs_fail(err, VS_ERR_ARGUMENT, "the analysis was run without VS_KEEP_GRIDS");

@@ -37,7 +37,7 @@ function table(headings, rows, kind = "numbers") {
 function significant(number, digits = 4) {
     if (number === 0) return "0";
     const size = Math.abs(number);
-    if (size < 1e-3 || size >= 1e7) return number.toExponential(digits - 2);
+    if (size < 1e-3 || size >= 1e7) return number.toExponential(digits - 1);
     return size >= 10 ** (digits - 1) ? number.toFixed(0) : number.toPrecision(digits);
 }
 

@@ -46,9 +46,11 @@ function depthOf({ quantity, threshold, values, labels, shape, least }) {
     return values.map((energy) => level(threshold) - level(energy));
 }
 
-function readField() {
+function readField({ settings, energy }) {
     const field = readData("model"), [na, nb, nc] = field.shape, runs = readData("regions");
-    field.values = Float32Array.from(readData("values"), (steps) => steps * field.unit);
+    // The value at the edge of the open space, where there is one such value.
+    field.threshold = field.quantity === "energy" ? energy.threshold : field.probe_radius;
+    field.values = new Float32Array(readData("values")).map((steps) => steps * field.unit);
     field.least = smallest(field.values);
     field.labels = new Int32Array(field.values.length);
     for (let i = 0, at = 0; i < runs.length; i += 2) field.labels.fill(runs[i], at, at += runs[i + 1]);

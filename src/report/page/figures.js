@@ -10,6 +10,7 @@ const REGION_COLUMNS = [
     ["Largest sphere (Å)", "diameter", fixed(3)],
     ["Free sphere (Å)", "free", fixed(3)],
     ["Escape diameter (Å)", "escape_diameter", fixed(3)],
+    ["Escape barrier (kJ/mol)", "escape_barrier", fixed(1)],
     ["Volume (Å³)", "volume", (volume) => significant(volume, 3)],
     ["Surface (Å²)", "surface", (area) => significant(area, 3)],
     ["Not blocked (%)", "unblocked", (share) => (100 * share).toFixed(1)],
@@ -19,7 +20,8 @@ function showHeading({ structure, settings, channels, pockets, blocking_spheres 
     document.title = `${structure.name}: voidscope`;
     byId("name").append(structure.name);
     const probe = typeof settings.probe === "number" ? `a sphere of radius ${settings.probe} Å` : settings.probe;
-    byId("summary").append(`For ${probe}: ${counted(channels.length, "channel")}, ` +
+    const forces = settings.cost === "energy" ? ` at ${settings.temperature} K` : "";
+    byId("summary").append(`For ${probe}${forces}: ${counted(channels.length, "channel")}, ` +
         `${counted(pockets.length, "pocket")} and ${counted(blocking_spheres.length, "blocking sphere")}.`);
 }
 
@@ -45,6 +47,12 @@ function showFigures(result) {
         ["Included along its way", diameters.included_along_free.toFixed(3)],
         ["Free along a, b, c", diameters.free_along.map(fixed(3)).join(", ")],
     ]);
+    const named = (figures, names) => Object.entries(names).filter(([key]) => typeof figures?.[key] === "number")
+        .map(([key, name]) => [name, significant(figures[key])]);
+    section("Adsorption", null, named(result.adsorption, { henry: "Henry coefficient (mol/kg/Pa)",
+        henry_unblocked: "\u2003with pockets unblocked", heat: "Heat (kJ/mol)", void_fraction: "Void fraction" }));
+    section("Energies (kJ/mol)", null, named(result.energy, { lowest: "Lowest", percolation: "Percolation",
+        activation: "Activation", threshold: "Edge of the regions" }));
     const volumes = [["Å³", ""], ["cm³/g", "_cm3_per_g"], ["fraction", "_fraction"]];
     section("Pore space", ["", "Channels", "Pockets"], [
         ...splitRows("Surface", result.surface, [["Å²", ""], ["m²/g", "_m2_per_g"], ["m²/cm³", "_m2_per_cm3"]]),
@@ -90,30 +98,37 @@ function poreSizeFigure({ diameter, cumulative }) {
         "and its running total (dashed).", "pore-sizes.svg");
 }
 
+const POCKET_PLOTS = [
+    ["escape_barrier", "Escape barrier (kJ/mol)", "the barrier to a channel"],
+    ["diameter", "Pocket diameter (Å)", "the largest sphere inside"],
+    ["volume", "Pocket volume (Å³)", "volume"],
+];
+
+// None where the pockets are all alike.
 function pocketFigure(pockets) {
-    const [key, title, words] = "diameter" in pockets[0]
-        ? ["diameter", "Pocket diameter (Å)", "the largest sphere inside"] : ["volume", "Pocket volume (Å³)", "volume"];
+    const [key, title, words] = POCKET_PLOTS.find(([each]) => pockets.every((pocket) => pocket[each] >= 0)) ?? [];
+    if (!key) return [];
     const step = roundStep(largest(pockets.map((pocket) => pocket[key])) || 1, 60);
     const binOf = (pocket) => Math.floor(pocket[key] / step);
     const bars = grouped(pockets, binOf).map((alike) =>
         ({ from: binOf(alike[0]) * step, to: (binOf(alike[0]) + 1) * step, height: alike.length, colour: COLOURS.pocket }));
-    return plotFigure(barPlot(bars, title, "Pockets per cell", 1).plot, `Pockets by ${words}.`, "pockets.svg");
+    return bars.length < 2 ? [] : plotFigure(barPlot(bars, title, "Pockets per cell", 1).plot, `Pockets by ${words}.`, "pockets.svg");
 }
 
 function showPlots(result) {
     const { psd, pockets, channels, settings } = result;
     if (psd?.diameter.length > 1) byId("plots").append(poreSizeFigure(psd));
     else byId("plots").before(note("There is no pore size distribution, since " + (
-        settings.molecule ? "it is defined for a hard sphere."
+        settings.molecule || settings.cost === "energy" ? "it is defined for a hard sphere."
         : !channels.length ? "it is that of the channels, and there is none."
         : psd ? "the channels are too small to sample." : "psd was not among the measures.")));
-    if (pockets.length && ("diameter" in pockets[0] || "volume" in pockets[0])) byId("plots").append(pocketFigure(pockets));
+    fill(byId("plots"), {}, [pocketFigure(pockets)]);
 }
 
 function showSettings({ structure, settings, grid, devices, timings }) {
     const plain = (value) => (typeof value !== "object" || !value ? String(value)
         : Array.isArray(value) ? value.map((item) => (typeof item === "object" ? `(${plain(item)})` : item)).join(", ")
-        : Object.entries(value).map(([key, item]) => `${key} ${plain(item)}`).join("; "));
+        : Object.entries(value).map(([key, item]) => `${key.replaceAll("_", " ")} ${plain(item) || "none"}`).join("; "));
     const rows = Object.entries({
         file: structure.path, ...(structure.frame ? { frame: structure.frame } : {}), ...settings,
         grid: grid.shape.join(" × "),
@@ -124,13 +139,13 @@ function showSettings({ structure, settings, grid, devices, timings }) {
 }
 
 function showReport() {
-    const result = readData("result"), field = readField();
+    const result = readData("result"), field = readField(result);
     showHeading(result);
     showWarnings(result.warnings);
     showFigures(result);
     showRegions(result);
     showSettings(result);
-    showPlots(result, field);
+    showPlots(result);
     showSlices(result, field);
     showScene(result, field);
     byId("version").append(result.settings.version);

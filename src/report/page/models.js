@@ -1,6 +1,8 @@
 // What the 3-D view shows of a block of `cells` along a, b and c. Lengths are in Å.
 
-const ON_FACE = 1e-3; // a fraction of the cell; what lies on a face is shown on the opposite one too
+// What lies this near a face is shown on the opposite one too.
+const ATOM_ON_FACE = 0.02, POCKET_ON_FACE = 0.3;
+const LINING = "#7db8e8"; // a channel's surface from within
 const BOND_SLACK = 0.4, BOND_RADIUS = 0.11;
 const ELEMENT_COLOURS = {
     H: "#e9e9e9", B: "#f0b0b0", C: "#606770", N: "#3f5fd6", O: "#d8453c", F: "#9ad860", Al: "#b49cb4",
@@ -12,8 +14,8 @@ const colourOf = (element) => ELEMENT_COLOURS[element] ?? "#a684a0";
 const vector = (at) => new THREE.Vector3(...at);
 const paintOf = (color, more = {}) =>
     new THREE.MeshPhongMaterial({ color, specular: "#303030", shininess: 40, ...more });
-const shiftsInto = (cells, at) =>
-    shiftsBetween(at.map((x) => -x - ON_FACE), at.map((x, k) => cells[k] - x + ON_FACE));
+const shiftsInto = ({ widths }, cells, at, rim) =>
+    shiftsBetween(at.map((x, k) => -x - rim / widths[k]), at.map((x, k) => cells[k] - x + rim / widths[k]));
 const groupOf = (objects) => objects.reduce((group, object) => group.add(object), new THREE.Group());
 
 function copies(geometry, material, matrices) {
@@ -54,7 +56,7 @@ function findBonds(atoms) {
 
 function frameworkModel(field, cells) {
     const atoms = field.elements.flatMap(({ symbol, covalent_radius, positions }) =>
-        positions.flatMap((at) => shiftsInto(cells, at).map((shift) =>
+        positions.flatMap((at) => shiftsInto(field, cells, at, ATOM_ON_FACE).map((shift) =>
             ({ symbol, radius: covalent_radius, at: cartesian(plus(at, shift), field.vectors) }))));
     findBonds(atoms);
     return groupOf(grouped(atoms, (atom) => atom.symbol).flatMap((alike) => {
@@ -73,20 +75,25 @@ function onGrid(field, geometry, material, shift) {
     return mesh;
 }
 
-function channelModel(field, { surface, lids }, cells) {
-    const skin = paintOf(COLOURS.channel), cut = paintOf("#a5cbea", { side: THREE.DoubleSide, specular: "#000" });
-    return groupOf(shiftsBetween([0, 0, 0], cells.map((n) => n - 1)).flatMap((shift) => [
-        onGrid(field, surface, skin, shift),
-        ...range(3).flatMap((k) => [0, cells[k]].filter(() => shift[k] === 0).map((side) =>
-            onGrid(field, lids[k], cut, Object.assign([...shift], { [k]: side })))),
-    ]));
+// A first pass lays down depths alone, so that only the nearest sheet tints what is behind it.
+function channelModel(field, surface, cells, opacity) {
+    const both = { side: THREE.DoubleSide, transparent: true };
+    const skin = paintOf(COLOURS.channel, { ...both, opacity });
+    skin.onBeforeCompile = (shader) => {
+        shader.uniforms.lining = { value: new THREE.Color(LINING) };
+        shader.fragmentShader = `uniform vec3 lining;\n${shader.fragmentShader}`
+            .replace("#include <color_fragment>", "if (!gl_FrontFacing) diffuseColor.rgb = lining;");
+    };
+    const passes = [new THREE.MeshBasicMaterial({ ...both, colorWrite: false }), skin];
+    return Object.assign(groupOf(shiftsBetween([0, 0, 0], cells.map((n) => n - 1)).flatMap((shift) => passes.map((pass, i) =>
+        Object.assign(onGrid(field, surface, pass, shift), { renderOrder: i + 1 })))), { skin });
 }
 
 // The grid can miss a small pocket, which is then marked by a ball at its centre.
 function pocketModel(field, pockets, surfaces, cells) {
     const skin = paintOf(COLOURS.pocket), meshes = [], missed = [];
     pockets.forEach(({ centre }, i) => {
-        for (const shift of shiftsInto(cells, centre)) {
+        for (const shift of shiftsInto(field, cells, centre, POCKET_ON_FACE)) {
             meshes.push(...surfaces[i].map((piece) => onGrid(field, piece, skin, shift)));
             if (!surfaces[i].length) missed.push([cartesian(plus(centre, shift), field.vectors), 0.15]);
         }
@@ -97,7 +104,8 @@ function pocketModel(field, pockets, surfaces, cells) {
 function blockingBalls(field, result, cells) {
     return result.blocking_spheres.flatMap(({ centre, radius, pocket }) => {
         const home = result.pockets[pocket].centre, at = nearestImage(centre, home);
-        return shiftsInto(cells, home).map((shift) => [cartesian(plus(at, shift), field.vectors), radius]);
+        return shiftsInto(field, cells, home, POCKET_ON_FACE)
+            .map((shift) => [cartesian(plus(at, shift), field.vectors), radius]);
     });
 }
 

@@ -2,11 +2,28 @@
 
 const SCENE_ASPECT = 5 / 4, SAVED_WIDTH = 2400;
 const PLEASING_LENGTH = 17, MOST_CELLS = 4, MOST_ATOMS_REPEATED = 4000;
+const WIDE_CHANNELS = 0.18; // of the cell
+
+const cellCount = (wanted) => Math.min(Math.max(Math.round(wanted), 1), MOST_CELLS);
 
 function defaultCells(result) {
     const { cell, atoms } = result.structure;
-    const cells = range(3).map((k) => Math.min(Math.max(Math.round(PLEASING_LENGTH / cell[k]), 1), MOST_CELLS));
+    // The first view is nearly along a, so b and c fill the picture.
+    const across = Math.max(PLEASING_LENGTH, 0.6 * Math.max(cell[1], cell[2]));
+    const cells = [PLEASING_LENGTH, across, across].map((length, k) => cellCount(length / cell[k]));
     return atoms * cells[0] * cells[1] * cells[2] > MOST_ATOMS_REPEATED ? [1, 1, 1] : cells;
+}
+
+// Wide channels would hide the framework.
+function defaultOpacity({ labels }) {
+    return labels.reduce((open, region) => open + (region > 0), 0) > WIDE_CHANNELS * labels.length ? 0.6 : 1;
+}
+
+// The direction to look from, and the one that is up. The more atoms lie behind each other, the less
+// it strays from a. A block that is long in c lies on its side.
+function obliqueView({ vectors }, cells, atoms) {
+    const [, b, c] = vectors.map((row, k) => norm(row) * cells[k]), tilt = Math.min(0.26, 2 / Math.sqrt(atoms));
+    return [[1, tilt, 0.8 * tilt], c > 1.3 * b ? [0, -1, 0] : [0, 0, 1]];
 }
 
 class Stage {
@@ -59,6 +76,7 @@ class Stage {
     }
 
     draw(width = Math.round(this.canvas.clientWidth * Math.max(devicePixelRatio, 1.5))) {
+        if (!width) return; // hidden
         const height = Math.round(width / SCENE_ASPECT), { canvas, renderer } = this;
         if (canvas.width !== width) renderer.setSize(width, height, false);
         renderer.render(this.scene, this.camera);
@@ -86,12 +104,14 @@ class Stage {
 }
 
 // Each has a switch, and makes its model for a block of cells.
-function layersOf(result, field) {
+function layersOf(result, field, opacity) {
     const channels = channelSurface(field), pockets = pocketSurfaces(field, result.pockets);
     return [
         ["framework", "Framework", null, field.elements.length, (cells) => frameworkModel(field, cells)],
-        ["channels", "Channels", COLOURS.channel, result.channels.length, (cells) => channelModel(field, channels, cells)],
-        ["pockets", "Pockets", COLOURS.pocket, result.pockets.length, (cells) => pocketModel(field, result.pockets, pockets, cells)],
+        ["channels", "Channels", COLOURS.channel, result.channels.length,
+            (cells) => channelModel(field, channels, cells, opacity.valueAsNumber)],
+        ["pockets", "Pockets", COLOURS.pocket, result.pockets.length,
+            (cells) => pocketModel(field, result.pockets, pockets, cells)],
         ["spheres", "Blocking spheres", COLOURS.sphere, result.blocking_spheres.length,
             (cells) => sphereModel(blockingBalls(field, result, cells))],
         ["cell", "Cell", null, 1, (cells) => cellModel(field, norm(cartesian(cells, field.vectors)) / 900)],
@@ -105,7 +125,7 @@ function layersOf(result, field) {
 function sceneCaption(result, field) {
     const what = field.quantity === "energy" ? `where the energy is under ${significant(field.threshold, 3)} kJ/mol`
         : result.settings.molecule ? "where the molecule's centre can be in some pose" : "where the probe's centre can be";
-    return `Surfaces enclose ${what}. A window narrower than the drawing's grid may look closed. ` +
+    return `Surfaces enclose ${what}, and are paler from within. A window narrower than the drawing's grid may look closed. ` +
         (field.elements.length ? "" : "There are too many atoms to draw. ") +
         "Drag to turn, scroll to zoom, and drag with the right button to move.";
 }
@@ -118,14 +138,16 @@ function showScene(result, field) {
         byId("scene").append(notice("There is no 3-D view, since this browser has no WebGL."));
         return;
     }
-    const layers = layersOf(result, field), [a, b, c] = field.vectors;
-    byId("scene").append(html("div", { class: "controls" }, layers.map((layer) => layer.control)));
-    const stage = new Stage(field, renderer), oblique = [[1, 0.36, 0.3], [0, 0, 1]];
+    const opacity = html("input", { type: "range", id: "opacity", min: 0.1, max: 1, step: 0.05, value: defaultOpacity(field) });
+    const layers = layersOf(result, field, opacity), [a, b, c] = field.vectors;
+    byId("scene").append(html("div", { class: "controls" }, layers.map((layer) => layer.control),
+        result.channels.length ? html("label", {}, "Opacity", opacity) : []));
+    const stage = new Stage(field, renderer), oblique = obliqueView(field, defaultCells(result), result.structure.atoms);
     const counts = defaultCells(result).map((value, k) =>
         html("input", { type: "number", min: 1, max: MOST_CELLS, value, "aria-label": `Cells along ${"abc"[k]}` }));
     let extent;
     function build() {
-        const cells = counts.map((input) => (input.value = Math.min(Math.max(Math.round(input.value), 1), MOST_CELLS)));
+        const cells = counts.map((input) => (input.value = cellCount(input.value)));
         for (const layer of layers) {
             layer.model?.traverse((part) => part.geometry?.dispose());
             stage.scene.remove(layer.model).add(layer.model = layer.make(cells));
@@ -142,6 +164,10 @@ function showScene(result, field) {
             stage.draw();
         };
     }
+    opacity.oninput = () => {
+        layers.find((layer) => layer.model.skin).model.skin.opacity = opacity.valueAsNumber;
+        stage.drawSoon();
+    };
     const views = Object.entries({ a: [a, c], b: [b, c], c: [c, b], oblique });
     byId("scene").append(
         html("div", { class: "controls" },

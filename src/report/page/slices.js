@@ -66,13 +66,18 @@ function planeOf(field, axis) {
     };
 }
 
-// Gives a function that interpolates in one layer of the grid, or gives null outside the cell.
-function layerOf(field, { axis, u, v }, layer) {
+// Where a layer's points are in the grid, with the first row and column again at the end.
+function layerIndices(field, { axis, u, v }, layer) {
     const nu = field.shape[u], nv = field.shape[v], at = [0, 0, 0];
-    const indices = Int32Array.from(range((nu + 1) * (nv + 1)), (i) => {
+    return Int32Array.from(range((nu + 1) * (nv + 1)), (i) => {
         [at[axis], at[u], at[v]] = [layer, i % (nu + 1), Math.floor(i / (nu + 1))];
         return field.index(...at);
     });
+}
+
+// Gives a function that interpolates in one layer of the grid, or gives null outside the cell.
+function layerOf(field, plane, layer) {
+    const nu = field.shape[plane.u], nv = field.shape[plane.v], indices = layerIndices(field, plane, layer);
     return (s, t) => {
         if (!(s >= 0 && s < 1 && t >= 0 && t < 1)) return null;
         const i = Math.floor(s * nu), j = Math.floor(t * nv), x = s * nu - i, y = t * nv - j;
@@ -140,8 +145,7 @@ function annotateSlice(pen, field, spheres, plane, height) {
 function sliceFigure(result, field, bands, axis, start) {
     const plane = planeOf(field, axis), n = field.shape[axis], name = "abc"[axis];
     const canvas = html("canvas", { width: SLICE_PIXELS, height: SLICE_PIXELS }), pen = canvas.getContext("2d");
-    const slider = html("input", { type: "range", max: n - 1, value: Math.round(start * n) % n,
-        "aria-label": `Height along ${name}` });
+    const slider = html("input", { type: "range", max: n - 1, value: start, "aria-label": `Height along ${name}` });
     const height = html("span", {}), reading = note("\u00a0");
     let sample;
     slider.oninput = () => {
@@ -163,11 +167,24 @@ function sliceFigure(result, field, bands, axis, start) {
         canvas, reading);
 }
 
+// For each axis a layer through a region's centre, or off it if a layer so far looks the same.
+function firstLayers(field, axes, { channels, pockets }) {
+    const centres = [channels[0], pockets[0], pockets.at(-1)].filter(Boolean).map((region) => region.centre);
+    const places = [0, 1 / 4, 1 / 8].flatMap((offset) => centres.map((centre) => centre.map((x) => x + offset)));
+    const shown = new Set();
+    return axes.map((axis) => {
+        const n = field.shape[axis], layers = places.map((at) => wrap(Math.round(at[axis] * n), n));
+        const lookOf = (layer) => layerIndices(field, planeOf(field, axis), layer)
+            .reduce((open, index) => open + (field.labels[index] !== 0), 0);
+        const layer = layers.find((each) => lookOf(each) && !shown.has(lookOf(each))) ?? layers[0] ?? 0;
+        shown.add(lookOf(layer));
+        return layer;
+    });
+}
+
 function showSlices(result, field) {
-    const bands = bandsOf(field), { channels, pockets } = result;
-    const through = [pockets.at(-1) ?? channels[0], pockets[0] ?? channels[0], channels[0] ?? pockets[0]];
-    fill(byId("slices"), {}, [2, 1, 0].map((axis) =>
-        sliceFigure(result, field, bands, axis, through[axis]?.centre[axis] ?? 0)));
+    const bands = bandsOf(field), axes = [2, 1, 0], layers = firstLayers(field, axes, result);
+    fill(byId("slices"), {}, axes.map((axis, i) => sliceFigure(result, field, bands, axis, layers[i])));
     const kinds = ["channel", "pocket"].filter((kind) => result[`${kind}s`].length);
     byId("scale").append(colourScale(field, bands, kinds),
         note(`Drawn from ${field.shape.join(" × ")} points.` +

@@ -52,29 +52,8 @@ function surfaceOf({ low, size, strides, depths, at }) {
     return geometryOf(positions, normals);
 }
 
-// The open part of the block's first face across an axis.
-function lidOf({ size, depths, at }, axis) {
-    const u = (axis + 1) % 3, v = (axis + 2) % 3, positions = [];
-    const corner = (i, j) => Object.assign([0, 0, 0], { [u]: i, [v]: j });
-    for (let i = 0; i < size[u]; i++) {
-        for (let j = 0; j < size[v]; j++) {
-            const square = [corner(i, j), corner(i + 1, j), corner(i + 1, j + 1), corner(i, j + 1)];
-            const outline = square.flatMap((p, n) => {
-                const q = square[(n + 1) % 4], here = depths[at(...p)], next = depths[at(...q)];
-                const crossing = here * next < 0 ? [plus(p, plus(q, p, -1), here / (here - next))] : [];
-                return here > 0 ? [p, ...crossing] : crossing;
-            });
-            for (let n = 2; n < outline.length; n++) positions.push(...outline[0], ...outline[n - 1], ...outline[n]);
-        }
-    }
-    return geometryOf(positions, positions.map((_, n) => +(n % 3 === axis)));
-}
-
-// One cell's worth, and the lids that close it where it is cut.
-function channelSurface(field) {
-    const block = blockOf(field, [0, 0, 0], field.shape, (index) => field.labels[index] > 0);
-    return { surface: surfaceOf(block), lids: range(3).map((axis) => lidOf(block, axis)) };
-}
+// One cell's worth, open where the faces cut it.
+const channelSurface = (field) => surfaceOf(blockOf(field, [0, 0, 0], field.shape, (index) => field.labels[index] > 0));
 
 // The points of one label that hang together with `start`, followed across the cell's faces.
 function pieceFrom(field, start, seen) {
