@@ -13,7 +13,8 @@ vs_status vs_bench_write_report(const vs_bench *const *benches, size_t count, co
         vs_json_append(&documents, json_deep_copy(benches[i]->document));
     vs_text page = vs_page_begin(vs_embedded_bench_body);
     vs_page_add_json(&page, "benches", documents);
-    vs_page_end(&page, vs_embedded_bench_script);
+    vs_page_add_script(&page, vs_embedded_bench_script);
+    vs_page_end(&page);
     vs_status status =
         page.failed ? vs_no_memory(err) : vs_write_file(path, page.at, page.count, err);
     free(page.at);

@@ -37,9 +37,11 @@ void vs_page_add_number(vs_text *page, long number) {
 
 void vs_page_end_list(vs_text *page) { vs_text_add(page, "]</script>\n"); }
 
-void vs_page_end(vs_text *page, const char *script) {
-    vs_text_add(page, "<script>\n%s</script>\n<script>showReport();</script>\n</html>\n", script);
+void vs_page_add_script(vs_text *page, const char *script) {
+    vs_text_add(page, "<script>\n%s</script>\n", script);
 }
+
+void vs_page_end(vs_text *page) { vs_text_add(page, "<script>showReport();</script>\n</html>\n"); }
 
 /* The rule on names keeps `--report a.json b.json` from replacing a benchmark. */
 vs_status vs_check_report_output(const char *path, const char *input, vs_error *err) {

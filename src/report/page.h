@@ -14,7 +14,8 @@ void vs_page_begin_list(vs_text *page, const char *name);
 void vs_page_add_number(vs_text *page, long number);
 void vs_page_end_list(vs_text *page);
 
-/* Adds the script, which defines showReport(). */
-void vs_page_end(vs_text *page, const char *script);
+void vs_page_add_script(vs_text *page, const char *script);
+/* One of the scripts must have defined showReport(). */
+void vs_page_end(vs_text *page);
 
 #endif

@@ -93,7 +93,9 @@ static vs_status write_page(vs_sampler *sampler, vs_sampling grid, const char *p
     vs_status status = add_grids(&page, sampler, grid, values, err);
     free(values);
     if (status) return free(page.at), status;
-    vs_page_end(&page, vs_embedded_report_script);
+    vs_page_add_script(&page, vs_embedded_report_script);
+    vs_page_add_script(&page, vs_embedded_report_scene);
+    vs_page_end(&page);
     return vs_result_save(sampler->result, path, &page, err);
 }
 

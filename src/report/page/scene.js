@@ -82,7 +82,7 @@ class Stage {
         renderer.render(this.scene, this.camera);
         const pen = Object.assign(canvas, { width, height }).getContext("2d");
         pen.drawImage(renderer.domElement, 0, 0);
-        this.drawAxes(pen, width / 22, [width / 14, height - width / 14]);
+        this.drawAxes(pen, width / 26, [width / 18, height - width / 18]);
     }
 
     drawAxes(pen, size, origin) {

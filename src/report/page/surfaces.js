@@ -4,10 +4,26 @@
 const CUBE_CORNERS = [[0, 0, 0], [1, 0, 0], [1, 1, 0], [0, 1, 0], [0, 0, 1], [1, 0, 1], [1, 1, 1], [0, 1, 1]];
 const CUBE_EDGES = [[0, 1], [1, 2], [2, 3], [3, 0], [4, 5], [5, 6], [6, 7], [7, 4], [0, 4], [1, 5], [2, 6], [3, 7]];
 
-function geometryOf(positions, normals) {
-    return new THREE.BufferGeometry()
-        .setAttribute("position", new THREE.Float32BufferAttribute(positions, 3))
-        .setAttribute("normal", new THREE.Float32BufferAttribute(normals, 3));
+// Moves each free vertex's three numbers by `pull` of the way to the mean of its neighbours'.
+function relax(numbers, triangles, free, pull) {
+    const sums = new Float32Array(numbers.length), counts = new Float32Array(free.length);
+    for (let i = 0; i < triangles.length; i++) {
+        const vertex = triangles[i], next = triangles[i % 3 < 2 ? i + 1 : i - 2];
+        counts[vertex]++;
+        for (let k = 0; k < 3; k++) sums[3 * vertex + k] += numbers[3 * next + k];
+    }
+    for (let vertex = 0, i = 0; vertex < free.length; vertex++)
+        for (let k = 0; k < 3; k++, i++) if (free[vertex]) numbers[i] += pull * (sums[i] / counts[vertex] - numbers[i]);
+}
+
+// Sharp ridges come off the grid as saw teeth. Taubin's pulls and pushes even them without shrinking.
+function geometryOf({ positions, normals, triangles, free }) {
+    const [places, slopes] = [positions, normals].map((numbers) => new Float32Array(numbers));
+    for (let pass = 0; pass < 8; pass++) relax(places, triangles, free, pass % 2 ? -0.62 : 0.6);
+    for (let pass = 0; pass < 2; pass++) relax(slopes, triangles, free, 0.6);
+    return new THREE.BufferGeometry().setIndex(new THREE.Uint32BufferAttribute(triangles, 1))
+        .setAttribute("position", new THREE.BufferAttribute(places, 3))
+        .setAttribute("normal", new THREE.BufferAttribute(slopes, 3));
 }
 
 // The depths at `size` + 1 points from `low` on, with a rim of one point for the slopes. Open points
@@ -28,16 +44,22 @@ function blockOf(field, low, size, belongs) {
 }
 
 function surfaceOf({ low, size, strides, depths, at }) {
-    const positions = [], normals = [], offsets = CUBE_CORNERS.map((corner) => dot(corner, strides));
+    const positions = [], normals = [], triangles = [], free = [], vertexOnEdge = new Map();
+    const offsets = CUBE_CORNERS.map((corner) => dot(corner, strides));
     const slope = (point, k) => depths[point - strides[k]] - depths[point + strides[k]];
-    function addVertex(cube, first, [from, to]) {
+    function vertexOn(cube, first, [from, to]) {
         const p = first + offsets[from], q = first + offsets[to], t = depths[p] / (depths[p] - depths[q]);
+        const edge = 3 * Math.min(p, q) + strides.indexOf(Math.abs(p - q));
+        if (vertexOnEdge.has(edge)) return vertexOnEdge.get(edge);
+        vertexOnEdge.set(edge, free.length);
         for (let k = 0; k < 3; k++) {
             const along = CUBE_CORNERS[to][k] - CUBE_CORNERS[from][k];
             positions.push(low[k] + cube[k] + CUBE_CORNERS[from][k] + t * along);
             // The last term gives a lone point, which has no slope, a direction.
             normals.push((1 - t) * slope(p, k) + t * slope(q, k) + 0.05 * along * (depths[p] - depths[q]));
         }
+        // Those on the block's faces stay, to meet the next cell's.
+        return free.push(positions.slice(-3).every((x, k) => x > low[k] && x < low[k] + size[k])) - 1;
     }
     for (let i = 0; i < size[0]; i++) {
         for (let j = 0; j < size[1]; j++) {
@@ -45,11 +67,11 @@ function surfaceOf({ low, size, strides, depths, at }) {
                 let closed = 0;
                 for (let corner = 0; corner < 8; corner++) closed |= (depths[first + offsets[corner]] < 0) << corner;
                 for (let n = 16 * closed; THREE.triTable[n] >= 0; n++)
-                    addVertex([i, j, k], first, CUBE_EDGES[THREE.triTable[n]]);
+                    triangles.push(vertexOn([i, j, k], first, CUBE_EDGES[THREE.triTable[n]]));
             }
         }
     }
-    return geometryOf(positions, normals);
+    return geometryOf({ positions, normals, triangles, free });
 }
 
 // One cell's worth, open where the faces cut it.
