@@ -13,9 +13,12 @@
 /* Two square nets. The cages between them are pockets, and the gap to the next pair a channel. */
 #define SANDWICH "2\nLattice=\"4 0 0 0 4 0 0 0 11\"\nO 0 0 1\nO 0 0 5\n"
 
+/* The shell starts in half the time. */
+#define FIND_CHROMIUM "command -v chromium-headless-shell || command -v chromium"
+
 static void need_chromium(void) {
     if (*SANITIZERS) cr_skip_test("the pages' scripts are tried in the plain build");
-    if (shell("command -v chromium").exit_code) cr_skip_test("chromium is not installed");
+    if (shell(FIND_CHROMIUM).exit_code) cr_skip_test("Chromium is not installed");
 }
 
 static const char *page_from(const char *arguments) {
@@ -41,17 +44,17 @@ static void expect_in(const char *shown, const char *part) {
 
 /* The page's text, with | after each cell of a table, and what use_page.js saw. The page's policy
  * forbids every load, and Chromium logs any attempt. */
-static const char *shown(const char *page, const char *hash) {
+static const char *shown(const char *page) {
     cr_expect(strstr(page, "\"Content-Security-Policy\" content=\"default-src 'none'; script-src "
                            "'unsafe-inline'; style-src 'unsafe-inline'\""));
-    scratch_file("used.html",
-                 text("%s<script>%s</script>", page, contents_of("tests/use_page.js")));
-    outcome run = shell("cd %s && HOME=$PWD timeout 300 chromium --headless --no-sandbox "
-                        "--user-data-dir=profile --disable-background-networking "
-                        "--host-resolver-rules='MAP * ~NOTFOUND' --use-angle=swiftshader "
+    scratch_file("used.html", replaced(page, "<script>showReport();",
+                                       text("<script>%s", contents_of("tests/use_page.js"))));
+    outcome run = shell("cd %s && HOME=$PWD timeout 300 $(" FIND_CHROMIUM ") --headless "
+                        "--no-sandbox --user-data-dir=profile --disable-background-networking "
+                        "--host-resolver-rules='MAP * ~NOTFOUND' --disable-gpu "
                         "--enable-unsafe-swiftshader --window-size=500,500 --enable-logging=stderr "
-                        "--dump-dom \"file://$PWD/used.html%s\"",
-                        scratch_path(""), hash);
+                        "--dump-dom \"file://$PWD/used.html\"",
+                        scratch_path(""));
     cr_assert_eq(run.exit_code, 0, "%s", run.err);
     cr_expect(!strstr(run.err, "Uncaught") && !strstr(run.err, "Content Security Policy") &&
                   !strstr(run.err, "THREE."),
@@ -66,9 +69,8 @@ Test(report, a_spheres_page_can_be_used_and_names_stay_text) {
     shell("mkdir '%s'", scratch_path("<!--<script><"));
     scratch_file("<!--<script></" HOSTILE_FILE ".xyz", SANDWICH);
     const char *page =
-        shown(page_from("analyze '<!--<script></" HOSTILE_FILE ".xyz' --device host --probe 1.35"),
-              "#use");
-    expect_in(page, "\n" HOSTILE_FILE_SHOWN "\nFor a sphere of radius 1.35 Å: 1 channel, 1 pocket");
+        shown(page_from("analyze '<!--<script></" HOSTILE_FILE ".xyz' --device host --probe 1.35"));
+    expect_in(page, HOSTILE_FILE_SHOWN "\nFor a sphere of radius 1.35 Å: 1 channel, 1 pocket");
     expect_in(page, "file|&lt;!--&lt;script&gt;&lt;/" HOSTILE_FILE_SHOWN ".xyz|");
     expect_in(page, "a probe 0.1 Å smaller in radius would");
     /* Twice √(2² + 2² + 3.5²) - 1.52, and twice √(2² + 3.5²) - 1.52. */
@@ -84,13 +86,13 @@ Test(report, a_spheres_page_can_be_used_and_names_stay_text) {
 Test(report, without_three_js_the_slices_and_figures_remain) {
     need_chromium();
     scratch_file("in.xyz", SANDWICH);
-    scratch_file("probe.json", "{\"name\": \"" HOSTILE "\", \"atoms\": ["
-                               "{\"position\": [0, 0, -0.1], \"radius\": 1.4}, "
-                               "{\"position\": [0, 0, 0.1], \"radius\": 1.4}]}");
-    const char *page =
-        shown(without_three(page_from("analyze in.xyz --device host --probe probe.json")), "");
+    scratch_file(HOSTILE_FILE ".json", "{\"atoms\": ["
+                                       "{\"position\": [0, 0, -0.1], \"radius\": 1.4}, "
+                                       "{\"position\": [0, 0, 0.1], \"radius\": 1.4}]}");
+    const char *page = shown(
+        without_three(page_from("analyze in.xyz --device host --probe '" HOSTILE_FILE ".json'")));
     expect_in(page, "built without three.js");
-    expect_in(page, "For " HOSTILE_SHOWN ": 1 channel, 1 pocket");
+    expect_in(page, "For " HOSTILE_FILE_SHOWN ".json: 1 channel, 1 pocket");
     expect_in(page, "Volume (Å³)|176.0|");
     expect_in(page, "slice 0: blue\nslice 1: blue orange green\n");
 }
@@ -105,12 +107,12 @@ Test(report, benchmarks_stand_side_by_side) {
     json_object_set_new(json_at(bench, "settings"), "probe", json_real(1));
     json_dump_file(bench, scratch_path("second.json"), 0);
     json_decref(bench);
-    const char *page = shown(page_from("bench --compare first.json second.json"), "");
+    const char *page = shown(page_from("bench --compare first.json second.json"));
     expect_in(page, "[2] opencl:0|" HOSTILE_SHOWN "|");
     expect_in(page, "|179|–|");
     expect_in(page, "9.00 (4.00×) [2] opencl:0");
     expect_in(page, "[2] Its probe differs");
-    expect_in(page, "plots: 5\n");
+    expect_in(page, "plots: 7\n");
 }
 
 Test(report, the_page_of_ltn_is_under_10_mb) {

@@ -1,4 +1,5 @@
-// Added to the end of a page: uses it as a reader would, and leaves only a text of what it saw.
+// Stands in for a page's last script: shows it, uses it as a reader would, and leaves
+// only a text of what it saw.
 
 const seen = [];
 const pixelsOf = (canvas) => canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data;
@@ -35,7 +36,12 @@ function useScene(canvas) {
     switches[0].onchange();
 }
 
-for (const canvas of document.querySelectorAll("#scene canvas")) if (location.hash === "#use") useScene(canvas);
+// Without a GPU, a small picture of one cell saves seconds.
+document.head.append(html("style", {}, "#scene canvas { width: 200px; }"));
+window.defaultCells = () => [1, 1, 1];
+showReport();
+
+document.querySelectorAll("#scene canvas").forEach(useScene);
 document.querySelectorAll("#slices canvas").forEach((canvas, i) => seen.push(`slice ${i}: ${coloursIn(canvas)}`));
 seen.push(`plots: ${document.querySelectorAll("figure svg").length}`);
 seen.push(`bad numbers: ${[...document.querySelectorAll("svg")].filter((plot) => /NaN|Infinity/.test(plot.outerHTML)).length}`);

@@ -7,7 +7,7 @@
 #define FINEST_SPACING 0.1
 #define MOST_POINTS 1100000
 #define MOST_ATOMS 30000
-#define MOST_UNITS 9999 /* in a value: energies inside atoms are far higher */
+#define MOST_UNITS 9999    /* in a value: energies inside atoms are far higher */
 #define BYTES_PER_POINT 16 /* a float, and its text as that grows */
 #define BYTES_PER_ATOM 400
 
@@ -21,6 +21,8 @@ static vs_status choose_shape(const vs_result *result, int shape[3], vs_error *e
     double spacing = vs_spacing_within(cell, finest, MOST_POINTS);
     do {
         VS_TRY(vs_grid_shape(cell, spacing, shape, err));
+        /* So that layers lie in the usual planes of symmetry. */
+        for (int k = 0; k < 3 && vs_is_hard_sphere(result); k++) shape[k] += -shape[k] & 3;
         spacing *= 1.01;
     } while (points_of(shape) > MOST_POINTS);
     return VS_OK;
@@ -36,7 +38,9 @@ static json_t *element_json(const vs_structure *structure, int element) {
 }
 
 /* Values are written as whole numbers of this many Å or kJ/mol. */
-static double unit_of(const vs_sampling *grid) { return grid->kind == VS_GRID_ENERGY ? 0.05 : 0.01; }
+static double unit_of(const vs_sampling *grid) {
+    return grid->kind == VS_GRID_ENERGY ? 0.05 : 0.01;
+}
 
 static json_t *model_json(const vs_result *result, const vs_sampling *grid) {
     const vs_structure *structure = result->structure;
@@ -56,7 +60,7 @@ static json_t *model_json(const vs_result *result, const vs_sampling *grid) {
 
 static void add_values(vs_text *page, const float *values, size_t count, double unit) {
     vs_page_begin_list(page, "values");
-    for (size_t i = 0; i < count; i++) 
+    for (size_t i = 0; i < count; i++)
         vs_page_add_number(page, lrint(fmax(fmin(values[i] / unit, MOST_UNITS), -MOST_UNITS)));
     vs_page_end_list(page);
 }
@@ -101,7 +105,8 @@ static vs_status write_page(vs_sampler *sampler, vs_sampling grid, const char *p
 
 vs_status vs_result_write_report(vs_engine *engine, const vs_result *result, const char *path,
                                  vs_error *err) {
-    vs_sampling grid = {.kind = result->energy_grid ? VS_GRID_ENERGY : VS_GRID_CLEARANCE, .axis = 2};
+    vs_sampling grid = {.kind = result->energy_grid ? VS_GRID_ENERGY : VS_GRID_CLEARANCE,
+                        .axis = 2};
     VS_TRY(vs_check_report_output(path, NULL, err));
     VS_TRY(vs_check_kind(result, VS_GRID_REGIONS, err));
     VS_TRY(choose_shape(result, grid.shape, err));

@@ -33,10 +33,13 @@ function barsOf(devices, { figure, stage }) {
 function comparison(bars, chart) {
     const LEFT = 250, RIGHT = 1000, BAR = 16, GAP = 12, jobs = grouped(bars, (bar) => jobOf(bar.run));
     const values = bars.map((bar) => bar.value), x = logAxis(smallest(values), largest(values), LEFT, RIGHT);
-    const bottom = bars.length * BAR + (jobs.length + 1) * GAP, plot = sheet(1180, bottom + 48, chart.title);
+    const bottom = bars.length * BAR + (jobs.length + 1) * GAP, devices = [...new Set(bars.map((bar) => bar.device))];
+    const plot = sheet(1180, bottom + 56 + 18 * devices.length, chart.title);
     fill(plot, {}, [
         x.ticks.flatMap((tick) => [stroke(x.at(tick), 0, x.at(tick), bottom, "#d9dee5"), label(x.at(tick), bottom + 12, tick)]),
         label((LEFT + RIGHT) / 2, bottom + 34, chart.axis),
+        devices.flatMap(({ colour, title, name }, i) => [box(LEFT, bottom + 54 + 18 * i, 12, 12, colour),
+            label(LEFT + 20, bottom + 60 + 18 * i, shortened(`${title}: ${name}`, 100), "start")]),
     ]);
     let y = 0;
     for (const job of jobs) {
@@ -65,7 +68,7 @@ function sweepFigure(device) {
     });
     if (!sweeps.length) return [];
     const most = (k) => largest(sweeps.flatMap(({ points }) => points.map((point) => point[k])));
-    const x = linearAxis(0, most(0), FRAME.left, FRAME.right, 1), y = linearAxis(0, most(1), FRAME.bottom, FRAME.top);
+    const x = linearAxis(0, most(0), FRAME.left, FRAME.right, 1), y = linearAxis(0, 1.05 * most(1), FRAME.bottom, FRAME.top);
     const plot = framedPlot(x, y, "Threads", "Speed-up of the analysis");
     sweeps.forEach(({ name, points }, i) => {
         const colour = DEVICE_COLOURS[i % DEVICE_COLOURS.length], pixels = points.map(([n, gain]) => [x.at(n), y.at(gain)]);

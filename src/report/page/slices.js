@@ -169,15 +169,16 @@ function sliceFigure(result, field, bands, axis, start) {
 
 // For each axis a layer through a region's centre, or off it if a layer so far looks the same.
 function firstLayers(field, axes, { channels, pockets }) {
-    const centres = [channels[0], pockets[0], pockets.at(-1)].filter(Boolean).map((region) => region.centre);
-    const places = [0, 1 / 4, 1 / 8].flatMap((offset) => centres.map((centre) => centre.map((x) => x + offset)));
-    const shown = new Set();
-    return axes.map((axis) => {
-        const n = field.shape[axis], layers = places.map((at) => wrap(Math.round(at[axis] * n), n));
-        const lookOf = (layer) => layerIndices(field, planeOf(field, axis), layer)
+    const shown = [];
+    return axes.map((axis, i) => {
+        const centres = [...(i ? [pockets[0], pockets.at(-1)] : []), channels[0], pockets[0]].filter(Boolean);
+        const n = field.shape[axis], layers = [0, 1 / 4, 1 / 8].flatMap((offset) =>
+            centres.map(({ centre }) => wrap(Math.round((centre[axis] + offset) * n), n)));
+        const openIn = (layer) => layerIndices(field, planeOf(field, axis), layer)
             .reduce((open, index) => open + (field.labels[index] !== 0), 0);
-        const layer = layers.find((each) => lookOf(each) && !shown.has(lookOf(each))) ?? layers[0] ?? 0;
-        shown.add(lookOf(layer));
+        const isNew = (open) => open && shown.every((other) => Math.abs(open - other) > 0.05 * open);
+        const layer = layers.find((each) => isNew(openIn(each))) ?? layers[0] ?? 0;
+        shown.push(openIn(layer));
         return layer;
     });
 }

@@ -21,7 +21,7 @@ function geometryOf({ positions, normals, triangles, free }) {
     const [places, slopes] = [positions, normals].map((numbers) => new Float32Array(numbers));
     for (let pass = 0; pass < 8; pass++) relax(places, triangles, free, pass % 2 ? -0.62 : 0.6);
     for (let pass = 0; pass < 2; pass++) relax(slopes, triangles, free, 0.6);
-    return new THREE.BufferGeometry().setIndex(new THREE.Uint32BufferAttribute(triangles, 1))
+    return Object.assign(new THREE.BufferGeometry(), { index: new THREE.Uint32BufferAttribute(triangles, 1) })
         .setAttribute("position", new THREE.BufferAttribute(places, 3))
         .setAttribute("normal", new THREE.BufferAttribute(slopes, 3));
 }
