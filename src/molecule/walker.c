@@ -26,8 +26,8 @@ typedef struct {
 /* Allows the motions whose product with `normal` is at least `least`. */
 typedef struct {
     motion normal;
-    double square, least, force;
-    double gap; /* to a wall; a joint's stop has none */
+    double least, give; /* one over the square of the normal */
+    double gap;         /* to a wall; a joint's stop has none */
 } contact;
 
 double vs_next_random(uint64_t *state) {
@@ -128,7 +128,7 @@ static size_t find_contacts(const vs_walker *w, contact *contacts) {
         for (int side = -1; side <= 1 && !vs_turns_freely(joint); side += 2) {
             double left = side * ((side > 0 ? joint->low : joint->high) - w->stance.angles[j]);
             contacts[count] =
-                (contact){.square = 1, .gap = INFINITY, .least = left / per_length(body->arms[j])};
+                (contact){.give = 1, .gap = INFINITY, .least = left / per_length(body->arms[j])};
             contacts[count++].normal.at[FLEX + j] = side;
         }
     }
@@ -142,26 +142,41 @@ static size_t find_contacts(const vs_walker *w, contact *contacts) {
             double distance = sqrt(square), gap = distance - grown;
             if (distance == 0) continue;
             motion normal = effect_on(w, i, vec_scale(away, 1 / distance));
-            contacts[count++] = (contact){normal, product(&normal, &normal),
-                                          VS_MIN(SKIN, SQUEEZE * gap) - gap, 0, gap};
+            contacts[count++] = (contact){normal, VS_MIN(SKIN, SQUEEZE * gap) - gap,
+                                          1 / product(&normal, &normal), gap};
         }
     }
     return count;
 }
 
-/* The nearest motion that the contacts allow, by Hildreth's method. */
-static void slide(motion *wanted, contact *contacts, size_t count) {
-    for (int sweep = 0; sweep < SWEEPS; sweep++) {
-        double largest = 0;
-        for (contact *c = contacts; c < contacts + count; c++) {
-            double more = (c->least - product(&c->normal, wanted)) / c->square;
-            if ((more = VS_MAX(more, -c->force)) == 0) continue;
-            c->force += more;
-            for (int k = 0; k < FREEDOMS; k++) wanted->at[k] += more * c->normal.at[k];
+/* The nearest motion that the contacts allow, by Hildreth's method. Few contacts ever push, so the
+ * sweeps keep what each lacks up to date, and the motion is summed at the end. */
+static void slide(motion *wanted, const contact *contacts, size_t count) {
+    double lacks[MOST_CONTACTS], forces[MOST_CONTACTS];
+    double reliefs[MOST_CONTACTS][MOST_CONTACTS]; /* by a unit of the first's force */
+    uint64_t pushed = 0;
+    for (size_t i = 0; i < count; i++) {
+        lacks[i] = (contacts[i].least - product(&contacts[i].normal, wanted)) * contacts[i].give;
+        forces[i] = 0;
+    }
+    double largest = INFINITY;
+    for (int sweep = 0; sweep < SWEEPS && largest >= STEP / 500; sweep++) {
+        largest = 0;
+        for (size_t i = 0; i < count; i++) {
+            double more = VS_MAX(lacks[i], -forces[i]);
+            if (more == 0) continue;
+            for (size_t k = 0; !(pushed >> i & 1) && k < count; k++)
+                reliefs[i][k] =
+                    product(&contacts[i].normal, &contacts[k].normal) * contacts[k].give;
+            pushed |= (uint64_t)1 << i;
+            forces[i] += more;
+            for (size_t k = 0; k < count; k++) lacks[k] -= more * reliefs[i][k];
             largest = VS_MAX(largest, fabs(more));
         }
-        if (largest < STEP / 500) return;
     }
+    for (size_t i = 0; i < count; i++)
+        for (int k = 0; forces[i] > 0 && k < FREEDOMS; k++)
+            wanted->at[k] += forces[i] * contacts[i].normal.at[k];
 }
 
 static vs_stance moved(const vs_walker *w, const motion *by, double share) {
@@ -219,10 +234,8 @@ bool vs_walker_climb(vs_walker *walker) {
     for (size_t i = 0; i < count; i++) gap = VS_MIN(gap, contacts[i].gap);
     vs_walker next;
     for (int halving = 0; halving < HALVINGS && gap < ROOMY; halving++, rise /= 3) {
-        for (contact *c = contacts; c < contacts + count; c++) {
+        for (contact *c = contacts; c < contacts + count; c++)
             if (isfinite(c->gap)) c->least = gap + rise - c->gap;
-            c->force = 0;
-        }
         motion step = {{0}};
         slide(&step, contacts, count);
         vs_stance stance = moved(walker, &step, fmin(1, STEP / sqrt(product(&step, &step))));
