@@ -1,5 +1,6 @@
 /* Routes of molecules. Steps are coarse, to be quick; what is found must be right at any. */
 #include "analysis/route.h"
+#include "path/shortest_motion.h"
 #include "test_path_support.h"
 
 #define ATOM(x, y) "{\"position\": [" #x ", " #y ", 0], \"radius\": 1.5}"
@@ -55,6 +56,48 @@ Test(path_molecules, a_rod_slides_along_a_tube_and_sticks_at_a_corner) {
     route = route_of(ROD, ZIGZAG, 0.6, along(0));
     cr_expect(route->summary.outcome == VS_WAY_CLOSED && strstr(route->summary.reason, "poses"));
     vs_route_free(route);
+}
+
+Test(path_molecules, a_search_that_gives_up_says_so_and_the_flood_fill_knows_the_open_axes) {
+    vs_probe *probe;
+    vs_structure *zigzag;
+    vs_framework framework;
+    vs_clearance field;
+    vs_poses poses;
+    vs_work work = {0};
+    MUST(vs_probe_load(scratch_file("probe.json", DUMBBELL), NULL, &probe, &err));
+    MUST(vs_structure_read(ZIGZAG, NULL, &zigzag, &err));
+    vs_options options = VS_OPTIONS_INIT;
+    options.probe = probe;
+    options.spacing = 0.8;
+    vs_result *result = analyse_on(1, zigzag, options);
+    const bool *open = result->molecule_gets_along;
+    cr_expect(open[0] && open[1] && !open[2]);
+
+    MUST(vs_pool_new(1, &work.pool, &err));
+    MUST(vs_framework_fill(&framework, zigzag, &result->radii, &err));
+    MUST(vs_clearance_fill(&field, &framework, work, &err));
+    MUST(vs_poses_fill(&poses, probe, options.spacing, 0, &err));
+    for (int patient = 0; patient < 2; patient++) {
+        vs_motion_request request = {&field,
+                                     &poses,
+                                     result->summary.shape,
+                                     .memory = 1 << 30,
+                                     .patience = patient ? SIZE_MAX : 10,
+                                     .sphere_length = 40};
+        vs_motion motion = {0};
+        bool gave_up;
+        MUST(vs_shortest_motion(&request, work, &motion, &gave_up, &err));
+        cr_expect(gave_up == !patient && !motion.line.count == !patient);
+        vs_motion_free(&motion);
+    }
+    vs_poses_free(&poses);
+    vs_clearance_free(&field);
+    vs_framework_free(&framework);
+    vs_pool_free(work.pool);
+    vs_result_free(result);
+    vs_structure_free(zigzag);
+    vs_probe_free(probe);
 }
 
 /* Its poses cover only half the directions, so it must be renumbered as it crosses their rim. */

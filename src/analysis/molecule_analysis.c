@@ -119,6 +119,8 @@ static vs_status describe_regions(analysis *a, const double *unblocked, vs_error
         vs_region *region =
             &regions[basin->loops.count ? channels++ : s->channel_count + s->pocket_count++];
         region->dimensionality = basin->loops.count;
+        for (int k = 0; k < 3 * basin->loops.count; k++)
+            a->result->molecule_gets_along[k % 3] |= basin->loops.at[k / 3].at[k % 3] != 0;
         region->volume = (double)basin->open / (double)s->points * a->framework.frame.volume;
         vs_reported_position(&a->framework.frame,
                              vec_times(vs_basin_centre(flood, basin), &a->framework.frame.cell),

@@ -15,6 +15,7 @@ struct vs_result {
     double *pore_sizes;
     vs_warnings warnings;
     vs_trace *trace;
+    bool molecule_gets_along[3]; /* a, b and c */
 
     /* With VS_KEEP_GRIDS, on the summary's grid with a fastest, else NULL: kJ/mol; and n in the
      * n-th channel, -n in the n-th pocket, 0 where closed. A hard sphere needs neither. */

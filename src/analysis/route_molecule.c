@@ -4,6 +4,7 @@
 #include "path/widths.h"
 
 #define LEAST_VISITS 100000
+#define PATIENCE 500000 /* visits; about as long as a flood fill takes on two cores */
 
 double vs_inner_radius(const vs_poses *poses, vs_route_kind kind) {
     if (kind == VS_BETWEEN) return vs_core_radius(poses);
@@ -62,15 +63,57 @@ static vs_status take_motion(vs_route_search *search, const vs_poses *poses,
     return VS_OK;
 }
 
-static vs_status find_motion(vs_route_search *search, const vs_motion_request *request,
-                             vs_error *err) {
-    if (!search->field.blocks) VS_TRY(vs_survey_route(search, err));
-    if (!ends_are_open(search, request->poses)) return VS_OK;
-    vs_motion motion = {0};
-    vs_status status = vs_shortest_motion(request, search->work, &motion, err);
-    if (!status) status = take_motion(search, request->poses, &motion, err);
-    vs_motion_free(&motion);
+static vs_status search_in_memory(vs_route_search *search, vs_motion_request *request,
+                                  vs_motion *motion, bool *gave_up, vs_error *err) {
+    const vs_poses *poses = request->poses;
+    const vs_summary *grid = &search->route->analysis->summary;
+    uint64_t granted, fixed = grid->points * VS_POSE_SEARCH_BYTES_PER_POINT +
+                              search->structure->atoms.count * VS_ROUTE_BYTES_PER_ATOM +
+                              poses->direction_count * sizeof(vs_direction) +
+                              poses->leaves * poses->body.count * sizeof(vec3);
+    double most = fmin((double)grid->points * (double)poses->count, INT32_MAX);
+    VS_TRY(vs_engine_reserve(search->engine, fixed + LEAST_VISITS * VS_BYTES_PER_VISIT,
+                             fixed + (uint64_t)most * VS_BYTES_PER_VISIT, &granted, err));
+    request->memory = granted - fixed;
+    vs_status status = vs_shortest_motion(request, search->work, motion, gave_up, err);
+    vs_engine_release(search->engine, granted);
     return status;
+}
+
+static int report_standstill(double share, void *work) {
+    (void)share;
+    return vs_work_advance(*(vs_work *)work, 0, NULL) != VS_OK;
+}
+
+/* Sets `open` to false if the molecule's flood fill finds no channel along the axis. */
+static vs_status ask_flood_fill(vs_route_search *search, int axis, bool *open, vs_error *err) {
+    vs_options options = *search->options;
+    options.probe = search->molecule;
+    options.segment = VS_SEGMENT_FLOOD;
+    options.keep = 0;
+    options.progress = report_standstill, options.progress_user = &search->work;
+    vs_structure unnamed = *search->structure; /* since the route's errors name it already */
+    unnamed.path = "";
+    vs_result *result;
+    vs_error failure;
+    vs_status status = vs_analyze(search->engine, &unnamed, &options, &result, &failure);
+    if (!status) *open = result->molecule_gets_along[axis];
+    vs_result_free(result);
+    /* The search can do with coarser steps than the grid, and with less memory. */
+    if (!status || status == VS_ERR_MEMORY || status == VS_ERR_ARGUMENT) return VS_OK;
+    return vs_fail(err, status, "%s", failure.message);
+}
+
+/* Trying every configuration takes the search minutes, and the flood fill seconds. */
+static vs_status find_motion(vs_route_search *search, vs_motion_request *request, vs_motion *motion,
+                             vs_error *err) {
+    bool gave_up, open = true;
+    request->patience = request->axis < 0 ? SIZE_MAX : PATIENCE;
+    VS_TRY(search_in_memory(search, request, motion, &gave_up, err));
+    if (!gave_up) return VS_OK;
+    VS_TRY(ask_flood_fill(search, request->axis, &open, err));
+    request->patience = SIZE_MAX;
+    return open ? search_in_memory(search, request, motion, &gave_up, err) : VS_OK;
 }
 
 vs_status vs_route_molecule(vs_route_search *search, const vs_poses *poses, vs_error *err) {
@@ -89,15 +132,11 @@ vs_status vs_route_molecule(vs_route_search *search, const vs_poses *poses, vs_e
                                  .ends = search->ends};
     if (vs_inner_radius(poses, kind) >= 0) VS_TRY(send_sphere_ahead(search, &request, err));
     if (route->summary.outcome != VS_ROUTE_FOUND) return VS_OK;
-    uint64_t granted, fixed = grid->points * VS_POSE_SEARCH_BYTES_PER_POINT +
-                              search->structure->atoms.count * VS_ROUTE_BYTES_PER_ATOM +
-                              poses->direction_count * sizeof(vs_direction) +
-                              poses->leaves * poses->body.count * sizeof(vec3);
-    double most = fmin((double)grid->points * (double)poses->count, INT32_MAX);
-    VS_TRY(vs_engine_reserve(search->engine, fixed + LEAST_VISITS * VS_BYTES_PER_VISIT,
-                             fixed + (uint64_t)most * VS_BYTES_PER_VISIT, &granted, err));
-    request.memory = granted - fixed;
-    vs_status status = find_motion(search, &request, err);
-    vs_engine_release(search->engine, granted);
+    if (!search->field.blocks) VS_TRY(vs_survey_route(search, err));
+    if (!ends_are_open(search, poses)) return VS_OK;
+    vs_motion motion = {0};
+    vs_status status = find_motion(search, &request, &motion, err);
+    if (!status) status = take_motion(search, poses, &motion, err);
+    vs_motion_free(&motion);
     return status;
 }

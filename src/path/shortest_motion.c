@@ -125,7 +125,7 @@ static vs_status try_every_crossing(rounds *r, vs_error *err) {
         for (uint32_t pose = 0; pose < r->request->poses->count; pose++) {
             VS_TRY(vs_pose_search_from(&r->search, r->crossings.at[i].node, pose, err));
             VS_TRY(run_and_compare(r, err));
-            if (r->best->line.count) return VS_OK;
+            if (r->best->line.count || is_over(r)) return VS_OK;
         }
         VS_TRY(vs_work_advance(r->work, 1 / (double)r->crossings.count, err));
     }
@@ -140,7 +140,7 @@ static vs_status widen(rounds *r, sources *list, vs_error *err) {
         VS_TRY(along ? round_along(r, list, width, err) : round_between(r, width, err));
         width = width < ALL_POSES / WIDENING ? width * WIDENING : ALL_POSES;
     } while (r->search.narrowed && !is_over(r));
-    return along && !r->best->line.count ? try_every_crossing(r, err) : VS_OK;
+    return along && !r->best->line.count && !is_over(r) ? try_every_crossing(r, err) : VS_OK;
 }
 
 static vs_status prepare(rounds *r, vs_terrain *terrain, sources *list, vs_error *err) {
@@ -164,7 +164,7 @@ static vs_status prepare(rounds *r, vs_terrain *terrain, sources *list, vs_error
 }
 
 vs_status vs_shortest_motion(const vs_motion_request *request, vs_work work, vs_motion *motion,
-                             vs_error *err) {
+                             bool *gave_up, vs_error *err) {
     vs_terrain terrain = {0};
     sources list = {0};
     rounds r = {.request = request,
@@ -176,9 +176,10 @@ vs_status vs_shortest_motion(const vs_motion_request *request, vs_work work, vs_
                            .most_visits = VS_MIN(request->memory / VS_BYTES_PER_VISIT, INT32_MAX)},
                 .best = motion,
                 .best_length = INFINITY,
-                .until = SIZE_MAX};
+                .until = request->patience};
     vs_status status = prepare(&r, &terrain, &list, err);
     if (!status) status = widen(&r, &list, err);
+    *gave_up = !motion->line.count && is_over(&r);
     vs_pose_search_free(&r.search);
     vs_terrain_free(&terrain);
     free(r.crossings.at);
