@@ -113,6 +113,40 @@ Test(export, a_window_that_the_grid_misses_still_joins_its_cages) {
     }
 }
 
+Test(export, a_molecules_regions_lie_between_those_of_its_middle_atom_and_its_whole) {
+    /* The cages between two square nets are pockets, and the gap to the next pair a channel. */
+    crystal c = box_crystal(4, 4.2, 12, 1.5);
+    add_atom(&c, 0, 0.1, 0.2, 0.1);
+    add_atom(&c, 0, 0.1, 0.2, 0.43);
+    const char *path = scratch_file("rod.json", "{\"atoms\": ["
+                                                "{\"position\": [0, 0, -0.2], \"radius\": 1.5}, "
+                                                "{\"position\": [0, 0, 0], \"radius\": 1.5}, "
+                                                "{\"position\": [0, 0, 0.2], \"radius\": 1.5}]}");
+    vs_probe *probe;
+    MUST(vs_probe_load(path, NULL, &probe, &err));
+    vs_options options = VS_OPTIONS_INIT;
+    options.probe = probe;
+    options.keep = VS_KEEP_GRIDS;
+    vs_result *result = analyse(&c, options);
+    grid clearance = grid_of(result, VS_GRID_CLEARANCE, 0);
+    grid regions = grid_of(result, VS_GRID_REGIONS, 0);
+    cr_assert_eq(clearance.count, regions.count);
+    cr_expect_eq(value_near(&regions, (double[]){0.6, 0.7, 0.765}), 1);
+    cr_expect_eq(value_near(&regions, (double[]){0.6, 0.7, 0.265}), -1);
+    size_t wrong = 0;
+    for (size_t i = 0; i < regions.count; i++)
+        wrong += regions.values[i] != 0 ? clearance.values[i] < 1.499 : clearance.values[i] > 1.701;
+    cr_expect_eq(wrong, 0);
+    vs_grid_options finer = VS_GRID_OPTIONS_INIT;
+    finer.kind = VS_GRID_REGIONS;
+    finer.spacing = 0.1;
+    MUST_FAIL(vs_result_grid_shape(result, &finer, regions.shape, &err), VS_ERR_ARGUMENT,
+              "only at the analysis's spacing");
+    free(clearance.values), free(regions.values);
+    vs_result_free(result);
+    vs_probe_free(probe);
+}
+
 static int cancel(double share, void *user) { return (void)user, share > 0; }
 
 Test(export, refusals_leave_the_old_file) {
