@@ -9,7 +9,7 @@
 
 #define LAYERS_WANTED 256
 #define BRICKS_IN_TASK 128
-#define OPERATIONS_PER_ATOM 2000.0 /* of a word */
+#define OPERATIONS_PER_ATOM 6000.0 /* of a word, judged by its time on the host */
 
 /* Of a sphere that fits at the anchor whenever the molecule fits; it may be negative. */
 static double core_radius(const vs_poses *poses, const vs_walls *walls) {
