@@ -74,18 +74,23 @@ def program(name: str) -> str:
     return str(Path(found).resolve())
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+def arguments(description: str) -> tuple[list[Path], str, str]:
+    """Returns the structures, and the paths of voidscope and of Zeo++."""
+    parser = argparse.ArgumentParser(description=description)
     parser.add_argument("list", type=Path, help="a CIF on each line, relative to this file")
     parser.add_argument("--every", type=int, default=1, metavar="K", help="take every K-th")
     parser.add_argument("--voidscope", type=program, default="build/voidscope")
     parser.add_argument("--network", type=program, default="network")
     args = parser.parse_args()
     names = [line.strip() for line in args.list.read_text().splitlines() if line.strip()]
+    return [args.list.parent / name for name in names[:: args.every]], args.voidscope, args.network
+
+
+def main() -> None:
+    paths, voidscope, network = arguments(__doc__)
     print(f"{'':32} {'seconds':^17} {'peak MB':^15} {'Zeo++ is off, Å':^17}")
     print(f"{'':32} {'ours':>8} {'Zeo++':>8} {'ours':>7} {'Zeo++':>7} {'included':>8} {'free':>8}")
-    paths = [args.list.parent / name for name in names[:: args.every]]
-    pairs = [pair for path in paths if (pair := compare(path, args.voidscope, args.network))]
+    pairs = [pair for path in paths if (pair := compare(path, voidscope, network))]
     if not pairs:
         raise SystemExit("nothing could be compared")
     summarise(pairs)

@@ -1,0 +1,180 @@
+#!/usr/bin/env python3
+"""Gives Zeo++'s `network` and `voidscope network` the same flags, and compares their files.
+
+Each gap is held against Zeo++'s own error; one that exceeds it is marked with ! and fails the run.
+docs/zeopp.md explains the columns.
+"""
+
+import math
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import zeopp_files as read
+from compare_zeopp import arguments
+
+PROBE = 1.3
+PER_ATOM, PER_CELL, FEW = 2000, 50000, 5000  # samples
+LARGEST_ATOM = 2.75  # Å: potassium's default radius
+DEVIATIONS = 4
+RADII = f"{PROBE} {PROBE}"
+# -ha's clusters would leak into Zeo++'s structures and grids.
+COMMANDS = [
+    "-res plain.res -cssr -v1 -xyz -cif out.cif -gridG -gridGBohr bohr.cube",
+    f"-ha -res -resex axes.res -chan {PROBE} -sa {RADII} {PER_ATOM} -vol {RADII} {PER_CELL}"
+    f" -volpo {RADII} {PER_CELL} -volpo {RADII} {FEW} few.volpo -psd {RADII} {FEW}"
+    f" -block {PROBE} 100",
+    f"-r equal.rad -resex equal.res -chan {PROBE} equal.chan",
+]
+REPORTS = ["s.res", "axes.res", "s.chan", "s.sa", "s.vol", "s.volpo", "s.psd_histo"]
+
+
+@dataclass
+class Gap:
+    """Zeo++'s figure less ours, and the range that its own error allows."""
+
+    name: str
+    value: float
+    least: float = -math.inf
+    most: float = math.inf
+
+    def explained(self) -> bool:
+        return self.least <= self.value <= self.most
+
+
+def within(name: str, value: float, bound: float) -> Gap:
+    return Gap(name, value, -bound, bound)
+
+
+def widest(ours: read.Vector, theirs: read.Vector) -> float:
+    return max((b - a for a, b in zip(ours, theirs, strict=True)), key=abs)
+
+
+def run(command: list[str], structure: Path, folder: Path) -> None:
+    folder.mkdir()
+    shutil.copy(structure, folder / "s.cif")
+    for flags in COMMANDS:
+        if "equal.rad" in flags:
+            elements = {line.split()[0] for line in (folder / "s.xyz").read_text().splitlines()[2:]}
+            (folder / "equal.rad").write_text("".join(f"{e} 1.5\n" for e in sorted(elements)))
+        words = [*command, *flags.split(), "s.cif"]
+        subprocess.run(words, cwd=folder, capture_output=True, check=True)
+
+
+def files(ours: Path, theirs: Path) -> Iterator[Gap]:
+    names = {path.name for path in ours.iterdir()} ^ {path.name for path in theirs.iterdir()}
+    layouts = sum(read.layout(ours / name) != read.layout(theirs / name) for name in REPORTS)
+    yield within("layout", len(names) + layouts, 0)
+    cell, farthest = read.vectors(ours / "s.v1"), 0.0
+    for name in ("s.cssr", "s.v1", "s.xyz", "out.cif"):
+        pairs = zip(read.atoms(ours / name, cell), read.atoms(theirs / name, cell), strict=True)
+        for (element, a), (other, b) in pairs:
+            farthest = max(farthest, read.separation(a, b, cell) if element == other else math.inf)
+    yield within("atoms", farthest, 1e-3)
+    gaps = []
+    for name in ("s.cube", "bohr.cube"):
+        one, two = read.cube(ours / name), read.cube(theirs / name)
+        same = one.shape == two.shape
+        gaps.append(widest(one.steps + one.values, two.steps + two.values) if same else math.inf)
+    yield within("cube", max(gaps, key=abs), 1e-3)
+
+
+def diameters(ours: Path, theirs: Path) -> Iterator[Gap]:
+    def gap(name: str, first: int, last: int) -> float:
+        return widest(*(read.rows(folder / name)[0][first:last] for folder in (ours, theirs)))
+
+    yield Gap("D plain", gap("plain.res", 0, 3))
+    yield within("D -ha", gap("s.res", 0, 3), 0.1)
+    yield within("D axes", gap("axes.res", 3, 9), 0.1)
+    # Among atoms of one size its Voronoi cells are exact.
+    yield within("D equal", gap("equal.res", 0, 9), 0.002)
+
+
+def pores(ours: Path, theirs: Path) -> Iterator[Gap]:
+    differ = sum(
+        read.dimensionalities(ours / name) != read.dimensionalities(theirs / name)
+        for name in ("s.chan", "equal.chan")
+    )
+    yield within("channels", differ, 0)
+    a, b = (read.keyed(folder / "s.vol")["Number_of_pockets"][0] for folder in (ours, theirs))
+    yield Gap("pockets", b - a)
+    # It centres each sphere on a sample in a pocket, and ours cover all pockets.
+    cell, spheres = read.vectors(ours / "s.v1"), read.rows(ours / "s.block", 1)
+    bare = sum(
+        all(read.separation(centre, sphere, cell) >= sphere[3] for sphere in spheres)
+        for centre in read.rows(theirs / "s.block", 1)
+    )
+    yield within("spheres", bare, 0)
+
+
+def amounts(ours: Path, theirs: Path) -> Iterator[Gap]:
+    def both(name: str, *keys: str) -> tuple[float, float]:
+        a, b = (sum(read.keyed(f / name)[key][0] for key in keys) for f in (ours, theirs))
+        return a, b
+
+    def deviations(name: str, key: str, one_sample: float, whole: float = math.inf) -> Gap:
+        a, b = both(name, key)
+        deviation = math.sqrt(one_sample * max(one_sample, a * (1 - a / whole)))
+        return within(key.split("_")[0] + " σ", (b - a) / deviation, DEVIATIONS)
+
+    a, b = both("s.vol", "Density")
+    yield within("density %", 100 * (b / a - 1), 0.05)
+    for key in ("ASA_A^2", "NASA_A^2"):
+        yield deviations("s.sa", key, 4 * math.pi * (LARGEST_ATOM + PROBE) ** 2 / PER_ATOM)
+    for key in ("AV_Volume_fraction", "NAV_Volume_fraction"):
+        yield deviations("s.vol", key, 1 / PER_CELL, 1)
+    # It counts only what the spheres around its own open samples cover, so it falls short.
+    for name, samples in (("few.volpo", FEW), ("s.volpo", PER_CELL)):
+        a, b = both(name, "POAV_Volume_fraction", "PONAV_Volume_fraction")
+        noise = DEVIATIONS * math.sqrt(a * (1 - a) / samples)
+        yield Gap(f"PO {samples}", 100 * (b - a), most=100 * noise)
+
+
+def sizes(ours: Path, theirs: Path) -> Iterator[Gap]:
+    _, a = read.distribution(ours / "s.psd_histo")
+    samples, b = read.distribution(theirs / "s.psd_histo")
+    # Its error in a diameter can move a whole cage into the next bin.
+    gaps = [b[i] - min(max(b[i], a[i + 1]), a[i - 1]) for i in range(1, len(a) - 1)]
+    yield within("PSD", max(gaps, key=abs) if samples else 0, 2 / math.sqrt(max(samples, 1)))
+
+
+def compare(structure: Path, voidscope: str, network: str) -> list[Gap]:
+    with tempfile.TemporaryDirectory() as name:
+        ours, theirs = Path(name, "ours"), Path(name, "theirs")
+        run([voidscope, "network"], structure, ours)
+        run([network], structure, theirs)
+        parts = (files, diameters, pores, amounts, sizes)
+        return [gap for part in parts for gap in part(ours, theirs)]
+
+
+def print_row(title: str, cells: list[str]) -> None:
+    print(f"{title:16.16}", *(f"{cell:>9}" for cell in cells), flush=True)
+
+
+def main() -> None:
+    paths, voidscope, network = arguments(__doc__)
+    table: list[list[Gap]] = []
+    for path in paths:
+        try:
+            gaps = compare(path, voidscope, network)
+        except subprocess.CalledProcessError as error:
+            print(f"{path.name}: {error.cmd[0]} ended with status {error.returncode}")
+            continue
+        if not table:
+            print_row("", [gap.name for gap in gaps])
+        print_row(path.stem, [f"{gap.value:.2g}{'' if gap.explained() else '!'}" for gap in gaps])
+        table.append(gaps)
+    columns = [[gap.value for gap in column] for column in zip(*table, strict=True)]
+    print_row("least", [f"{min(column):.2g}" for column in columns])
+    print_row("mean", [f"{sum(column) / len(column):.2g}" for column in columns])
+    print_row("most", [f"{max(column):.2g}" for column in columns])
+    passed = sum(all(gap.explained() for gap in gaps) for gaps in table)
+    print(f"{passed} of {len(paths)} differ only by Zeo++'s own error")
+    raise SystemExit(not paths or passed < len(paths))
+
+
+if __name__ == "__main__":
+    main()
