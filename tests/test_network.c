@@ -170,6 +170,8 @@ Test(network, radii_and_masses_apply_wherever_they_stand) {
     expect_layout("x.res", "       x.res    17.32051 14.14214  17.32051\n", NULL);
     succeed("-nor -res -r x.cuc");
     EXPECT_NEAR(value("x.res", "x.res"), sqrt(300) - 2 * 1.88, 1e-5);
+    succeed("-r x.rad -nor -r -res x.cuc");
+    EXPECT_NEAR(value("x.res", "x.res"), sqrt(300) - 2 * 2, 1e-5);
 
     scratch_file("other.rad", "O 1");
     scratch_file("none.mass", "Ar 0");
@@ -226,7 +228,8 @@ Test(network, structures_read_back) {
     }
     cr_expect(strstr(file("out.cif"), "_atom_site_fract_z\n0\t"));
     scratch_file("x.cuc", "\nUnit_cell: 10 10 10 90 90 120\nAr 0.5 0.5 0.25\n");
-    succeed("-xyz x.cuc");
+    succeed("-xyz -v1 -v1 any.gz x.cuc");
+    cr_expect_str_eq(file("any.gz"), file("x.v1")); /* the flag decides, not the name */
     cr_expect_str_eq(file("x.xyz"), "1\n\nAr 2.500000 4.330127 2.500000\n");
 }
 
@@ -255,9 +258,13 @@ Test(network, no_input_is_replaced_and_a_refusal_writes_nothing) {
     scratch_file("x.rad", "O 1\nSi 1");
     scratch_file("x.mass", "O 1\nSi 1");
     shell("cd '%s' && ln -s EDI.cif soft && ln EDI.cif hard", scratch_path(""));
-    const char *const onto_inputs[] = {
-        "-cif",           "-gridG ./EDI.cif",   "-block 1 1 soft",
-        "-sa 1 1 1 hard", "-v1 x.rad -r x.rad", "-mass x.mass -xyz x.mass"};
+    const char *const onto_inputs[] = {"-cif",
+                                       "-gridG ./EDI.cif",
+                                       "-block 1 1 soft",
+                                       "-sa 1 1 1 hard",
+                                       "-v1 x.rad -r x.rad",
+                                       "-r x.rad -nor -res x.rad",
+                                       "-mass x.mass -xyz x.mass"};
     for (size_t i = 0; i < VS_COUNT(onto_inputs); i++)
         expect_refusal(text("-res %s EDI.cif", onto_inputs[i]), 1, "is an input");
     expect_refusal("-res -xyz absent/x EDI.cif", 1, "absent/x: cannot write");

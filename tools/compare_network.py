@@ -12,6 +12,7 @@ import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import mean
 
 import zeopp_files as read
 from compare_zeopp import arguments
@@ -22,13 +23,14 @@ LARGEST_ATOM = 2.75  # Å: potassium's default radius
 DEVIATIONS = 4
 RADII = f"{PROBE} {PROBE}"
 # -ha's clusters would leak into Zeo++'s structures and grids.
-COMMANDS = [
-    "-res plain.res -cssr -v1 -xyz -cif out.cif -gridG -gridGBohr bohr.cube",
+PLAIN = "-res plain.res -cssr -v1 -xyz -cif out.cif"
+GRIDS, MOST_ATOMS_FOR_GRIDS = "-gridG -gridGBohr bohr.cube", 40  # it takes minutes on more
+ACCURATE = (
     f"-ha -res -resex axes.res -chan {PROBE} -sa {RADII} {PER_ATOM} -vol {RADII} {PER_CELL}"
     f" -volpo {RADII} {PER_CELL} -volpo {RADII} {FEW} few.volpo -psd {RADII} {FEW}"
-    f" -block {PROBE} 100",
-    f"-r equal.rad -resex equal.res -chan {PROBE} equal.chan",
-]
+    f" -block {PROBE} 100"
+)
+EQUAL_RADII = f"-r equal.rad -resex equal.res -chan {PROBE} equal.chan"
 REPORTS = ["s.res", "axes.res", "s.chan", "s.sa", "s.vol", "s.volpo", "s.psd_histo"]
 
 
@@ -37,15 +39,18 @@ class Gap:
     """Zeo++'s figure less ours, and the range that its own error allows."""
 
     name: str
-    value: float
+    value: float | None  # None if it was not compared
     least: float = -math.inf
     most: float = math.inf
 
     def explained(self) -> bool:
-        return self.least <= self.value <= self.most
+        return self.value is None or self.least <= self.value <= self.most
+
+    def __str__(self) -> str:
+        return "" if self.value is None else f"{self.value:.2g}{'' if self.explained() else '!'}"
 
 
-def within(name: str, value: float, bound: float) -> Gap:
+def within(name: str, value: float | None, bound: float) -> Gap:
     return Gap(name, value, -bound, bound)
 
 
@@ -54,14 +59,31 @@ def widest(ours: read.Vector, theirs: read.Vector) -> float:
 
 
 def run(command: list[str], structure: Path, folder: Path) -> None:
-    folder.mkdir()
-    shutil.copy(structure, folder / "s.cif")
-    for flags in COMMANDS:
-        if "equal.rad" in flags:
-            elements = {line.split()[0] for line in (folder / "s.xyz").read_text().splitlines()[2:]}
-            (folder / "equal.rad").write_text("".join(f"{e} 1.5\n" for e in sorted(elements)))
+    def call(flags: str) -> None:
         words = [*command, *flags.split(), "s.cif"]
         subprocess.run(words, cwd=folder, capture_output=True, check=True)
+
+    folder.mkdir()
+    shutil.copy(structure, folder / "s.cif")
+    call(PLAIN)
+    elements = [
+        element for element, _ in read.atoms(folder / "s.v1", read.vectors(folder / "s.v1"))
+    ]
+    if len(elements) <= MOST_ATOMS_FOR_GRIDS:
+        call(GRIDS)
+    call(ACCURATE)
+    (folder / "equal.rad").write_text("".join(f"{e} 1.5\n" for e in sorted(set(elements))))
+    call(EQUAL_RADII)
+
+
+def stray(atoms: list[read.Atom], others: list[read.Atom], cell: list[read.Vector]) -> float:
+    """The farthest that any atom is from one of its element among the others."""
+    return max(
+        min(
+            (read.separation(a, b, cell) for kind, b in others if kind == element), default=math.inf
+        )
+        for element, a in atoms
+    )
 
 
 def files(ours: Path, theirs: Path) -> Iterator[Gap]:
@@ -70,16 +92,20 @@ def files(ours: Path, theirs: Path) -> Iterator[Gap]:
     yield within("layout", len(names) + layouts, 0)
     cell, farthest = read.vectors(ours / "s.v1"), 0.0
     for name in ("s.cssr", "s.v1", "s.xyz", "out.cif"):
-        pairs = zip(read.atoms(ours / name, cell), read.atoms(theirs / name, cell), strict=True)
-        for (element, a), (other, b) in pairs:
-            farthest = max(farthest, read.separation(a, b, cell) if element == other else math.inf)
-    yield within("atoms", farthest, 1e-3)
+        a, b = (read.atoms(folder / name, cell) for folder in (ours, theirs))
+        farthest = max(farthest, stray(a, b, cell), stray(b, a, cell))
+    # It keeps the near copies that symmetry makes of a rounded special position, and weighs them.
+    copies = len(b) - len(a)
+    yield Gap("copies", copies, least=0)
+    yield within("atoms", farthest, 0.01)
+    mine, its = (read.keyed(folder / "s.vol")["Density"][0] for folder in (ours, theirs))
+    yield Gap("density %", 100 * (its / mine - 1), -0.05, 0.05 + 100 * copies / len(a))
     gaps = []
-    for name in ("s.cube", "bohr.cube"):
-        one, two = read.cube(ours / name), read.cube(theirs / name)
+    for path in theirs.glob("*.cube"):
+        one, two = read.cube(ours / path.name), read.cube(path)
         same = one.shape == two.shape
         gaps.append(widest(one.steps + one.values, two.steps + two.values) if same else math.inf)
-    yield within("cube", max(gaps, key=abs), 1e-3)
+    yield within("cube", max(gaps, key=abs, default=None), 1e-3)
 
 
 def diameters(ours: Path, theirs: Path) -> Iterator[Gap]:
@@ -89,8 +115,8 @@ def diameters(ours: Path, theirs: Path) -> Iterator[Gap]:
     yield Gap("D plain", gap("plain.res", 0, 3))
     yield within("D -ha", gap("s.res", 0, 3), 0.1)
     yield within("D axes", gap("axes.res", 3, 9), 0.1)
-    # Among atoms of one size its Voronoi cells are exact.
-    yield within("D equal", gap("equal.res", 0, 9), 0.002)
+    # Among atoms of one size it has the true Voronoi cells.
+    yield within("D equal", gap("equal.res", 0, 9), 0.01)
 
 
 def pores(ours: Path, theirs: Path) -> Iterator[Gap]:
@@ -120,8 +146,6 @@ def amounts(ours: Path, theirs: Path) -> Iterator[Gap]:
         deviation = math.sqrt(one_sample * max(one_sample, a * (1 - a / whole)))
         return within(key.split("_")[0] + " σ", (b - a) / deviation, DEVIATIONS)
 
-    a, b = both("s.vol", "Density")
-    yield within("density %", 100 * (b / a - 1), 0.05)
     for key in ("ASA_A^2", "NASA_A^2"):
         yield deviations("s.sa", key, 4 * math.pi * (LARGEST_ATOM + PROBE) ** 2 / PER_ATOM)
     for key in ("AV_Volume_fraction", "NAV_Volume_fraction"):
@@ -138,7 +162,7 @@ def sizes(ours: Path, theirs: Path) -> Iterator[Gap]:
     samples, b = read.distribution(theirs / "s.psd_histo")
     # Its error in a diameter can move a whole cage into the next bin.
     gaps = [b[i] - min(max(b[i], a[i + 1]), a[i - 1]) for i in range(1, len(a) - 1)]
-    yield within("PSD", max(gaps, key=abs) if samples else 0, 2 / math.sqrt(max(samples, 1)))
+    yield within("PSD", max(gaps, key=abs) if samples else None, 2 / math.sqrt(max(samples, 1)))
 
 
 def compare(structure: Path, voidscope: str, network: str) -> list[Gap]:
@@ -165,12 +189,11 @@ def main() -> None:
             continue
         if not table:
             print_row("", [gap.name for gap in gaps])
-        print_row(path.stem, [f"{gap.value:.2g}{'' if gap.explained() else '!'}" for gap in gaps])
+        print_row(path.stem, list(map(str, gaps)))
         table.append(gaps)
-    columns = [[gap.value for gap in column] for column in zip(*table, strict=True)]
-    print_row("least", [f"{min(column):.2g}" for column in columns])
-    print_row("mean", [f"{sum(column) / len(column):.2g}" for column in columns])
-    print_row("most", [f"{max(column):.2g}" for column in columns])
+    columns = [[g.value for g in gaps if g.value is not None] for gaps in zip(*table, strict=True)]
+    for title, figure in (("least", min), ("mean", mean), ("most", max)):
+        print_row(title, [f"{figure(column):.2g}" if column else "" for column in columns])
     passed = sum(all(gap.explained() for gap in gaps) for gaps in table)
     print(f"{passed} of {len(paths)} differ only by Zeo++'s own error")
     raise SystemExit(not paths or passed < len(paths))

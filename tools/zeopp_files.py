@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 Vector = list[float]
+Atom = tuple[str, Vector]
 NUMBER = r"(?<![\w^.])-?(?:\d+\.?\d*(?:[eE][-+]\d+)?|nan)(?![\w.])"
 
 
@@ -63,7 +64,7 @@ def cartesian(fractional: Vector, cell: list[Vector]) -> Vector:
     return [sum(fractional[i] * cell[i][k] for i in range(3)) for k in range(3)]
 
 
-def atoms(path: Path, cell: list[Vector]) -> list[tuple[str, Vector]]:
+def atoms(path: Path, cell: list[Vector]) -> list[Atom]:
     """Elements and fractional positions, from a .cssr, .cif, .v1 or .xyz file."""
     text = path.read_text()
     if path.suffix == ".cif":

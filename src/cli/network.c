@@ -168,8 +168,9 @@ static vs_status write_output(const session *s, const network_job *job, vs_error
 
 static vs_status read_inputs(session *s, vs_error *err) {
     const network_request *request = s->request;
-    if (request->point_atoms && vs_radii_new(0, NULL, NULL, 0, &s->radii, err)) return err->status;
-    if (request->radii && vs_radii_load(request->radii, &s->radii, err)) return err->status;
+    if (request->point_atoms ? vs_radii_new(0, NULL, NULL, 0, &s->radii, err)
+                             : request->radii && vs_radii_load(request->radii, &s->radii, err))
+        return err->status;
     if (vs_structure_read(request->input, NULL, &s->structure, err)) return err->status;
     const vs_structure_info *info = vs_structure_describe(s->structure);
     cli_warn(info->warnings, info->warning_count);

@@ -127,7 +127,7 @@ static int take_modifier(const cli_command *command, clause c, network_request *
     const char *word = c.count ? c.words[0] : NULL;
     size_t most = 1;
     if (is(c, "-r") || is(c, "-nor")) {
-        request->radii = word;
+        if (word) request->radii = word; /* a bare -r turns an earlier file back on */
         request->point_atoms = is(c, "-nor");
         most = !request->point_atoms;
     } else if (is(c, "-mass")) {

@@ -18,7 +18,7 @@ vs_status vs_structure_write(const vs_structure *structure, const char *path, co
                              vs_error *err) {
     const vs_format *chosen = format ? vs_format_named(format) : vs_format_of_path(path);
     VS_TRY(vs_check_output(path, structure->path, err));
-    if (!chosen || !chosen->write || vs_has_extension(path, ".gz"))
+    if (!chosen || !chosen->write || (!format && vs_has_extension(path, ".gz")))
         return vs_fail(err, VS_ERR_ARGUMENT,
                        "%s: a structure can be written as .cif, .cssr, .v1 or .xyz", path);
     char name[64];
