@@ -21,6 +21,8 @@ PROBE = 1.3
 PER_ATOM, PER_CELL, FEW = 2000, 50000, 5000  # samples
 LARGEST_ATOM = 2.75  # Å: potassium's default radius
 DEVIATIONS = 4
+CLUSTER_ERROR = 0.1  # Å in a diameter, from the clusters that -ha puts in place of atoms
+NODE_ERROR = 0.1  # in a share: it sizes pores by spheres on Voronoi nodes, and misses wider ones
 RADII = f"{PROBE} {PROBE}"
 # -ha's clusters would leak into Zeo++'s structures and grids.
 PLAIN = "-res plain.res -cssr -v1 -xyz -cif out.cif"
@@ -109,14 +111,20 @@ def files(ours: Path, theirs: Path) -> Iterator[Gap]:
 
 
 def diameters(ours: Path, theirs: Path) -> Iterator[Gap]:
-    def gap(name: str, first: int, last: int) -> float:
-        return widest(*(read.rows(folder / name)[0][first:last] for folder in (ours, theirs)))
+    def gaps(name: str, columns: list[int]) -> read.Vector:
+        a, b = (read.rows(folder / name)[-1] for folder in (ours, theirs))
+        return [b[k] - a[k] for k in columns]
 
-    yield Gap("D plain", gap("plain.res", 0, 3))
-    yield within("D -ha", gap("s.res", 0, 3), 0.1)
-    yield within("D axes", gap("axes.res", 3, 9), 0.1)
+    whole, with_axes, along = [0, 1], [0, 1, 3, 4, 5], [2, 6, 7, 8]
+    yield Gap("D plain", max(gaps("plain.res", whole), key=abs))
+    accurate = gaps("s.res", whole) + gaps("s.chan", whole) + gaps("axes.res", with_axes)
+    yield within("D -ha", max(accurate, key=abs), CLUSTER_ERROR)
     # Among atoms of one size it has the true Voronoi cells.
-    yield within("D equal", gap("equal.res", 0, 9), 0.01)
+    yield within("D equal", max(gaps("equal.res", with_axes), key=abs), 0.01)
+    # It looks along one path, which can miss the widest cage that the free sphere reaches.
+    on_path = gaps("axes.res", along)
+    yield Gap("Dif least", min(on_path))
+    yield Gap("Dif most", max(on_path), most=CLUSTER_ERROR)
 
 
 def pores(ours: Path, theirs: Path) -> Iterator[Gap]:
@@ -150,11 +158,14 @@ def amounts(ours: Path, theirs: Path) -> Iterator[Gap]:
         yield deviations("s.sa", key, 4 * math.pi * (LARGEST_ATOM + PROBE) ** 2 / PER_ATOM)
     for key in ("AV_Volume_fraction", "NAV_Volume_fraction"):
         yield deviations("s.vol", key, 1 / PER_CELL, 1)
-    # It counts only what the spheres around its own open samples cover, so it falls short.
+    # It counts only what the spheres around its own open samples cover, so it falls short,
+    # by about half as much with ten times as many.
+    least = -math.inf
     for name, samples in (("few.volpo", FEW), ("s.volpo", PER_CELL)):
         a, b = both(name, "POAV_Volume_fraction", "PONAV_Volume_fraction")
         noise = DEVIATIONS * math.sqrt(a * (1 - a) / samples)
-        yield Gap(f"PO {samples}", 100 * (b - a), most=100 * noise)
+        yield Gap(f"PO {samples}", 100 * (b - a), 100 * (least - noise), 100 * noise)
+        least = min(b - a, 0) / 2
 
 
 def sizes(ours: Path, theirs: Path) -> Iterator[Gap]:
@@ -162,7 +173,8 @@ def sizes(ours: Path, theirs: Path) -> Iterator[Gap]:
     samples, b = read.distribution(theirs / "s.psd_histo")
     # Its error in a diameter can move a whole cage into the next bin.
     gaps = [b[i] - min(max(b[i], a[i + 1]), a[i - 1]) for i in range(1, len(a) - 1)]
-    yield within("PSD", max(gaps, key=abs) if samples else None, 2 / math.sqrt(max(samples, 1)))
+    noise = 2 / math.sqrt(max(samples, 1))
+    yield Gap("PSD", max(gaps, key=abs) if samples else None, -noise - NODE_ERROR, noise)
 
 
 def compare(structure: Path, voidscope: str, network: str) -> list[Gap]:

@@ -12,7 +12,8 @@ static void require(bool holds) {
 static void fuzz_structure(vs_span text) {
     vs_read_options options = VS_READ_OPTIONS_INIT;
     options.format = target;
-    options.frame = vs_length(text) % 4 == 0 ? 2 : 0;
+    static const size_t frames[] = {0, 2, 0, 0, 0, 3, 0, 1};
+    options.frame = frames[vs_length(text) % VS_COUNT(frames)];
     options.min_occupancy = vs_length(text) % 3 == 0 ? 0.5 : 0;
     vs_structure *structure;
     vs_error err;
