@@ -1,4 +1,4 @@
-"""Reads the files of Zeo++'s `network` and of `voidscope network`, without knowing whose they are."""
+"""One reader for the files of Zeo++'s `network` and of `voidscope network`."""
 
 import math
 import re
