@@ -85,7 +85,7 @@ static vs_status take_layer(void *context, size_t index, vs_error *err) {
     free(found.at);
     free(ends);
     if (!*kept) return vs_no_memory(err);
-    if ((patches->count += found.count) <= patches->most) return VS_OK;
+    if (atomic_fetch_add(&patches->count, found.count) + found.count <= patches->most) return VS_OK;
     return vs_fail(err, VS_ERR_MEMORY,
                    "the open configurations need more memory than foreseen, and more than the "
                    "budget; allow more, or use a wider spacing");

@@ -2,7 +2,8 @@
 
 bool vs_site_map_begin(vs_site_map *map, vs_shift low, vs_shift size) {
     *map = (vs_site_map){low, size, vs_ceil_div((size_t)size.at[0], 64), NULL};
-    map->words = calloc(map->row_words * (size_t)size.at[1] * (size_t)size.at[2], sizeof(uint64_t));
+    map->words =
+        calloc(map->row_words * (size_t)size.at[1] * (size_t)size.at[2], sizeof *map->words);
     return map->words;
 }
 
