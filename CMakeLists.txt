@@ -49,7 +49,6 @@ target_link_libraries(dependencies INTERFACE
     OpenCL::OpenCL ZLIB::ZLIB Threads::Threads ${JANSSON_LIBRARY} ${CMAKE_DL_LIBS} m
     $<$<BOOL:${GEMMI_LIBRARY}>:${GEMMI_LIBRARY}>)
 
-include(tools/energy.cmake)
 include(tools/embed.cmake)
 include(tools/embedded_files.cmake)
 include(tools/report_assets.cmake)

@@ -25,6 +25,9 @@
 typedef float lanes;
 #define LANE_NUMBERS 0.0f
 #define lanes_min fmin
+#define lanes_inverse native_recip
+#define lanes_inverse_root native_rsqrt
+#define lanes_store(v, to) (*(to) = (v))
 
 FUNCTION uint bits_above(const lanes row[32], float threshold) {
     uint bits = 0;
@@ -34,10 +37,14 @@ FUNCTION uint bits_above(const lanes row[32], float threshold) {
 #else
 /* fmin()'s care for NaN costs a CPU extra instructions. */
 #define lanes_min(a, b) ((a) < (b) ? (a) : (b))
+/* A CPU's native ones may have only 12 bits. */
+#define lanes_inverse(v) (1.0f / (v))
+#define lanes_inverse_root rsqrt
 #if LANES == 16
 typedef float16 lanes;
 typedef uint16 lane_bits;
 #define as_lane_bits as_uint16
+#define lanes_store(v, to) vstore16(v, 0, to)
 #define LANE_NUMBERS (float16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15)
 #define LANE_BITS                                                                                  \
     (uint16)(1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768)
@@ -46,6 +53,7 @@ typedef uint16 lane_bits;
 typedef float8 lanes;
 typedef uint8 lane_bits;
 #define as_lane_bits as_uint8
+#define lanes_store(v, to) vstore8(v, 0, to)
 #define LANE_NUMBERS (float8)(0, 1, 2, 3, 4, 5, 6, 7)
 #define LANE_BITS (uint8)(1, 2, 4, 8, 16, 32, 64, 128)
 #define FOLD_TO_EIGHT(bits) (bits)
@@ -62,3 +70,7 @@ FUNCTION uint bits_above(const lanes row[32 / LANES], float threshold) {
     return two.x | two.y;
 }
 #endif
+
+#define lanes_of(value) ((lanes)(value))
+#define lanes_mad mad /* a b + c, fused or not */
+#define lanes_if_below(v, limit, chosen, otherwise) ((v) < (limit) ? (chosen) : (otherwise))

@@ -27,6 +27,12 @@ __constant__ float4 first_input[4096];
 typedef float lanes;
 #define LANE_NUMBERS 0.0f
 #define lanes_min fminf
+#define lanes_inverse(v) __fdividef(1.0f, v)
+#define lanes_inverse_root rsqrtf
+#define lanes_store(v, to) (*(to) = (v))
+#define lanes_of(value) (value)
+#define lanes_mad fmaf
+#define lanes_if_below(v, limit, chosen, otherwise) ((v) < (limit) ? (chosen) : (otherwise))
 
 FUNCTION uint bits_above(const lanes row[32], float threshold) {
     uint bits = 0;

@@ -117,13 +117,22 @@ typedef struct {
     int is_sphere; /* a radius or a built-in atom; a file always holds a molecule */
 } vs_probe_info;
 
-/** `source` is a radius such as "1.825", a built-in name, or the path of a JSON or XYZ file.
- *  `radii`, or "ccdc" if it is NULL, serve for atoms that have only an element. */
+/** `source` is a radius such as "1.825", a built-in name, or the path of a JSON or XYZ file or of a
+ *  RASPA .def file, which serves only with a force field. `radii`, or "ccdc" if it is NULL, serve
+ *  for atoms that have only an element. */
 vs_status vs_probe_load(const char *source, const vs_radii *radii, vs_probe **out, vs_error *err);
 void vs_probe_free(vs_probe *probe);
 const vs_probe_info *vs_probe_describe(const vs_probe *probe);
 /** The name of the index-th built-in probe, or NULL past the end. */
 const char *vs_probe_name_at(size_t index);
+
+/* ---- Force fields ---- */
+
+typedef struct vs_forcefield vs_forcefield;
+
+/** `source` is "uff", "trappe-zeo", or the path of a folder with RASPA's definition files. */
+vs_status vs_forcefield_load(const char *source, vs_forcefield **out, vs_error *err);
+void vs_forcefield_free(vs_forcefield *forcefield);
 
 /* ---- Devices ---- */
 
@@ -182,6 +191,9 @@ typedef enum { VS_KERNEL_CULLED, VS_KERNEL_ALL_ATOMS } vs_kernel;
 /** How a sphere's grid is divided into regions: by flood fill, or by fast marching as a check. */
 typedef enum { VS_SEGMENT_FLOOD, VS_SEGMENT_FMM } vs_segment;
 
+/** What closes a configuration: overlapping hard spheres, or a high energy. */
+typedef enum { VS_COST_HARD, VS_COST_ENERGY } vs_cost;
+
 /** Told the share of the work done, from any thread but one at a time. Non-zero cancels. */
 typedef int (*vs_progress_fn)(double share, void *user);
 
@@ -203,14 +215,20 @@ typedef struct {
     vs_kernel kernel;
     uint64_t keep; /* VS_KEEP_ flags */
     vs_segment segment;
-    int reserved;
-    const vs_probe *probe; /* NULL: a sphere of probe_radius */
+    vs_cost cost;
+    const vs_probe *probe; /* NULL: a sphere of probe_radius; with VS_COST_ENERGY, methane */
     double angle_step;     /* between a molecule's orientations and shapes; 0: from the spacing */
+
+    /* For VS_COST_ENERGY. */
+    const vs_forcefield *forcefield; /* NULL: "uff" */
+    double temperature;              /* K */
+    double cutoff;
+    double barrier; /* a configuration is open if it is less than so many kT above the gas */
 } vs_options;
 #define VS_OPTIONS_INIT                                                                            \
     {                                                                                              \
         sizeof(vs_options), VS_DEFAULT_PROBE_RADIUS, 0, NULL, NULL, NULL, VS_MEASURE_DEFAULT,      \
-            VS_JIT_ALWAYS, VS_KERNEL_CULLED, 0, VS_SEGMENT_FLOOD, 0, NULL, 0                       \
+            VS_JIT_ALWAYS, VS_KERNEL_CULLED, 0, VS_SEGMENT_FLOOD, VS_COST_HARD, NULL, 0, NULL, 298, 12, 15 \
     }
 
 /** A channel or a pocket: a connected part of the space open to the probe's centre. For a molecule
@@ -224,6 +242,11 @@ typedef struct {
     double included_along_free; /* channels: of the largest sphere on that way */
     double escape_diameter;     /* pockets: of the largest sphere that can get into a channel */
     double unblocked; /* pockets: the share of a molecule's configurations that no sphere blocks */
+
+    /* For VS_COST_ENERGY, in the units of vs_energetics. `centre` is where the energy is lowest,
+     * and `unblocked` is a share of `henry`. */
+    double lowest, henry;
+    double escape_energy; /* pockets: the top of the lowest way out; INFINITY past the ceiling */
 } vs_region;
 
 typedef struct {
@@ -252,6 +275,19 @@ typedef struct {
     double reserved[5];
 } vs_timings;
 
+/** Energies are in kJ/mol above the gas, and Henry coefficients in mol/kg/Pa. */
+typedef struct {
+    double temperature;
+    double threshold;   /* below which a configuration is open */
+    double ceiling;     /* above which no energy is followed */
+    double lowest;      /* INFINITY if all are past the ceiling, as for the next two */
+    double percolation; /* at which a way through the crystal first opens */
+    double activation;  /* from the lowest point of the region that opens then */
+    double henry, henry_unblocked; /* of the channels, and of the whole cell */
+    double heat, heat_unblocked;   /* of adsorption at infinite dilution; NAN where henry is 0 */
+    double void_fraction;          /* by helium at 298 K; it needs VS_MEASURE_VOLUME */
+} vs_energetics;
+
 typedef struct {
     double probe_radius, spacing;
     uint64_t measures; /* only these hold values, but a sphere's diameters always do */
@@ -273,6 +309,9 @@ typedef struct {
     double unblocked; /* the share of trapped configurations that no sphere blocks */
 
     double included_along[3]; /* diameter of the largest sphere on the way of each `free_along` */
+
+    /* NULL unless the cost is the energy. Then every probe counts as a molecule. */
+    const vs_energetics *energy;
 } vs_summary;
 
 typedef struct vs_result vs_result;
@@ -346,6 +385,11 @@ typedef struct {
     /* The passage's narrowest cross-section: its largest sphere, and how far along the route. */
     double narrowest_diameter, narrowest_centre[3], narrowest_after;
     size_t frame_count, atom_count; /* of the probe; 1 for a sphere */
+
+    /* With VS_COST_ENERGY the route is the one with the lowest top, and has no widths. In kJ/mol: */
+    const double *energies; /* of each frame; else NULL */
+    double lowest, highest;
+    double highest_after; /* Å along the route */
 } vs_route_summary;
 
 /** Having no route is an outcome, not a failure. Of `options`, `measures` is not used. */
@@ -461,13 +505,14 @@ void vs_worker_free(vs_worker *worker);
 typedef struct vs_bench vs_bench;
 
 enum {
-    VS_BENCH_CULLED = 1, /* at least one of these two kernels, */
+    VS_BENCH_CULLED = 1, /* at least one of these two kernels or the energy's, */
     VS_BENCH_ALL_ATOMS = 2,
     VS_BENCH_GENERIC = 4, /* and of these two variants */
     VS_BENCH_SPECIALISED = 8,
     VS_BENCH_SWEEP = 16, /* repeats the last culled run with 1, 2, 4... threads */
     VS_BENCH_TUNE = 32,  /* first finds each device's best sizes, and stores them in the cache */
-    VS_BENCH_DEFAULT = 31
+    VS_BENCH_ENERGY = 64, /* the kernel of methane's energy with UFF */
+    VS_BENCH_DEFAULT = 95
 };
 
 typedef struct {

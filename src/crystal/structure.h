@@ -6,6 +6,7 @@
 #include "crystal/elements.h"
 
 #define VS_MAX_ATOMS 2000000
+#define VS_NAME_SIZE 20 /* of an atom's label or type */
 
 #define vs_too_many_atoms(err)                                                                     \
     vs_fail(err, VS_ERR_INPUT, "there are more atoms than the limit of %d; use a smaller cell",    \
@@ -15,6 +16,7 @@ typedef struct {
     vec3 position; /* fractional */
     double charge; /* in elementary charges; 0 where the file gives none */
     int element;
+    char label[VS_NAME_SIZE]; /* by which a force field may know it; "" where the file gives none */
 } vs_atom;
 
 typedef VS_LIST(vs_atom) vs_atoms;

@@ -115,6 +115,7 @@ static vs_status add_atom(scanner *s, const vs_span row[VS_CIF_ITEMS], vs_error 
         VS_TRY(vs_read_number(row[first + k], tag, &position.at[k], err));
     }
     VS_TRY(vs_draft_add(s->draft, name, naming, position, err));
+    vs_draft_label(s->draft, row[VS_CIF_LABEL]);
     if (!vs_is_empty(row[VS_CIF_OCCUPANCY]))
         VS_TRY(vs_draft_occupancy(s->draft, row[VS_CIF_OCCUPANCY], err));
     if (vs_is_empty(row[VS_CIF_CHARGE])) return VS_OK;

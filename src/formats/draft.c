@@ -39,7 +39,9 @@ vs_status vs_draft_add(vs_draft *draft, vs_span name, vs_naming naming, vec3 pos
         vs_other_reading other = {draft->sites.count, label.otherwise};
         if (!vs_list_push(&draft->other_readings, other)) return vs_no_memory(err);
     }
-    return vs_draft_add_element(draft, label.element, name.line, position, err);
+    VS_TRY(vs_draft_add_element(draft, label.element, name.line, position, err));
+    vs_draft_label(draft, name);
+    return VS_OK;
 }
 
 vs_status vs_draft_add_row(vs_draft *draft, vs_span *row, vs_error *err) {
@@ -51,6 +53,13 @@ vs_status vs_draft_add_row(vs_draft *draft, vs_span *row, vs_error *err) {
 }
 
 static vs_site *last_site(vs_draft *draft) { return &draft->sites.at[draft->sites.count - 1]; }
+
+void vs_draft_label(vs_draft *draft, vs_span label) {
+    char *kept = last_site(draft)->atom.label;
+    if (vs_is_empty(label)) return;
+    memset(kept, 0, VS_NAME_SIZE);
+    memcpy(kept, label.at, VS_MIN(vs_length(label), VS_NAME_SIZE - 1));
+}
 
 vs_status vs_draft_charge(vs_draft *draft, vs_span word, vs_error *err) {
     double *charge = &last_site(draft)->atom.charge;

@@ -46,7 +46,8 @@ vs_status vs_draft_add_element(vs_draft *draft, int element, size_t line, vec3 p
 /* Adds the site of a `name x y z` row, and leaves the rest of the row. */
 vs_status vs_draft_add_row(vs_draft *draft, vs_span *row, vs_error *err);
 
-/* These two concern the site added last. */
+/* These three concern the site added last. */
+void vs_draft_label(vs_draft *draft, vs_span label);
 vs_status vs_draft_charge(vs_draft *draft, vs_span word, vs_error *err);
 vs_status vs_draft_occupancy(vs_draft *draft, vs_span word, vs_error *err);
 

@@ -2,6 +2,8 @@
 #include <gemmi/atof.hpp>
 #include <gemmi/elem.hpp>
 #include <gemmi/symmetry.hpp>
+#define POCKETFFT_NO_MULTITHREADING
+#include <gemmi/third_party/pocketfft_hdronly.h>
 
 #include "crystal/elements.h"
 #include "formats/gemmi.h"
@@ -43,6 +45,17 @@ bool vs_hall_operators(const char *hall, vs_operator_fn take, void *user) try {
                 rows[4 * i + j] = double(j < 3 ? op.rot[i][j] : op.tran[i]) / gemmi::Op::DEN;
         if (!take(user, rows)) return false;
     }
+    return true;
+} catch (...) {
+    return false;
+}
+
+bool vs_fourier_transform(double *values, const int shape[3], bool forward) try {
+    auto *numbers = reinterpret_cast<std::complex<double> *>(values);
+    pocketfft::shape_t sizes(shape, shape + 3);
+    ptrdiff_t step = sizeof *numbers;
+    pocketfft::stride_t strides{step, step * shape[0], step * shape[0] * shape[1]};
+    pocketfft::c2c(sizes, strides, strides, {0, 1, 2}, forward, numbers, numbers, 1.0);
     return true;
 } catch (...) {
     return false;

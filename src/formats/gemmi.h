@@ -32,6 +32,10 @@ typedef bool (*vs_operator_fn)(void *user, const double rows[12]);
 /* Hands over each operator. False if the symbol is wrong or `take` has stopped it. */
 bool vs_hall_operators(const char *hall, vs_operator_fn take, void *user);
 
+/* The discrete transform, in place and unscaled, of complex numbers with the first axis fastest.
+ * False without memory. */
+bool vs_fourier_transform(double *values, const int shape[3], bool forward);
+
 #ifdef __cplusplus
 }
 #endif

@@ -21,6 +21,7 @@ static void add(vs_probe *probe, site_type type, double x, double y) {
         .epsilon = type.epsilon,
         .sigma = type.sigma,
         .charge = type.charge,
+        .has_epsilon = true,
         .element = type.element ? vs_element_number(type.element) : 0,
     };
 }

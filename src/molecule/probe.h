@@ -2,8 +2,7 @@
 #ifndef VS_MOLECULE_PROBE_H
 #define VS_MOLECULE_PROBE_H
 
-#include "base/error.h"
-#include "base/vec.h"
+#include "crystal/structure.h"
 
 #define VS_MAX_SITES 64
 #define VS_MAX_JOINTS 4
@@ -14,6 +13,8 @@ typedef struct {
     double radius;
     double epsilon, sigma, charge; /* K, Å and e; 0 where none is given */
     int element;                   /* 0 where none is given */
+    bool has_epsilon;              /* one is given, though it may be 0 */
+    char type[VS_NAME_SIZE];       /* from a RASPA file, for a force field to fill in; else "" */
 } vs_site;
 
 typedef enum { VS_BEND, VS_TORSION } vs_joint_kind;

@@ -3,6 +3,7 @@
 #include <jansson.h>
 #include <stdio.h>
 
+#include "base/file.h"
 #include "base/text.h"
 #include "formats/labels.h"
 #include "formats/text_file.h"
@@ -131,6 +132,7 @@ static vs_status read_atom(const reading *r, json_t *atom, vs_site *site, vs_err
     VS_TRY(read_optional(atom, "epsilon", 0, &site->epsilon, err));
     VS_TRY(read_optional(atom, "sigma", 0, &site->sigma, err));
     VS_TRY(read_optional(atom, "charge", -INFINITY, &site->charge, err));
+    site->has_epsilon = json_object_get(atom, "epsilon");
     bool has_sigma = json_object_get(atom, "sigma"), has_radius = json_object_get(atom, "radius");
     if (!has_radius) site->radius = site->sigma / 2;
     json_t *element = json_object_get(atom, "element");
@@ -248,7 +250,9 @@ vs_status vs_read_probe_file(const char *path, const vs_radii *radii, vs_probe *
         vs_radii_built_in("ccdc", r.radii);
     vs_text_file file;
     vs_status status = vs_text_file_load(path, &file, err);
-    if (!status) status = read_text(&r, &file, err);
+    if (!status)
+        status = vs_has_extension(path, ".def") ? vs_read_raspa_molecule(file.text, probe, err)
+                                                : read_text(&r, &file, err);
     free(file.bytes);
     return status;
 }

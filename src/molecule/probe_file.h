@@ -3,10 +3,14 @@
 #define VS_MOLECULE_PROBE_FILE_H
 
 #include "crystal/radii.h"
+#include "formats/scan.h"
 #include "molecule/probe.h"
 
 /* Adds the sites and joints. `radii` may be NULL. Messages do not name the file. */
 vs_status vs_read_probe_file(const char *path, const vs_radii *radii, vs_probe *probe,
                              vs_error *err);
+
+/* Fills the sites. */
+vs_status vs_read_raspa_molecule(vs_span text, vs_probe *probe, vs_error *err);
 
 #endif

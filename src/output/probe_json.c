@@ -7,7 +7,8 @@ static json_t *site_json(const vs_site *site) {
     json_t *object =
         json_pack("{ss* so sf}", "element", site->element ? vs_element_symbol(site->element) : NULL,
                   "position", vs_json_reals(site->position.at, 3), "radius", site->radius);
-    if (site->epsilon != 0) vs_json_put(&object, "epsilon", json_real(site->epsilon));
+    if (*site->type) vs_json_put(&object, "label", vs_json_text(site->type));
+    if (site->has_epsilon) vs_json_put(&object, "epsilon", json_real(site->epsilon));
     if (site->sigma != 0) vs_json_put(&object, "sigma", json_real(site->sigma));
     if (site->charge != 0) vs_json_put(&object, "charge", json_real(site->charge));
     return object;

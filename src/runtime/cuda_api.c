@@ -115,7 +115,7 @@ static vs_status compile_failure(void *program, int code, vs_error *err) {
 vs_status vs_cuda_compile(const char *source, int architecture, vs_binary *binary, vs_error *err) {
     char target[48];
     snprintf(target, sizeof target, "--gpu-architecture=sm_%d", architecture);
-    const char *options[] = {target, "--fmad=false"};
+    const char *options[] = {target, "--fmad=false", "--ftz=true"};
     void *program;
     int code = vs_cuda.nvrtcCreateProgram(&program, source, "grid.cu", 0, NULL, NULL);
     if (code) return vs_fail(err, VS_ERR_DEVICE, "nvrtcCreateProgram failed with error %d", code);

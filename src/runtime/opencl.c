@@ -5,7 +5,8 @@
 #include "base/system.h"
 #include "embedded.h"
 
-#define BUILD_OPTIONS "-cl-std=CL1.2 -w"
+/* No kernel meets a denormal, and allowing for one makes a reciprocal several instructions. */
+#define BUILD_OPTIONS "-cl-std=CL1.2 -w -cl-denorms-are-zero"
 
 typedef struct {
     cl_device_id id;

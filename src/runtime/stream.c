@@ -44,8 +44,10 @@ static uint64_t lane_memory(const vs_task *task, size_t layers) {
            task->inputs[0].size + task->inputs[1].size;
 }
 
+static size_t good_bytes(const vs_task *task) { return VS_MAX(task->slab_bytes, GOOD_SLAB_BYTES); }
+
 static size_t good_layers(const vs_task *task, size_t tile_layers) {
-    size_t tiles = VS_MAX(GOOD_SLAB_BYTES / task->layer_bytes / tile_layers, 1);
+    size_t tiles = VS_MAX(good_bytes(task) / task->layer_bytes / tile_layers, 1);
     return VS_MIN(tiles * tile_layers, (size_t)task->layers);
 }
 
@@ -256,7 +258,7 @@ void vs_stream_close(vs_stream *stream) {
     if (!stream) return;
     const vs_stream_plan *plan = stream->plan;
     /* Oversized buffers would count against the next job's memory. */
-    bool modest = (size_t)stream->slab_layers * plan->task->layer_bytes <= GOOD_SLAB_BYTES;
+    bool modest = (size_t)stream->slab_layers * plan->task->layer_bytes <= good_bytes(plan->task);
     for (size_t i = stream->lanes.count; i-- > 0;) {
         const lane_state *lane = &stream->lanes.at[i];
         vs_return_lane(plan->devices[lane->device], lane->handle, lane->reusable && modest);

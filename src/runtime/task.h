@@ -26,10 +26,13 @@ typedef struct vs_task {
     int tiles_in_row, rows, layers;
     size_t layer_bytes;
     double layer_operations; /* roughly; keeps launches short */
+    size_t slab_bytes;       /* that a GPU needs to be kept busy; 0: the stream's default */
     void (*on_host)(const struct vs_task *task, int first_layer, int layer_count, void *out);
     /* A small task of several layers for the same kernel, to test devices with. May be NULL. */
     vs_status (*new_trial)(struct vs_task **out, vs_error *err);
     void (*free_trial)(struct vs_task *trial);
+    /* Whether a device's output is the host's but for rounding. NULL: they must be the same. */
+    bool (*agrees)(const void *device, const void *host, size_t bytes);
 } vs_task;
 
 /* How a device is best given its work. */

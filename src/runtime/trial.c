@@ -11,8 +11,10 @@ static vs_status compare(const vs_backend *backend, void *lane, const vs_task *t
     for (int slot = 0; slot < VS_SLOTS; slot++) {
         vs_slab slab;
         VS_TRY(backend->wait(lane, slot, &slab, err));
-        if (memcmp(slab.bytes, known + (size_t)first[slot] * trial->layer_bytes,
-                   (size_t)(first[slot + 1] - first[slot]) * trial->layer_bytes) != 0)
+        const char *wanted = known + (size_t)first[slot] * trial->layer_bytes;
+        size_t bytes = (size_t)(first[slot + 1] - first[slot]) * trial->layer_bytes;
+        if (trial->agrees ? !trial->agrees(slab.bytes, wanted, bytes)
+                          : memcmp(slab.bytes, wanted, bytes) != 0)
             *found = WRONG;
     }
     return VS_OK;

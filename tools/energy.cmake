@@ -1,1 +1,0 @@
-# What the energy code links against.
