@@ -1,0 +1,169 @@
+#include "energy/fields.h"
+
+#include "energy/ewald.h"
+
+#define LEAST_SCALE 20   /* kT */
+#define NO_WEIGHT 30.0f /* kT */
+
+static size_t padded_points(const int shape[3]) {
+    return ((size_t)shape[0] + VS_ROW_OVERLAP) * (size_t)shape[1] * (size_t)shape[2];
+}
+
+uint64_t vs_fields_memory(const vs_energy_plan *plan) {
+    const vs_model *model = plan->model;
+    return (model->probe_kinds + (model->charges != NULL)) * padded_points(plan->shape) *
+               sizeof(float) +
+           vs_ewald_memory(plan);
+}
+
+vs_status vs_fields_begin(vs_fields *fields, const vs_energy_grid *grid, vs_error *err) {
+    const vs_model *model = grid->plan.model;
+    const int *shape = grid->plan.shape;
+    *fields = (vs_fields){.grid = grid,
+                          .shape = shape,
+                          .row_length = (size_t)shape[0] + VS_ROW_OVERLAP,
+                          .helium_sums = vs_new_array(double, grid->task.layers)};
+    bool made = fields->helium_sums;
+    for (size_t k = 0; k < model->probe_kinds; k++)
+        made = made && (fields->of_kind[k].values = vs_new_array(float, padded_points(shape)));
+    if (model->charges) made = made && (fields->potential = vs_new_array(float, padded_points(shape)));
+    return made ? VS_OK : vs_no_memory(err);
+}
+
+static double helium_weight(const float *energies, int count) {
+    float sum = 0;
+    for (int i = 0; i < count; i++) {
+        float reduced = energies[i] * (float)(1 / VS_HELIUM_TEMPERATURE);
+        if (reduced < NO_WEIGHT) sum += expf(-reduced);
+    }
+    return sum;
+}
+
+/* Returns helium's weight in the block. */
+static double take_block(vs_fields *fields, size_t block, const float *energies) {
+    const vs_energy_grid *grid = fields->grid;
+    const int *shape = fields->shape;
+    vs_shift corner;
+    int field = vs_locate_block(grid, block, &corner), size[3];
+    if (field >= grid->parameters.fields) return 0;
+    float *to = field == grid->parameters.wells ? fields->potential
+                : grid->kind_of_field[field] < grid->plan.model->probe_kinds
+                    ? fields->of_kind[grid->kind_of_field[field]].values
+                    : NULL;
+    for (int k = 0; k < 3; k++) size[k] = VS_MIN(shape[k] - corner.at[k], ENERGY_BLOCK_SIDE);
+    double helium = 0;
+    for (int c = 0; c < size[2]; c++) {
+        for (int b = 0; b < size[1]; b++) {
+            const float *from = energies + (size_t)(c * ENERGY_BLOCK_SIDE + b) * ENERGY_BLOCK_SIDE;
+            size_t row = (size_t)(corner.at[2] + c) * (size_t)shape[1] + (size_t)(corner.at[1] + b);
+            /* What lies past the cell falls into the overlap. */
+            if (to)
+                memcpy(to + row * fields->row_length + corner.at[0], from,
+                       ENERGY_BLOCK_SIDE * sizeof *to);
+            else
+                helium += helium_weight(from, size[0]);
+        }
+    }
+    return helium;
+}
+
+vs_status vs_fields_take_slab(void *context, size_t slab, int first_layer, int layer_count,
+                              const void *energies, vs_error *err) {
+    (void)slab, (void)err;
+    vs_fields *fields = context;
+    size_t in_layer = (size_t)fields->grid->parameters.blocks_in_layer;
+    const float *next = energies;
+    for (size_t layer = (size_t)first_layer; layer_count-- > 0; layer++) {
+        double helium = 0;
+        for (size_t i = 0; i < in_layer; i++, next += VS_BLOCK_POINTS)
+            helium += take_block(fields, layer * in_layer + i, next);
+        fields->helium_sums[layer] = helium;
+    }
+    return VS_OK;
+}
+
+double vs_helium_void_fraction(const vs_fields *fields) {
+    const vs_model *model = fields->grid->plan.model;
+    const vs_site_kind *helium = &model->kinds[model->probe_kinds];
+    double sum = 0;
+    for (int layer = 0; layer < fields->grid->task.layers; layer++)
+        sum += fields->helium_sums[layer];
+    sum /= (double)fields->shape[0] * fields->shape[1] * fields->shape[2];
+    return helium->has_well ? sum * exp(-helium->tail / VS_HELIUM_TEMPERATURE) : 1;
+}
+
+typedef struct {
+    const vs_fields *fields;
+    vs_field *field;
+    float charge, tail, per_kelvin;
+    float *lowest; /* of planes */
+} finishing;
+
+static size_t row_start(const vs_fields *fields, size_t plane, int b) {
+    return (plane * (size_t)fields->shape[1] + (size_t)b) * fields->row_length;
+}
+
+static vs_status add_up_plane(void *context, size_t plane, vs_error *err) {
+    (void)err;
+    const finishing f = *(const finishing *)context;
+    float lowest = 0;
+    for (int b = 0, width = f.fields->shape[0]; b < f.fields->shape[1]; b++) {
+        size_t start = row_start(f.fields, plane, b);
+        float *row = f.field->values + start;
+        const float *potential = f.fields->potential;
+        for (int a = 0; potential && a < width; a++) row[a] += f.charge * potential[start + a];
+        for (int a = 0; a < width; a++) row[a] = (row[a] + f.tail) * f.per_kelvin;
+        for (int a = 0; a < width; a++) lowest = VS_MIN(lowest, row[a]);
+    }
+    f.lowest[plane] = lowest;
+    return VS_OK;
+}
+
+static vs_status store_plane(void *context, size_t plane, vs_error *err) {
+    (void)err;
+    const finishing *f = context;
+    float scale = f->field->scale;
+    for (int b = 0, width = f->fields->shape[0]; b < f->fields->shape[1]; b++) {
+        float *row = f->field->values + row_start(f->fields, plane, b);
+        for (int a = 0; a < width; a++) row[a] = sqrtf(sqrtf(sqrtf(scale / (scale + row[a]))));
+        for (int a = 0; a < VS_ROW_OVERLAP; a++) row[width + a] = row[a];
+    }
+    return VS_OK;
+}
+
+static vs_status finish_kind(finishing *f, vs_work work, vs_error *err) {
+    size_t planes = (size_t)f->fields->shape[2];
+    VS_TRY(vs_pool_run(work.pool, planes, add_up_plane, f, err));
+    for (size_t plane = 0; plane < planes; plane++)
+        f->field->lowest = VS_MIN(f->field->lowest, f->lowest[plane]);
+    f->field->scale = LEAST_SCALE - 2 * f->field->lowest;
+    return vs_work_run(work, planes, store_plane, f, err);
+}
+
+vs_status vs_fields_finish(vs_fields *fields, double temperature, vs_work work, vs_error *err) {
+    const vs_energy_plan *plan = &fields->grid->plan;
+    const vs_model *model = plan->model;
+    if (fields->potential)
+        VS_TRY(vs_add_long_range(plan, work.pool, fields->potential, fields->row_length, err));
+    float *lowest = vs_new_array(float, fields->shape[2]);
+    vs_status status = lowest ? VS_OK : vs_no_memory(err);
+    for (size_t k = 0; k < model->probe_kinds && !status; k++) {
+        finishing f = {fields,
+                       &fields->of_kind[k],
+                       (float)model->kinds[k].site->charge,
+                       (float)model->kinds[k].tail,
+                       (float)(1 / temperature),
+                       lowest};
+        status = finish_kind(&f, vs_work_share(work, "fields", 1 / (double)model->probe_kinds), err);
+    }
+    free(lowest);
+    free(fields->potential);
+    fields->potential = NULL;
+    return status;
+}
+
+void vs_fields_free(vs_fields *fields) {
+    for (size_t k = 0; k < VS_MAX_SITES; k++) free(fields->of_kind[k].values);
+    free(fields->potential);
+    free(fields->helium_sums);
+}
