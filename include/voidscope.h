@@ -389,7 +389,8 @@ typedef struct {
     /* With VS_COST_ENERGY the route is the one with the lowest top, and has no widths. In kJ/mol: */
     const double *energies; /* of each frame; else NULL */
     double lowest, highest;
-    double highest_after; /* Å along the route */
+    const double *distances; /* Å along the route, of each frame */
+    double highest_after;
 } vs_route_summary;
 
 /** Having no route is an outcome, not a failure. Of `options`, `measures` is not used. */

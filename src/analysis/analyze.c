@@ -1,6 +1,8 @@
 /* Checks what is asked, and makes the result around an analysis. */
 #include "analysis/analyze.h"
 
+#include "analysis/energy_analysis.h"
+#include "analysis/energy_study.h"
 #include "analysis/molecule_analysis.h"
 #include "analysis/sphere_analysis.h"
 #include "molecule/configurations.h"
@@ -29,10 +31,15 @@ vs_status vs_check_analysis_options(const vs_options *options, vs_error *err) {
             options->probe->name);
     if (options->measures > VS_MEASURE_ALL || options->keep > (VS_KEEP_TRACE | VS_KEEP_GRIDS) ||
         (unsigned)options->jit > VS_JIT_AUTO || (unsigned)options->kernel > VS_KERNEL_ALL_ATOMS ||
-        (unsigned)options->segment > VS_SEGMENT_FMM)
+        (unsigned)options->segment > VS_SEGMENT_FMM || (unsigned)options->cost > VS_COST_ENERGY)
         return vs_fail(err, VS_ERR_ARGUMENT,
                        "an option has a value that this library does not know");
-    return VS_OK;
+    if (options->cost == VS_COST_ENERGY) return vs_check_energy_options(options, err);
+    if (!options->probe || !*options->probe->sites->type) return VS_OK;
+    return vs_fail(err, VS_ERR_ARGUMENT,
+                   "%s: a RASPA molecule has no radii; it serves with --cost energy and the "
+                   "--forcefield that has its types",
+                   options->probe->path);
 }
 
 static double default_spacing(const vs_cell *cell) {
@@ -55,7 +62,7 @@ static vs_status note_settings(const vs_engine *engine, const vs_options *option
     result->angle_step = options->angle_step;
     result->summary.probe_radius =
         options->probe ? options->probe->info.radius : options->probe_radius;
-    if (vs_is_molecule(options->probe)) {
+    if (vs_is_molecule(options->probe) && options->cost == VS_COST_HARD) {
         if (!(result->molecule = vs_probe_copy(options->probe))) return vs_no_memory(err);
         result->summary.molecule = &result->molecule->info;
     }
@@ -64,13 +71,24 @@ static vs_status note_settings(const vs_engine *engine, const vs_options *option
     return result->radii.source && result->devices_asked ? VS_OK : vs_no_memory(err);
 }
 
+static vs_status keep_to_volumes(vs_result *result, vs_error *err) {
+    uint64_t asked = result->summary.measures;
+    result->summary.measures &= VS_MEASURE_VOLUME;
+    if (asked == VS_MEASURE_DEFAULT || asked == result->summary.measures) return VS_OK;
+    return vs_warn(&result->warnings, err,
+                   "diameters, surface, occupiable volume and pore sizes are defined by a hard "
+                   "sphere, and are left out for a molecule or an energy");
+}
+
 static vs_status fill(vs_engine *engine, const vs_structure *structure, vs_options *options,
                       vs_result *result, vs_error *err) {
     vs_summary *summary = &result->summary;
-    bool molecule = vs_is_molecule(options->probe);
+    bool molecule = vs_is_molecule(options->probe), energy = options->cost == VS_COST_ENERGY;
     if (options->probe && !molecule) options->probe_radius = options->probe->info.radius;
     if (options->spacing == 0)
-        options->spacing = molecule ? VS_MOLECULE_SPACING : default_spacing(&structure->cell);
+        options->spacing = energy     ? vs_default_energy_spacing(options->probe, &structure->cell)
+                           : molecule ? VS_MOLECULE_SPACING
+                                      : default_spacing(&structure->cell);
     VS_TRY(note_settings(engine, options, result, err));
     if (options->keep & VS_KEEP_TRACE && !(result->trace = vs_trace_new()))
         return vs_no_memory(err);
@@ -84,27 +102,40 @@ static vs_status fill(vs_engine *engine, const vs_structure *structure, vs_optio
     if (!vs_list_extend(&result->structure->atoms, &structure->atoms)) return vs_no_memory(err);
     for (size_t i = 0; i < structure->warnings.count; i++)
         VS_TRY(vs_warn(&result->warnings, err, "%s", structure->warnings.at[i]));
+    return molecule || energy ? keep_to_volumes(result, err) : VS_OK;
+}
 
-    VS_TRY((molecule ? vs_analyze_molecule : vs_analyze_sphere)(engine, structure, options, result,
-                                                                err));
+vs_status vs_result_begin(vs_engine *engine, const vs_structure *structure, vs_options *options,
+                          vs_result **out, vs_error *err) {
+    *out = NULL;
+    VS_TRY(vs_check_analysis_options(options, err));
+    if (!(*out = calloc(1, sizeof **out))) return vs_no_memory(err);
+    return vs_in_context(fill(engine, structure, options, *out, err), structure->path, err);
+}
 
+void vs_result_finish(vs_result *result) {
+    vs_summary *summary = &result->summary;
     summary->sphere_count = result->spheres.count;
     summary->device_count = result->devices.count;
     summary->warning_count = result->warnings.count;
     summary->warnings = (const char *const *)result->warnings.at;
-    return VS_OK;
 }
 
 vs_status vs_analyze(vs_engine *engine, const vs_structure *structure, const vs_options *given,
                      vs_result **out, vs_error *err) {
     vs_options options = VS_OPTIONS_INIT;
+    vs_result *result;
     *out = NULL;
     VS_TRY(vs_take_options(given, &options, sizeof options, err));
-    VS_TRY(vs_check_analysis_options(&options, err));
-    vs_result *result = calloc(1, sizeof *result);
-    if (!result) return vs_no_memory(err);
-    vs_status status = fill(engine, structure, &options, result, err);
-    if (status) return vs_result_free(result), vs_in_context(status, structure->path, err);
-    *out = result;
+    vs_status status = vs_result_begin(engine, structure, &options, &result, err);
+    if (!status) {
+        status = (options.cost == VS_COST_ENERGY  ? vs_analyze_energy
+                  : vs_is_molecule(options.probe) ? vs_analyze_molecule
+                                                  : vs_analyze_sphere)(engine, structure, &options,
+                                                                       result, err);
+        vs_in_context(status, structure->path, err);
+    }
+    if (status) return vs_result_free(result), status;
+    vs_result_finish(*out = result);
     return VS_OK;
 }

@@ -137,31 +137,6 @@ static vs_status describe_regions(analysis *a, const double *unblocked, vs_error
     return VS_OK;
 }
 
-/* A point that several basins have, in different poses, goes to the first of them in the result. */
-static vs_status keep_regions(analysis *a, vs_error *err) {
-    const vs_molecule_flood *flood = &a->flood;
-    const vs_summary *s = &a->result->summary;
-    size_t n[3] = {(size_t)s->shape[0], (size_t)s->shape[1], (size_t)s->shape[2]};
-    float *grid = a->result->region_grid = vs_new_array(float, n[0] * n[1] * n[2]);
-    if (!grid) return vs_no_memory(err);
-    for (size_t b = 0, channels = 0, pockets = 0; b < flood->basins.count; b++) {
-        const vs_basin *basin = &flood->basins.at[b];
-        float number = basin->loops.count ? (float)++channels : -(float)++pockets;
-        for (size_t i = 0; i < basin->label_count; i++) {
-            const vs_brick_label *label = flood->labels[basin->labels[i]];
-            vs_shift corner =
-                vs_brick_corner(flood->layout, flood->domains.at[label->domain].brick);
-            for (uint64_t left = label->points; left; left &= left - 1) {
-                vs_shift p = shift_add(corner, vs_point_of_bit(__builtin_ctzll(left)));
-                float *at =
-                    &grid[((size_t)p.at[2] * n[1] + (size_t)p.at[1]) * n[0] + (size_t)p.at[0]];
-                if (*at == 0 || (*at < 0 && number > 0)) *at = number;
-            }
-        }
-    }
-    return VS_OK;
-}
-
 static vs_status sum_up_blocking(analysis *a, vs_error *err) {
     vs_summary *s = &a->result->summary;
     if (!s->channel_count)
@@ -194,24 +169,15 @@ static vs_status run(analysis *a, vs_error *err) {
     timings->blocking = lap(a, "blocking");
     if (!status) status = describe_regions(a, unblocked, err);
     if (!status) status = sum_up_blocking(a, err);
-    if (!status && a->options->keep & VS_KEEP_GRIDS) status = keep_regions(a, err);
+    if (!status && a->options->keep & VS_KEEP_GRIDS)
+        status = vs_grid_of_basins(&a->flood, &a->result->region_grid, err);
     free(unblocked);
     timings->measures = lap(a, "measures");
     return status;
 }
 
-static vs_status keep_to_volumes(vs_result *result, vs_error *err) {
-    uint64_t asked = result->summary.measures;
-    result->summary.measures &= VS_MEASURE_VOLUME;
-    if (asked == VS_MEASURE_DEFAULT || asked == result->summary.measures) return VS_OK;
-    return vs_warn(&result->warnings, err,
-                   "diameters, surface, occupiable volume and pore sizes are defined by a sphere, "
-                   "and are left out for a molecule");
-}
-
 vs_status vs_analyze_molecule(vs_engine *engine, const vs_structure *structure,
                               const vs_options *options, vs_result *result, vs_error *err) {
-    VS_TRY(keep_to_volumes(result, err));
     analysis a = {
         .structure = structure,
         .options = options,

@@ -1,7 +1,6 @@
 #include "analysis/molecule_memory.h"
 
-#include <stdio.h>
-
+#include "analysis/spacing_advice.h"
 #include "molecule/grid.h"
 #include "molecule/hollows.h"
 #include "molecule/walker.h"
@@ -113,25 +112,19 @@ vs_molecule_needs vs_foresee_needs(const vs_stance_census *c, double spacing, do
                                (double)vs_stream_most_memory(&outline, c->devices, c->threads)};
 }
 
-static double least_needed(const vs_stance_census *c, double spacing, double angle_step) {
-    vs_molecule_needs needs = vs_foresee_needs(c, spacing, angle_step);
+typedef struct {
+    const vs_stance_census *census;
+    double angle_step;
+} job;
+
+static double least_needed(const void *context, double spacing) {
+    const job *j = context;
+    vs_molecule_needs needs = vs_foresee_needs(j->census, spacing, j->angle_step);
     return needs.fixed + needs.least_for_slabs;
 }
 
 vs_status vs_check_needs(const vs_stance_census *c, const vs_engine *engine, double spacing,
                          double angle_step, vs_error *err) {
-    double budget = (double)engine->analyses.size, needed = least_needed(c, spacing, angle_step);
-    if (needed <= budget) return VS_OK;
-    char advice[64] = "allow more";
-    for (double wider = spacing; (wider = ceil(wider * 107) / 100) < WIDEST_SPACING;) {
-        if (least_needed(c, wider, angle_step) > 0.95 * budget) continue;
-        int hundredths = (int)rint(100 * wider);
-        snprintf(advice, sizeof advice, "a spacing of %d.%02d Å would fit", hundredths / 100,
-                 hundredths % 100);
-        break;
-    }
-    return vs_fail(err, VS_ERR_MEMORY,
-                   "the analysis needs about %.0f MB of memory, and the budget is %.0f MB; %s",
-                   ceil((needed + (double)engine->memory - budget) / 0x1p20),
-                   (double)engine->memory / 0x1p20, advice);
+    return vs_check_spacing_fits(engine, least_needed, &(job){c, angle_step}, spacing,
+                                 WIDEST_SPACING, err);
 }

@@ -15,6 +15,8 @@ void vs_result_free(vs_result *result) {
     vs_trace_free(result->trace);
     free(result->radii.source);
     vs_probe_free(result->molecule);
+    free(result->energy.forcefield);
+    free(result->energy.rules.at);
     free(result->devices_asked);
     free(result);
 }
@@ -42,11 +44,20 @@ const vs_device_use *vs_result_device(const vs_result *result, size_t index) {
     return index < result->devices.count ? &result->devices.at[index] : NULL;
 }
 
+vs_status vs_result_check_output(const vs_result *result, const char *path, vs_error *err) {
+    VS_TRY(vs_check_output(path, result->structure->path, err));
+    VS_TRY(vs_check_output(path, result->radii.source, err));
+    if (result->molecule) VS_TRY(vs_check_output(path, result->molecule->path, err));
+    char input[PATH_MAX];
+    for (size_t i = 0; result->energy.forcefield && i < VS_FORCEFIELD_FILES; i++) {
+        vs_forcefield_file(result->energy.forcefield, i, input);
+        VS_TRY(vs_check_output(path, input, err));
+    }
+    return VS_OK;
+}
+
 vs_status vs_result_save(const vs_result *result, const char *path, vs_text *text, vs_error *err) {
-    vs_status status =
-        text->failed ? vs_no_memory(err) : vs_check_output(path, result->structure->path, err);
-    if (!status) status = vs_check_output(path, result->radii.source, err);
-    if (!status && result->molecule) status = vs_check_output(path, result->molecule->path, err);
+    vs_status status = text->failed ? vs_no_memory(err) : vs_result_check_output(result, path, err);
     if (!status) status = vs_write_file(path, text->at, text->count, err);
     free(text->at);
     return status;

@@ -4,7 +4,18 @@
 
 #include "base/text.h"
 #include "blocking/blocking.h"
+#include "energy/forcefield.h"
 #include "molecule/probe.h"
+
+/* How an energy was worked out. */
+typedef struct {
+    char *forcefield;
+    double cutoff, barrier;
+    bool shifted, tail_corrections;
+    VS_LIST(vs_rule) rules; /* that the framework's atoms took */
+    const char *charges;    /* "structure", "forcefield" or "none" */
+    double net_charge;
+} vs_energy_settings;
 
 struct vs_result {
     vs_summary summary;
@@ -13,6 +24,7 @@ struct vs_result {
     vs_spheres spheres;
     VS_LIST(vs_device_use) devices;
     double *pore_sizes;
+    vs_energetics energetics;
     vs_warnings warnings;
     vs_trace *trace;
     bool molecule_gets_along[3]; /* a, b and c */
@@ -25,6 +37,7 @@ struct vs_result {
     vs_radii radii;
     vs_probe *molecule; /* NULL for a sphere */
     double angle_step;
+    vs_energy_settings energy;
     char *devices_asked;
     vs_jit jit;
     vs_kernel kernel;
@@ -32,6 +45,8 @@ struct vs_result {
     size_t threads;
 };
 
+/* vs_check_output(), for each of the result's inputs. */
+vs_status vs_result_check_output(const vs_result *result, const char *path, vs_error *err);
 /* Writes the text to a file that is none of the inputs, and releases it. */
 vs_status vs_result_save(const vs_result *result, const char *path, vs_text *text, vs_error *err);
 

@@ -1,6 +1,7 @@
 /* Checks what is asked, and makes the route around a search. */
 #include "analysis/route.h"
 
+#include "analysis/analyze.h"
 #include "base/system.h"
 
 /* The grid only chooses among the ways round the atoms; docs/routes.md has the measurements. */
@@ -65,18 +66,12 @@ static vs_status hand_to_molecule(const vs_route_search *search, const vs_poses 
 
 static vs_status search_route(vs_route_search *search, const vs_poses *poses, vs_error *err) {
     vs_route *route = search->route;
-    vs_result *analysis = route->analysis;
     double began = vs_now();
     VS_TRY(vs_work_advance(search->work, SHARE_OF_ANALYSIS, err));
     search->work.effort = 1 - SHARE_OF_ANALYSIS;
     VS_TRY(search->molecule ? vs_route_molecule(search, poses, err) : vs_route_sphere(search, err));
     if (search->molecule) VS_TRY(hand_to_molecule(search, poses, err));
-    if (route->reason.failed) return vs_no_memory(err);
-    route->summary.reason = route->reason.at;
     route->summary.time = vs_now() - began;
-    analysis->summary.device_count = analysis->devices.count;
-    analysis->summary.warning_count = analysis->warnings.count;
-    analysis->summary.warnings = (const char *const *)analysis->warnings.at;
     return VS_OK;
 }
 
@@ -94,6 +89,36 @@ static vs_status take_probe(vs_route_search *search, vs_options *options, vs_pos
     return VS_OK;
 }
 
+static vs_status find_hard_route(vs_engine *engine, const vs_structure *structure,
+                                 vs_options *options, vs_route *route, vs_error *err) {
+    VS_TRY(vs_check_analysis_options(options, err));
+    if (options->spacing == 0) options->spacing = default_spacing(&structure->cell);
+    vs_progress progress = {.report = options->progress, .user = options->progress_user, .total = 1};
+    pthread_mutex_init(&progress.lock, NULL);
+    vs_route_search search = {engine, structure, options, route,
+                              .work = {engine->pool, &progress, 1, NULL, "route"}};
+    vs_poses poses = {0};
+    vs_status status = take_probe(&search, options, &poses, err);
+    if (!status) status = analyse(&search, err);
+    if (!status) {
+        options->radii = &route->analysis->radii;
+        status = vs_in_context(search_route(&search, &poses, err), structure->path, err);
+    }
+    vs_poses_free(&poses);
+    vs_clearance_free(&search.field);
+    vs_framework_free(&search.framework);
+    pthread_mutex_destroy(&progress.lock);
+    return status;
+}
+
+static vs_status find_energy_route(vs_engine *engine, const vs_structure *structure,
+                                   vs_options *options, vs_route *route, vs_error *err) {
+    options->measures = 0;
+    VS_TRY(vs_result_begin(engine, structure, options, &route->analysis, err));
+    return vs_in_context(vs_route_energy(engine, structure, options, route, err), structure->path,
+                         err);
+}
+
 vs_status vs_find_route(vs_engine *engine, const vs_structure *structure, const vs_options *options,
                         const vs_route_options *where, vs_route **out, vs_error *err) {
     vs_options full = VS_OPTIONS_INIT;
@@ -102,26 +127,15 @@ vs_status vs_find_route(vs_engine *engine, const vs_structure *structure, const 
     VS_TRY(vs_take_options(options, &full, sizeof full, err));
     VS_TRY(vs_take_options(where, &asked, sizeof asked, err));
     VS_TRY(check_where(&asked, err));
-    if (full.spacing == 0) full.spacing = default_spacing(&structure->cell);
     vs_route *route = calloc(1, sizeof *route);
     if (!route) return vs_no_memory(err);
     route->where = asked;
-    vs_progress progress = {.report = full.progress, .user = full.progress_user, .total = 1};
-    pthread_mutex_init(&progress.lock, NULL);
-    vs_route_search search = {engine, structure, &full, route,
-                              .work = {engine->pool, &progress, 1, NULL, "route"}};
-    vs_poses poses = {0};
-    vs_status status = take_probe(&search, &full, &poses, err);
-    if (!status) status = analyse(&search, err);
-    if (!status) {
-        full.radii = &route->analysis->radii;
-        status = vs_in_context(search_route(&search, &poses, err), structure->path, err);
-    }
-    vs_poses_free(&poses);
-    vs_clearance_free(&search.field);
-    vs_framework_free(&search.framework);
-    pthread_mutex_destroy(&progress.lock);
+    vs_status status = (full.cost == VS_COST_ENERGY ? find_energy_route
+                                                    : find_hard_route)(engine, structure, &full, route, err);
+    if (!status && route->reason.failed) status = vs_no_memory(err);
     if (status) return vs_route_free(route), status;
+    route->summary.reason = route->reason.at;
+    vs_result_finish(route->analysis);
     *out = route;
     return VS_OK;
 }
@@ -133,6 +147,7 @@ void vs_route_free(vs_route *route) {
     free(route->atoms.at);
     free(route->positions.at);
     free(route->centres.at);
+    free(route->profile);
     free(route);
 }
 

@@ -21,6 +21,7 @@ struct vs_route {
     VS_LIST(vs_route_atom) atoms;
     VS_LIST(vec3) positions; /* fractional, frame by frame */
     VS_LIST(vec3) centres;   /* of the probe in each frame */
+    double *profile; /* if the cost is the energy: the frames' energies, then their distances */
 };
 
 /* What the searches share. The options are complete, and the analysis is done. For a molecule both
@@ -42,6 +43,12 @@ typedef struct {
  */
 vs_status vs_route_sphere(vs_route_search *search, vs_error *err);
 vs_status vs_route_molecule(vs_route_search *search, const vs_poses *poses, vs_error *err);
+
+/* The whole search by energy. The route has only the beginnings of an analysis. */
+vs_status vs_route_energy(vs_engine *engine, const vs_structure *structure,
+                          const vs_options *options, vs_route *route, vs_error *err);
+/* False without memory. */
+bool vs_add_route_atoms(vs_route *route, const vs_body *body);
 
 /* Surveys, and then gives either the route a reason or the line its points. */
 vs_status vs_find_sphere_line(vs_route_search *search, vs_line *line, vs_error *err);

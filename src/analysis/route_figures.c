@@ -77,6 +77,15 @@ bool vs_sphere_has_no_route(vs_route_search *search) {
     return true;
 }
 
+bool vs_add_route_atoms(vs_route *route, const vs_body *body) {
+    for (size_t i = 0; i < body->count; i++) {
+        const vs_site *site = &body->sites[i];
+        vs_route_atom atom = {site->element ? vs_element_symbol(site->element) : "X", site->radius};
+        if (!vs_list_push(&route->atoms, atom)) return false;
+    }
+    return true;
+}
+
 bool vs_add_route_frame(vs_route_search *search, vec3 centre, const vec3 *atoms) {
     vs_route *route = search->route;
     const vs_frame *frame = &search->framework.frame;
@@ -96,16 +105,22 @@ static void move_home(vs_route *route) {
         route->positions.at[i] = vec_add(route->positions.at[i], move);
 }
 
-static vs_status measure_line(vs_route_search *search, const vs_line *line, vs_error *err) {
+static vs_status find_narrowest(vs_route_search *search, const vs_line *line, vs_error *err) {
     vs_route_summary *summary = &search->route->summary;
-    summary->length = vs_line_length(line);
-    summary->distance = vec_distance(line->at[0], line->at[line->count - 1]);
-    summary->tortuosity = summary->distance > VS_TIE ? summary->length / summary->distance : 1;
     vs_ball narrowest;
     VS_TRY(vs_narrowest_passage(&search->field, line, &narrowest, &summary->narrowest_after, err));
     summary->narrowest_diameter = vs_diameter(narrowest.radius);
     vec3 centre = vs_fractional(&search->framework.frame, narrowest.centre);
     memcpy(summary->narrowest_centre, centre.at, sizeof centre.at);
+    return VS_OK;
+}
+
+static vs_status measure_line(vs_route_search *search, const vs_line *line, vs_error *err) {
+    vs_route_summary *summary = &search->route->summary;
+    summary->length = vs_line_length(line);
+    summary->distance = vec_distance(line->at[0], line->at[line->count - 1]);
+    summary->tortuosity = summary->distance > VS_TIE ? summary->length / summary->distance : 1;
+    if (search->options->cost == VS_COST_HARD) VS_TRY(find_narrowest(search, line, err));
     if (line->closed || summary->distance > VS_TIE) return VS_OK;
     return vs_warn(&search->route->analysis->warnings, err,
                    "the start and the end are the same point of the crystal; for a route to "

@@ -120,11 +120,7 @@ vs_status vs_route_molecule(vs_route_search *search, const vs_poses *poses, vs_e
     vs_route *route = search->route;
     const vs_summary *grid = &route->analysis->summary;
     vs_route_kind kind = route->where.kind;
-    for (size_t i = 0; i < poses->body.count; i++) {
-        const vs_site *site = &poses->body.sites[i];
-        vs_route_atom atom = {site->element ? vs_element_symbol(site->element) : "X", site->radius};
-        if (!vs_list_push(&route->atoms, atom)) return vs_no_memory(err);
-    }
+    if (!vs_add_route_atoms(route, &poses->body)) return vs_no_memory(err);
     vs_motion_request request = {.field = &search->field,
                                  .poses = poses,
                                  .shape = grid->shape,

@@ -11,19 +11,29 @@ bool cli_take_probe(void *text, const char *value) {
            (!is_number || (cli_number(value, &radius) && radius >= 0));
 }
 
-static bool take_probe(void *target, const char *value) {
-    cli_analysis *how = target;
-    cli_number(value, &how->options.probe_radius);
-    return cli_take_probe(&how->probe, value);
-}
-
-vs_status cli_load_probe(cli_analysis *how, vs_probe **probe, vs_error *err) {
-    if (vs_probe_load(how->probe, how->options.radii, probe, err)) return err->status;
-    const vs_probe_info *info = vs_probe_describe(*probe);
-    how->options.probe = *probe;
-    how->options.probe_radius = info->is_sphere ? info->radius : 0;
+vs_status cli_load_inputs(cli_analysis *how, vs_error *err) {
+    vs_options *options = &how->options;
+    if (how->energy_option && options->cost != VS_COST_ENERGY) {
+        snprintf(err->message, sizeof err->message, "--%s needs --cost energy", how->energy_option);
+        return err->status = VS_ERR_ARGUMENT;
+    }
+    if (vs_radii_load(how->radii, &how->loaded.radii, err) ||
+        vs_forcefield_load(how->forcefield, &how->loaded.forcefield, err) ||
+        vs_probe_load(how->probe, how->loaded.radii, &how->loaded.probe, err))
+        return err->status;
+    options->radii = how->loaded.radii;
+    options->forcefield = how->loaded.forcefield;
+    options->probe = how->loaded.probe;
     return VS_OK;
 }
+
+void cli_free_inputs(cli_analysis *how) {
+    vs_probe_free(how->loaded.probe);
+    vs_forcefield_free(how->loaded.forcefield);
+    vs_radii_free(how->loaded.radii);
+}
+
+static bool take_number(void *number, const char *value) { return cli_number(value, number); }
 
 static bool take_positive(void *number, const char *value) {
     return cli_number(value, number) && *(double *)number > 0;
@@ -71,23 +81,45 @@ static bool take_segment(void *segment, const char *value) {
     return which >= 0;
 }
 
-static bool take_cost(void *unused, const char *value) {
-    (void)unused;
-    return strcasecmp(value, "hard") == 0;
+static bool take_cost(void *cost, const char *value) {
+    int which = cli_word(value, strlen(value), (const char *const[]){"hard", "energy", NULL});
+    *(vs_cost *)cost = (vs_cost)which;
+    return which >= 0;
 }
+
+/* An option of the energy must not be passed over in silence, so each notes its name. */
+#define ENERGY_TAKER(name, take, field)                                                            \
+    static bool take_##name(void *target, const char *value) {                                     \
+        cli_analysis *how = target;                                                                \
+        how->energy_option = #name;                                                                \
+        return take(&how->field, value);                                                           \
+    }
+ENERGY_TAKER(forcefield, cli_take_text, forcefield)
+ENERGY_TAKER(temperature, take_positive, options.temperature)
+ENERGY_TAKER(cutoff, take_positive, options.cutoff)
+ENERGY_TAKER(barrier, take_number, options.barrier)
 
 #define AT(field) offsetof(cli_analysis, field)
 
 const cli_option cli_analysis_options[] = {
     {"probe", "PROBE", "A radius in Å, a name from `voidscope probes` (methane), or a file",
-     "a radius of 0 or more, such as 1.825, a name or a file", take_probe, 0},
+     "a radius of 0 or more, such as 1.825, a name or a file", cli_take_probe, AT(probe)},
     {"radii", "SET", "Atom radii: ccdc (the default), uff, or a file of `element radius` lines",
      "ccdc, uff or a file", cli_take_text, AT(radii)},
     {"measure", "LIST", "Any of diameters,surface,volume (the default),occupiable,psd; all; none",
      "all, none, or any of diameters, surface, volume, occupiable and psd, with commas",
      take_measures, AT(options.measures)},
-    {"cost", "KIND", "hard: atoms and probe are hard spheres", "hard", take_cost, 0},
-    {"spacing", "H", "Step of the grid in Å (0.7, and 0.3 for a molecule)",
+    {"cost", "KIND", "hard (the default): hard spheres; or energy: a force field", "hard or energy",
+     take_cost, AT(options.cost)},
+    {"forcefield", "SET", "For energy: uff (the default), trappe-zeo, or a folder of RASPA's files",
+     "uff, trappe-zeo or a folder", take_forcefield, 0},
+    {"temperature", "K", "For energy: the temperature in kelvin (298)",
+     "a number of kelvin above 0, such as 298", take_temperature, 0},
+    {"cutoff", "R", "For energy: the range of Lennard-Jones forces in Å (12)",
+     "a length above 0, such as 12", take_cutoff, 0},
+    {"barrier", "N", "For energy: open is less than N kT above the gas (15)",
+     "a number of kT, such as 15", take_barrier, 0},
+    {"spacing", "H", "Step of the grid in Å (0.7; a molecule 0.3; one site's energy 0.2)",
      "a length above 0, such as 0.2", take_positive, AT(options.spacing)},
     {"angle-step", "DEG", "Step of a molecule's turns and joints (what moves an atom by H)",
      "an angle in degrees above 0, such as 10", take_positive, AT(options.angle_step)},

@@ -36,7 +36,8 @@ static int watch_writing(double share, void *user) {
 
 static vs_grid_options grid_options(request *asked, int which) {
     vs_grid_options options = VS_GRID_OPTIONS_INIT;
-    options.kind = which == REGIONS ? VS_GRID_REGIONS : VS_GRID_CLEARANCE;
+    options.kind = which == REGIONS ? VS_GRID_REGIONS
+                   : asked->how.options.cost == VS_COST_ENERGY ? VS_GRID_ENERGY : VS_GRID_CLEARANCE;
     options.spacing = asked->how.options.spacing;
     options.progress = watch_writing;
     options.progress_user = asked;
@@ -61,7 +62,7 @@ static void ask_for_what_files_need(request *asked) {
     const char *const *files = asked->files;
     if (files[TRACE]) options->keep |= VS_KEEP_TRACE;
     if (files[GRID] || files[REGIONS] || files[REPORT]) options->keep |= VS_KEEP_GRIDS;
-    if (files[REPORT] && vs_probe_describe(options->probe)->is_sphere)
+    if (files[REPORT] && options->cost == VS_COST_HARD && vs_probe_describe(options->probe)->is_sphere)
         options->measures |= VS_MEASURE_PSD;
 }
 
@@ -100,16 +101,12 @@ static vs_status print(const request *asked, const vs_result *result, vs_error *
 
 static vs_status analyze(const char *path, request *asked, vs_error *err) {
     cli_analysis *how = &asked->how;
-    vs_radii *radii = NULL;
-    vs_probe *probe = NULL;
     vs_structure *structure = NULL;
     vs_engine *engine = NULL;
     vs_result *result = NULL;
     how->options.progress = cli_progress_begin(&asked->bar);
     how->options.progress_user = &asked->bar;
-    vs_status status = vs_radii_load(how->radii, &radii, err);
-    how->options.radii = radii;
-    if (!status) status = cli_load_probe(how, &probe, err);
+    vs_status status = cli_load_inputs(how, err);
     if (!status) status = vs_structure_read(path, &asked->reading, &structure, err);
     if (!status) status = check_files(asked, structure, err);
     if (!status) ask_for_what_files_need(asked);
@@ -122,8 +119,7 @@ static vs_status analyze(const char *path, request *asked, vs_error *err) {
     vs_result_free(result);
     vs_engine_free(engine);
     vs_structure_free(structure);
-    vs_probe_free(probe);
-    vs_radii_free(radii);
+    cli_free_inputs(how);
     return status;
 }
 

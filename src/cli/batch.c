@@ -118,10 +118,9 @@ static void keep_heaps_within(uint64_t budget) {
 vs_status cli_run_start(cli_run *run, vs_error *err) {
     keep_heaps_within(run->how.engine.memory);
     run->on_terminal = cli_progress_begin(&run->bar) != NULL;
-    if (vs_radii_load(run->how.radii, &run->radii, err)) return err->status;
-    run->how.options.radii = run->radii;
+    if (cli_load_inputs(&run->how, err)) return err->status;
     for (size_t i = 0; i < run->probes.count; i++)
-        if (vs_probe_load(run->probes.names[i], run->radii, &run->probes.at[i], err))
+        if (vs_probe_load(run->probes.names[i], run->how.options.radii, &run->probes.at[i], err))
             return err->status;
     if (vs_worker_new(&run->options, &run->worker, err)) return err->status;
     /* The second of a kind ends the process at once, which loses nothing either. */
@@ -155,7 +154,7 @@ void cli_run_free(cli_run *run) {
     vs_batch_free(run->batch);
     vs_worker_free(run->worker);
     for (size_t i = 0; i < run->probes.count; i++) vs_probe_free(run->probes.at[i]);
-    vs_radii_free(run->radii);
+    cli_free_inputs(&run->how);
     free(run->lists.at);
 }
 

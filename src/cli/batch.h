@@ -28,7 +28,6 @@ typedef struct {
     bool on_terminal;
     double working_since; /* 0 until the jobs are planned */
 
-    vs_radii *radii;
     vs_worker *worker;
     vs_batch *batch; /* only in the process that writes the results */
 } cli_run;

@@ -80,16 +80,25 @@ extern const cli_option cli_read_options[], cli_frame_options[];
 typedef struct {
     vs_options options;
     vs_engine_options engine;
-    const char *radii, *probe;
+    const char *radii, *probe, *forcefield;
+    const char *energy_option; /* the name of one that was given */
+    struct {
+        vs_radii *radii;
+        vs_probe *probe;
+        vs_forcefield *forcefield;
+    } loaded;
 } cli_analysis;
 #define CLI_ANALYSIS_INIT                                                                          \
-    { VS_OPTIONS_INIT, VS_ENGINE_OPTIONS_INIT, "ccdc", "methane" }
+    { VS_OPTIONS_INIT, VS_ENGINE_OPTIONS_INIT, "ccdc", "methane", "uff", NULL, {0} }
 extern const cli_option cli_analysis_options[];
-/* Loads the probe, for vs_probe_free(), and puts it into the options, whose radii must be set. */
-vs_status cli_load_probe(cli_analysis *how, vs_probe **probe, vs_error *err);
+/* Loads the radii, the force field and the probe into the options. Free them after a failure too. */
+vs_status cli_load_inputs(cli_analysis *how, vs_error *err);
+void cli_free_inputs(cli_analysis *how);
 
 void cli_print_structure(const vs_structure_info *info);
 void cli_print_probe(const vs_summary *summary);
+void cli_print_energetics(const vs_summary *summary);
+void cli_print_profile(const vs_route_summary *route);
 void cli_print_result(const vs_result *result);
 
 int cli_analyze(const cli_command *command, int argc, char **argv);

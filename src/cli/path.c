@@ -53,7 +53,7 @@ static bool take_spacing(void *spacing, const char *value) {
 }
 
 static const cli_option own_spacing[] = {
-    {"spacing", "H", "Step of the grid in Å (0.3)", "a length above 0, such as 0.2", take_spacing,
+    {"spacing", "H", "Step of the grid in Å (0.3; one site's energy 0.2)", "a length above 0, such as 0.2", take_spacing,
      offsetof(vs_options, spacing)},
     {0},
 };
@@ -80,6 +80,10 @@ static void print_route(const vs_route *route, const request *asked) {
         printf(", a lattice step of %d,%d,%d", s->step[0], s->step[1], s->step[2]);
     printf("\n" LABEL "%.3f Å, for %.3f Å in a straight line\n", "Length", s->length, s->distance);
     printf(LABEL "%.3f\n", "Tortuosity", s->tortuosity);
+    if (s->energies) {
+        cli_print_profile(s);
+        return;
+    }
     printf(LABEL "%.3f Å wide", "Narrowest", s->narrowest_diameter);
     print_position(", at ", s->narrowest_centre);
     printf(", after %.2f Å\n", s->narrowest_after);
@@ -111,8 +115,6 @@ static vs_status find_route(const char *path, const vs_read_options *reading, cl
     where.kind = asked->along < 0 ? VS_BETWEEN : (vs_route_kind)asked->along;
     memcpy(where.from, asked->from, sizeof where.from);
     memcpy(where.to, asked->to, sizeof where.to);
-    vs_radii *radii = NULL;
-    vs_probe *probe = NULL;
     vs_structure *structure = NULL;
     vs_engine *engine = NULL;
     vs_route *route = NULL;
@@ -120,11 +122,9 @@ static vs_status find_route(const char *path, const vs_read_options *reading, cl
     how->options.progress = cli_progress_begin(&bar);
     how->options.progress_user = &bar;
     vs_status status = asked->out ? vs_check_output(asked->out, path, err) : VS_OK;
-    if (!status) status = vs_radii_load(how->radii, &radii, err);
-    how->options.radii = radii;
-    if (!status) status = cli_load_probe(how, &probe, err);
+    if (!status) status = cli_load_inputs(how, err);
     if (!status && asked->out)
-        status = vs_check_output(asked->out, vs_probe_describe(probe)->path, err);
+        status = vs_check_output(asked->out, vs_probe_describe(how->options.probe)->path, err);
     if (!status) status = vs_structure_read(path, reading, &structure, err);
     if (!status) status = vs_engine_new(&how->engine, &engine, err);
     if (!status) status = vs_find_route(engine, structure, &how->options, &where, &route, err);
@@ -133,8 +133,7 @@ static vs_status find_route(const char *path, const vs_read_options *reading, cl
     vs_route_free(route);
     vs_engine_free(engine);
     vs_structure_free(structure);
-    vs_probe_free(probe);
-    vs_radii_free(radii);
+    cli_free_inputs(how);
     return status;
 }
 

@@ -24,6 +24,24 @@ static bool alike(const vs_region *a, const vs_region *b) {
            fabs(a->unblocked - b->unblocked) < 0.01;
 }
 
+/* The grid falls differently on regions that symmetry makes the same. */
+static bool alike_in_energy(const vs_region *a, const vs_region *b) {
+    return a->dimensionality == b->dimensionality && fabs(a->lowest - b->lowest) < 0.2 &&
+           fabs(a->volume - b->volume) <= 0.1 * a->volume + 0.1;
+}
+
+static void print_energy_kind(const vs_region *region, size_t count, double ceiling) {
+    printf(LABEL "%zu × ", "", count);
+    if (region->dimensionality) printf("%d-D, ", region->dimensionality);
+    printf(region->volume < 1 ? "%.2g Å³" : "%.1f Å³", region->volume);
+    printf(", lowest %.1f kJ/mol", region->lowest);
+    if (!region->dimensionality)
+        printf(", escape barrier %s%.1f kJ/mol", isinf(region->escape_energy) ? "over " : "",
+               fmin(region->escape_energy, ceiling) - region->lowest);
+    if (region->unblocked > 1e-3) printf(", %.2g %% of it not blocked", 100 * region->unblocked);
+    putchar('\n');
+}
+
 static void print_molecule_kind(const vs_region *region, size_t count) {
     printf(LABEL "%zu × ", "", count);
     if (region->dimensionality) printf("%d-D, ", region->dimensionality);
@@ -47,9 +65,11 @@ static void print_kinds(const vs_result *result,
     size_t first = 0;
     for (int kinds = 0; first < count && kinds < MOST_KINDS; kinds++) {
         size_t end = first + 1;
-        while (end < count && alike(region_at(result, first), region_at(result, end))) end++;
         const vs_summary *s = vs_result_summary(result);
-        if (s->molecule)
+        while (end < count && (s->energy ? alike_in_energy : alike)(region_at(result, first), region_at(result, end))) end++;
+        if (s->energy)
+            print_energy_kind(region_at(result, first), end - first, s->energy->ceiling);
+        else if (s->molecule)
             print_molecule_kind(region_at(result, first), end - first);
         else
             print_kind(region_at(result, first), end - first, s->measures);
@@ -94,7 +114,9 @@ static void print_measures(const vs_summary *s, const vs_structure_info *info) {
     if (s->measures & VS_MEASURE_VOLUME) print_split("Volume", s->volume, false, info);
     if (s->measures & VS_MEASURE_OCCUPIABLE) print_split("Occupiable", s->occupiable, false, info);
     if (s->measures & VS_MEASURE_PSD) print_pore_sizes(s);
-    if (s->molecule)
+    if (s->energy)
+        cli_print_energetics(s);
+    else if (s->molecule)
         printf(LABEL "Volumes are averages over poses; only a sphere has diameters or a surface.\n",
                "");
 }
@@ -107,11 +129,15 @@ void cli_print_probe(const vs_summary *summary) {
         return;
     }
     cli_put_text(molecule->name, stdout);
-    printf(": %zu site%s, ", molecule->atom_count, molecule->atom_count == 1 ? "" : "s");
+    printf(": %zu site%s", molecule->atom_count, molecule->atom_count == 1 ? "" : "s");
     if (molecule->joint_count)
-        printf("%zu joint%s\n\n", molecule->joint_count, molecule->joint_count == 1 ? "" : "s");
-    else
-        printf("rigid\n\n");
+        printf(", %zu joint%s", molecule->joint_count, molecule->joint_count == 1 ? "" : "s");
+    else if (molecule->atom_count > 1)
+        printf(", rigid");
+    if (summary->energy)
+        printf(", at %g K; open under %.1f kJ/mol", summary->energy->temperature,
+               summary->energy->threshold);
+    printf("\n\n");
 }
 
 void cli_print_result(const vs_result *result) {

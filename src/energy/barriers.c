@@ -73,6 +73,12 @@ static vs_status refine_way(void *context, size_t index, vs_error *err) {
     return done ? VS_OK : vs_no_memory(err);
 }
 
+static void join_labels(finding *f, uint32_t a, uint32_t b, vs_shift shift) {
+    vs_sets *sets = &f->flood->sets;
+    f->joined |= vs_sets_find(sets, a).owner != vs_sets_find(sets, b).owner;
+    vs_sets_join(sets, a, b, shift);
+}
+
 /* Joins the open catchments along a way under the threshold, if the grid has it closed. */
 static void open_way(finding *f, const way *own) {
     vs_level threshold = f->graph->land->threshold;
@@ -86,7 +92,7 @@ static void open_way(finding *f, const way *own) {
         if (pass->level >= threshold) pass->level = level, f->joined = true;
         since = shift_add(since, vs_link_shift(f->graph, link));
         if (!label_of(f->graph, f->flood, vs_link_origin(f->graph, link ^ 1), &label)) continue;
-        if (begun) vs_sets_join(&f->flood->sets, last, label, since);
+        if (begun) join_labels(f, last, label, since);
         begun = true, last = label, since = (vs_shift){{0}};
     }
 }

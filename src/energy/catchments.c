@@ -42,6 +42,7 @@ static vs_status hand_over_open(const surveying *s, uint32_t brick, vs_brick_wor
                                 vs_error *err) {
     const vs_watershed *shed = shed_of(s, brick);
     vs_level threshold = s->survey->land->threshold;
+    if (!s->survey->patches) return VS_OK;
     for (size_t word = 0; word < shed->poses.count; word++) {
         const vs_level *levels = vs_levels_of_word(shed, word);
         for (int side = 0; side < 2; side++, levels += 32) {

@@ -43,7 +43,7 @@ typedef struct {
 
 typedef struct {
     const vs_landscape *land;
-    vs_patches *patches; /* gets the open configurations */
+    vs_patches *patches; /* unless NULL, gets the open configurations */
     float *lowest;       /* unless NULL, gets each grid point's least energy in kT */
     uint64_t memory;     /* for the graph */
 } vs_survey;

@@ -2,6 +2,8 @@
 #ifndef VS_ENERGY_FORCEFIELD_H
 #define VS_ENERGY_FORCEFIELD_H
 
+#include <limits.h>
+
 #include "crystal/structure.h"
 
 #define VS_MAX_EPSILON 1e5 /* K */
@@ -53,6 +55,8 @@ const vs_well *vs_pair_for(const vs_forcefield *ff, const vs_type_names *names, 
 
 vs_well vs_mixed(const vs_forcefield *ff, vs_well a, vs_well b);
 
+#define VS_FORCEFIELD_FILES 3
+void vs_forcefield_file(const char *folder, size_t index, char path[PATH_MAX]);
 /* Fills a force field that has only its source. */
 vs_status vs_read_forcefield_folder(vs_forcefield *ff, vs_error *err);
 

@@ -1,5 +1,4 @@
 /* RASPA's force_field_mixing_rules.def, pseudo_atoms.def and force_field.def. */
-#include <limits.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -108,17 +107,22 @@ static vs_status read_pairs(vs_forcefield *ff, vs_span rest, vs_error *err) {
     return expect_none(&rest, "the number of pairs with a mixing rule of their own", err);
 }
 
+static const struct {
+    const char *name;
+    vs_status (*read)(vs_forcefield *, vs_span, vs_error *);
+    bool optional;
+} files[VS_FORCEFIELD_FILES] = {{"force_field_mixing_rules.def", read_mixing_rules, false},
+                                {"pseudo_atoms.def", read_pseudo_atoms, false},
+                                {"force_field.def", read_pairs, true}};
+
+void vs_forcefield_file(const char *folder, size_t index, char path[PATH_MAX]) {
+    snprintf(path, PATH_MAX, "%s/%s", folder, files[index].name);
+}
+
 vs_status vs_read_forcefield_folder(vs_forcefield *ff, vs_error *err) {
-    static const struct {
-        const char *name;
-        vs_status (*read)(vs_forcefield *, vs_span, vs_error *);
-        bool optional;
-    } files[] = {{"force_field_mixing_rules.def", read_mixing_rules, false},
-                 {"pseudo_atoms.def", read_pseudo_atoms, false},
-                 {"force_field.def", read_pairs, true}};
-    for (size_t i = 0; i < VS_COUNT(files); i++) {
+    for (size_t i = 0; i < VS_FORCEFIELD_FILES; i++) {
         char path[PATH_MAX];
-        snprintf(path, sizeof path, "%s/%s", ff->source, files[i].name);
+        vs_forcefield_file(ff->source, i, path);
         if (files[i].optional && access(path, F_OK) != 0) continue;
         vs_text_file file;
         vs_status status = vs_text_file_load(path, &file, err);

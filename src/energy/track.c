@@ -58,7 +58,7 @@ bool vs_descend(const vs_landscape *land, uint32_t brick, vs_spot spot, vs_spots
     return false;
 }
 
-static bool add_spot(const vs_landscape *land, uint32_t brick, vs_spot spot, vs_shift cell,
+bool vs_add_spot(const vs_landscape *land, uint32_t brick, vs_spot spot, vs_shift cell,
                      vs_track *track) {
     vs_waypoint next = vs_waypoint_at(land, brick, spot);
     next.position = vec_add(next.position, vs_translation(land->layout.frame, cell));
@@ -72,12 +72,12 @@ static bool add_link(const vs_catchments *graph, uint32_t link, vs_shift *cell, 
     uint32_t brick = graph->all.at[pass->ends[link % 2]].brick;
     bool done = vs_descend(graph->land, brick, pass->spots[link % 2], way);
     for (size_t i = way->count - 1; done && i-- > 0;)
-        done = add_spot(graph->land, brick, way->at[i], *cell, track);
+        done = vs_add_spot(graph->land, brick, way->at[i], *cell, track);
     *cell = shift_add(*cell, vs_link_shift(graph, link));
     brick = graph->all.at[pass->ends[!(link % 2)]].brick;
     done = done && vs_descend(graph->land, brick, pass->spots[!(link % 2)], way);
     for (size_t i = 0; done && i < way->count; i++)
-        done = add_spot(graph->land, brick, way->at[i], *cell, track);
+        done = vs_add_spot(graph->land, brick, way->at[i], *cell, track);
     return done;
 }
 
@@ -85,7 +85,7 @@ bool vs_add_trail(const vs_catchments *graph, const vs_trail *trail, vs_shift *c
                   vs_track *track) {
     const vs_catchment *start = &graph->all.at[trail->start];
     vs_spots way = {0};
-    bool done = add_spot(graph->land, start->brick, start->bottom, *cell, track);
+    bool done = vs_add_spot(graph->land, start->brick, start->bottom, *cell, track);
     for (size_t i = 0; done && i < trail->links.count; i++)
         done = add_link(graph, trail->links.at[i], cell, &way, track);
     free(way.at);

@@ -110,3 +110,26 @@ vec3 vs_basin_centre(const vs_molecule_flood *flood, const vs_basin *basin) {
     }
     return basin->loops.count ? label_centre(flood, fullest) : mean;
 }
+
+vs_status vs_grid_of_basins(const vs_molecule_flood *flood, float **out, vs_error *err) {
+    const int *shape = flood->layout->shape;
+    size_t n[3] = {(size_t)shape[0], (size_t)shape[1], (size_t)shape[2]};
+    float *grid = *out = vs_new_array(float, n[0] * n[1] * n[2]);
+    if (!grid) return vs_no_memory(err);
+    for (size_t b = 0, channels = 0, pockets = 0; b < flood->basins.count; b++) {
+        const vs_basin *basin = &flood->basins.at[b];
+        float number = basin->loops.count ? (float)++channels : -(float)++pockets;
+        for (size_t i = 0; i < basin->label_count; i++) {
+            const vs_brick_label *label = flood->labels[basin->labels[i]];
+            vs_shift corner =
+                vs_brick_corner(flood->layout, flood->domains.at[label->domain].brick);
+            for (uint64_t left = label->points; left; left &= left - 1) {
+                vs_shift p = shift_add(corner, vs_point_of_bit(__builtin_ctzll(left)));
+                float *at =
+                    &grid[((size_t)p.at[2] * n[1] + (size_t)p.at[1]) * n[0] + (size_t)p.at[0]];
+                if (*at == 0 || (*at < 0 && number > 0)) *at = number;
+            }
+        }
+    }
+    return VS_OK;
+}

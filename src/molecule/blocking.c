@@ -238,7 +238,8 @@ static vs_status block_all(blocking *b, vs_work work, vs_spheres *spheres, vs_er
     if (has_channels) {
         vs_work mapping = vs_work_share(work, "free sites", 0.25);
         VS_TRY(vs_work_run(mapping, TASKS, map_free_sites, b, err));
-        VS_TRY(vs_walk_channels(b->flood, b->walls, mapping, &b->free_sites, err));
+        VS_TRY(b->walls ? vs_walk_channels(b->flood, b->walls, mapping, &b->free_sites, err)
+                        : vs_work_advance(mapping, 1, err));
     }
     VS_TRY(vs_work_run(vs_work_share(work, "pocket", has_channels ? 0.5 : 1), b->count,
                        block_pocket, b, err));

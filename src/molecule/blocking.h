@@ -6,7 +6,8 @@
 #include "molecule/hollows.h"
 
 /* Adds the spheres, pocket by pocket: those among the basins, and then the hollows, whose sites are
- * used up. Sets the share of each one's configurations that are left with no site in a sphere. */
+ * used up. Sets the share of each one's configurations that are left with no site in a sphere.
+ * `walls` is NULL for soft atoms. */
 vs_status vs_block_basins(const vs_molecule_flood *flood, const vs_walls *walls,
                           vs_hollows *hollows, vs_work work, vs_spheres *spheres, double *unblocked,
                           vs_error *err);

@@ -68,4 +68,8 @@ vs_stance vs_stance_in(const vs_molecule_flood *flood, const vs_brick_label *lab
 /* Where the anchor mostly is: fractional, and not wrapped. */
 vec3 vs_basin_centre(const vs_molecule_flood *flood, const vs_basin *basin);
 
+/* Makes a result's region grid, for free(). A point that several basins have, in different poses,
+ * goes to the first of them in the result. */
+vs_status vs_grid_of_basins(const vs_molecule_flood *flood, float **out, vs_error *err);
+
 #endif

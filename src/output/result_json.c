@@ -1,5 +1,5 @@
 #include "analysis/result.h"
-#include "output/json.h"
+#include "output/energy_json.h"
 
 static json_t *settings_json(const vs_result *result) {
     static const char *const measure_names[] = {"diameters", "surface", "volume", "occupiable",
@@ -99,6 +99,7 @@ static json_t *region_json(const vs_region *region, const vs_result *result) {
         vs_json_put(&object, "diameter", json_real(region->included));
         vs_json_put(&object, "escape_diameter", json_real(region->escape_diameter));
     }
+    if (result->summary.energy) vs_put_region_energies(&object, region);
     if (result->molecule && !region->dimensionality)
         vs_json_put(&object, "unblocked", json_real(region->unblocked));
     if (measures & VS_MEASURE_VOLUME)
@@ -161,6 +162,7 @@ json_t *vs_json_of_result(const vs_result *result) {
     vs_json_put(&document, "structure", vs_json_of_structure(result->structure));
     json_t *settings = settings_json(result);
     if (s->molecule) put_molecule_settings(&settings, result);
+    if (s->energy) vs_put_energy_settings(&settings, result);
     vs_json_put(&document, "settings", settings);
     vs_json_put(&document, "grid", grid_json(s));
     vs_json_put(&document, "devices", devices_json(result));
@@ -169,6 +171,7 @@ json_t *vs_json_of_result(const vs_result *result) {
     vs_json_put(&document, "blocking_spheres", spheres_json(result));
     if (s->molecule) vs_json_put(&document, "unblocked", json_real(s->unblocked));
     put_measures(&document, result);
+    if (s->energy) vs_put_energetics(&document, result);
     vs_json_put(&document, "timings", timings_json(&s->timings));
     vs_json_put(&document, "warnings", vs_json_texts(s->warnings, s->warning_count));
     return document;

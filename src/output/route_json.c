@@ -1,23 +1,39 @@
 #include "analysis/route.h"
 #include "output/json.h"
 
-static json_t *found_json(const vs_route_summary *s) {
-    return json_pack("{sf sf sf so so s[iii] s{sf so sf} sI}", "length", s->length, "distance",
-                     s->distance, "tortuosity", s->tortuosity, "start", vs_json_reals(s->start, 3),
-                     "end", vs_json_reals(s->end, 3), "step", s->step[0], s->step[1], s->step[2],
-                     "narrowest", "diameter", s->narrowest_diameter, "centre",
-                     vs_json_reals(s->narrowest_centre, 3), "after", s->narrowest_after, "frames",
-                     (json_int_t)s->frame_count);
+static json_t *profile_json(const vs_route *route) {
+    const vs_route_summary *s = &route->summary;
+    return json_pack("{sf sf sf sf s{so so}}", "lowest", s->lowest, "highest", s->highest,
+                     "barrier", s->highest - s->lowest, "highest_after", s->highest_after,
+                     "profile", "after", vs_json_reals(s->distances, s->frame_count), "energy",
+                     vs_json_reals(s->energies, s->frame_count));
+}
+
+static json_t *found_json(const vs_route *route) {
+    const vs_route_summary *s = &route->summary;
+    json_t *object =
+        json_pack("{sf sf sf so so s[iii] sI}", "length", s->length, "distance", s->distance,
+                  "tortuosity", s->tortuosity, "start", vs_json_reals(s->start, 3), "end",
+                  vs_json_reals(s->end, 3), "step", s->step[0], s->step[1], s->step[2], "frames",
+                  (json_int_t)s->frame_count);
+    if (s->energies)
+        vs_json_put(&object, "energy", profile_json(route));
+    else
+        vs_json_put(&object, "narrowest",
+                    json_pack("{sf so sf}", "diameter", s->narrowest_diameter, "centre",
+                              vs_json_reals(s->narrowest_centre, 3), "after", s->narrowest_after));
+    return object;
 }
 
 static json_t *route_json(const vs_route *route) {
     static const char *const closed[] = {
         [VS_START_CLOSED] = "start", [VS_END_CLOSED] = "end", [VS_WAY_CLOSED] = "way"};
     const vs_route_summary *s = &route->summary;
-    json_t *object = json_pack("{sb sf}", "found", !s->outcome, "widest", s->widest),
+    json_t *object = json_pack("{sb}", "found", !s->outcome),
            *more = s->outcome
                        ? json_pack("{ss ss}", "closed", closed[s->outcome], "reason", s->reason)
-                       : found_json(s);
+                       : found_json(route);
+    if (!route->analysis->summary.energy) vs_json_put(&object, "widest", json_real(s->widest));
     if (json_object_update_new(object, more) != 0) return json_decref(object), NULL;
     return object;
 }

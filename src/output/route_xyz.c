@@ -12,8 +12,10 @@ static void add_frame(const vs_route *route, size_t index, double travelled,
     vs_text_add(text, "%zu\nLattice=\"", route->atoms.count + others);
     for (int i = 0; i < 9; i++)
         vs_text_add(text, "%s%.8f", i ? " " : "", lattice->row[i / 3].at[i % 3]);
-    vs_text_add(text, "\" Properties=species:S:1:pos:R:3:radius:R:1 pbc=\"T T T\" travelled=%.4f\n",
+    vs_text_add(text, "\" Properties=species:S:1:pos:R:3:radius:R:1 pbc=\"T T T\" travelled=%.4f",
                 travelled);
+    if (route->profile) vs_text_add(text, " energy_kj_per_mol=%.4f", route->profile[index]);
+    vs_text_add(text, "\n");
     vec3 centre = route->centres.at[index],
          move = framework ? vec_sub(vec_wrap(centre), centre) : vec(0, 0, 0);
     for (size_t i = 0; i < route->atoms.count; i++) {

@@ -35,7 +35,7 @@ static vs_status tabulate(void *context, size_t index, const char *line, size_t 
     VS_TRY(vs_settings_go_on(&batch->settings, err));
     json_t *row = json_loadb(line, length, 0, NULL);
     vs_text text = {.failed = !row};
-    vs_csv_add_row(&text, batch->settings.analysis.measures, row);
+    vs_csv_add_row(&text, &batch->settings.analysis, row);
     json_decref(row);
     return add_to_csv(batch, text, err);
 }
@@ -46,7 +46,7 @@ static vs_status begin_csv(vs_batch *batch, vs_error *err) {
     VS_TRY(vs_line_file_open(&batch->csv, options->csv, &batch->settings, err));
     VS_TRY(vs_line_file_cut(&batch->csv, 0, err));
     vs_text header = {0};
-    vs_csv_add_header(&header, batch->settings.analysis.measures);
+    vs_csv_add_header(&header, &batch->settings.analysis);
     VS_TRY(add_to_csv(batch, header, err));
     return vs_line_file_read(&batch->results, tabulate, batch, err);
 }

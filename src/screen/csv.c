@@ -10,6 +10,9 @@ typedef struct {
     column_kind kind;
 } column;
 
+#define OF_ENERGY ((uint64_t)1 << 63) /* beside the measures */
+
+#define ENERGY(name, key, inner_key) { name, OF_ENERGY, key, inner_key, 0, VALUE }
 #define PLAIN(name, key, inner_key, index)                                                         \
     { name, 0, key, inner_key, index, VALUE }
 #define COUNTED(key)                                                                               \
@@ -54,6 +57,14 @@ static const column columns[] = {
     SPLIT(VS_MEASURE_OCCUPIABLE, "occupiable", ""),
     SPLIT(VS_MEASURE_OCCUPIABLE, "occupiable", "_cm3_per_g"),
     SPLIT(VS_MEASURE_OCCUPIABLE, "occupiable", "_fraction"),
+    ENERGY("henry", "adsorption", "henry"),
+    ENERGY("henry_unblocked", "adsorption", "henry_unblocked"),
+    ENERGY("heat", "adsorption", "heat"),
+    ENERGY("heat_unblocked", "adsorption", "heat_unblocked"),
+    ENERGY("void_fraction", "adsorption", "void_fraction"),
+    ENERGY("lowest_energy", "energy", "lowest"),
+    ENERGY("percolation_energy", "energy", "percolation"),
+    ENERGY("activation_energy", "energy", "activation"),
     PLAIN("block", "batch", "block", 0),
     COUNTED("warnings"),
     PLAIN("error", "error", NULL, 0),
@@ -95,7 +106,9 @@ static void add_cell(vs_text *text, const column *c, json_t *row) {
 }
 
 /* Without a row, the header. */
-static void add_line(vs_text *text, uint64_t measures, json_t *row) {
+static void add_line(vs_text *text, const vs_options *options, json_t *row) {
+    uint64_t measures = options->measures;
+    if (options->cost == VS_COST_ENERGY) measures = (measures & VS_MEASURE_VOLUME) | OF_ENERGY;
     for (const column *c = columns; c < columns + VS_COUNT(columns); c++) {
         if (c->measure & ~measures) continue;
         vs_text_add(text, "%s%s", c > columns ? "," : "", row ? "" : c->name);
@@ -104,8 +117,8 @@ static void add_line(vs_text *text, uint64_t measures, json_t *row) {
     vs_text_add(text, "\n");
 }
 
-void vs_csv_add_header(vs_text *text, uint64_t measures) { add_line(text, measures, NULL); }
+void vs_csv_add_header(vs_text *text, const vs_options *options) { add_line(text, options, NULL); }
 
-void vs_csv_add_row(vs_text *text, uint64_t measures, json_t *row) {
-    add_line(text, measures, row);
+void vs_csv_add_row(vs_text *text, const vs_options *options, json_t *row) {
+    add_line(text, options, row);
 }

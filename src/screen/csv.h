@@ -6,7 +6,7 @@
 #include "output/json.h"
 
 /* Each adds one line. */
-void vs_csv_add_header(vs_text *text, uint64_t measures);
-void vs_csv_add_row(vs_text *text, uint64_t measures, json_t *row);
+void vs_csv_add_header(vs_text *text, const vs_options *options);
+void vs_csv_add_row(vs_text *text, const vs_options *options, json_t *row);
 
 #endif

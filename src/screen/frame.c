@@ -12,7 +12,7 @@ static vs_status send_row(vs_worker *worker, json_t *row, vs_message head, const
     const vs_settings *settings = &worker->settings;
     vs_text csv = {0}, line = {0};
     char *json;
-    if (settings->options.csv) vs_csv_add_row(&csv, settings->analysis.measures, row);
+    if (settings->options.csv) vs_csv_add_row(&csv, &settings->analysis, row);
     vs_status status = vs_json_dump(row, 0, &json, err);
     if (!status) vs_text_add(&line, "%s\n", json);
     if (csv.failed || line.failed) status = vs_no_memory(err);

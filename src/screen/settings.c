@@ -7,6 +7,7 @@
 #include "base/hash.h"
 #include "base/text.h"
 #include "crystal/radii.h"
+#include "energy/forcefield.h"
 #include "formats/scan.h"
 #include "molecule/probe.h"
 #include "output/json.h"
@@ -32,13 +33,12 @@ static int compare_probes(const vs_batch_probe *a, const vs_batch_probe *b) {
 }
 
 static vs_status add_probe(vs_settings *s, const vs_probe *given, vs_error *err) {
-    double radius = vs_is_molecule(given) ? 0
-                    : given               ? given->info.radius
-                                          : s->analysis.probe_radius;
+    bool named = vs_is_molecule(given) || (given && s->analysis.cost == VS_COST_ENERGY);
+    double radius = named ? 0 : given ? given->info.radius : s->analysis.probe_radius;
     if (!(radius >= 0 && radius <= VS_MAX_RADIUS))
         return vs_fail(err, VS_ERR_ARGUMENT, "a probe's radius is %g, but must be from 0 to %g Å",
                        radius, VS_MAX_RADIUS);
-    vs_batch_probe probe = {fabs(radius), vs_is_molecule(given) ? given : NULL, ""};
+    vs_batch_probe probe = {fabs(radius), named ? given : NULL, ""};
     if (probe.molecule) VS_TRY(label_molecule(&probe, err));
     size_t at = 0;
     while (at < s->probe_count && compare_probes(&s->probes[at], &probe) < 0) at++;
@@ -67,6 +67,19 @@ static void describe_radii(const vs_radii *radii, vs_text *text) {
     free(values.at);
 }
 
+/* A folder likewise counts by its files. */
+static void describe_energy(const vs_options *options, vs_text *text) {
+    const vs_forcefield *ff = options->forcefield;
+    vs_text_add(text, " cost=energy forcefield=%s", !ff ? "uff" : ff->built_in ? ff->source : "");
+    for (size_t i = 0; ff && !ff->built_in && i < VS_FORCEFIELD_FILES; i++) {
+        char path[PATH_MAX];
+        vs_forcefield_file(ff->source, i, path);
+        vs_text_add(text, "%016" PRIx64, vs_hash_file(path));
+    }
+    vs_text_add(text, " temperature=%.15g cutoff=%.15g barrier=%.15g", options->temperature,
+                options->cutoff, options->barrier);
+}
+
 /* Resuming compares this text, so a setting added later may appear only when not at its default. */
 static void describe(const vs_settings *s, vs_text *text) {
     static const char *const measures[] = {"diameters", "surface", "volume", "occupiable", "psd"};
@@ -79,6 +92,7 @@ static void describe(const vs_settings *s, vs_text *text) {
     for (size_t i = 0, named = 0; i < VS_COUNT(measures); i++)
         if (s->analysis.measures >> i & 1)
             vs_text_add(text, "%s%s", named++ ? "," : "", measures[i]);
+    if (s->analysis.cost == VS_COST_ENERGY) describe_energy(&s->analysis, text);
     if (s->analysis.spacing != 0) vs_text_add(text, " spacing=%.15g", s->analysis.spacing);
     if (s->analysis.angle_step != 0) vs_text_add(text, " angle-step=%.15g", s->analysis.angle_step);
     if (s->reading.format) vs_text_add(text, " format=%s", s->reading.format);

@@ -1,0 +1,195 @@
+#include "analysis/energy_study.h"
+
+#include "analysis/energy_memory.h"
+#include "base/system.h"
+
+#define SITE_SPACING 0.2
+#define MOST_DEFAULT_POINTS 2e7 /* past this, one site's spacing widens toward a molecule's */
+#define TRUSTED_SPACING 0.41
+#define WIDEST_SPACING 1.0
+#define LOWEST_TEMPERATURE 10.0
+#define HIGHEST_TEMPERATURE 5000.0
+#define SHORTEST_CUTOFF 3.0
+#define LONGEST_CUTOFF 50.0
+#define HIGHEST_BARRIER 1000.0
+/* In kJ/mol above the threshold. Each pose that is followed into the walls costs time. */
+#define CEILING_OF_SITE 10000.0
+#define CEILING_OF_MOLECULE 500.0
+#define DEEPEST_WELL 5e5 /* kT, of all sites together; levels must fit in an int */
+
+static vs_status check_range(const char *what, double value, double least, double most,
+                             const char *unit, vs_error *err) {
+    if (value >= least && value <= most) return VS_OK;
+    return vs_fail(err, VS_ERR_ARGUMENT, "%s is %g, but must be from %g to %g %s", what, value,
+                   least, most, unit);
+}
+
+/* `own` gets the default force field, if that is wanted. Both are to be freed in any case. */
+static vs_status make_probe(const vs_options *options, vs_forcefield **own, vs_probe **probe,
+                            vs_error *err) {
+    if (!options->forcefield) VS_TRY(vs_forcefield_load("uff", own, err));
+    if (!options->probe)
+        VS_TRY(vs_probe_load(options->probe_radius == VS_DEFAULT_PROBE_RADIUS ? "methane" : "0",
+                             NULL, probe, err));
+    else if (!(*probe = vs_probe_copy(options->probe)))
+        return vs_no_memory(err);
+    return vs_parametrise_probe(*probe, *own ? *own : options->forcefield, err);
+}
+
+vs_status vs_check_energy_options(const vs_options *options, vs_error *err) {
+    VS_TRY(check_range("the temperature", options->temperature, LOWEST_TEMPERATURE,
+                       HIGHEST_TEMPERATURE, "K", err));
+    VS_TRY(check_range("the cutoff", options->cutoff, SHORTEST_CUTOFF, LONGEST_CUTOFF, "Å", err));
+    VS_TRY(check_range("the barrier", options->barrier, 0, HIGHEST_BARRIER, "kT", err));
+    VS_TRY(check_range("an energy's spacing", options->spacing, 0, WIDEST_SPACING, "Å", err));
+    if (options->segment == VS_SEGMENT_FMM)
+        return vs_fail(err, VS_ERR_ARGUMENT, "fast marching segments only a hard sphere's grid");
+    vs_forcefield *own = NULL;
+    vs_probe *probe = NULL;
+    vs_status status = make_probe(options, &own, &probe, err);
+    vs_probe_free(probe);
+    vs_forcefield_free(own);
+    return status;
+}
+
+double vs_default_energy_spacing(const vs_probe *probe, const vs_cell *cell) {
+    const double *length = cell->parameters;
+    if (probe && probe->site_count > 1) return VS_MOLECULE_SPACING;
+    double fitting = ceil(100 * cbrt(length[0] * length[1] * length[2] / MOST_DEFAULT_POINTS)) / 100;
+    return fmin(fmax(SITE_SPACING, fitting), VS_MOLECULE_SPACING);
+}
+
+double vs_study_lap(vs_energy_study *study, const char *name) {
+    double seconds = vs_lap(study->result->trace, name, &study->clock);
+    study->result->summary.timings.analysis += seconds;
+    return seconds;
+}
+
+static vs_status note_settings(vs_energy_study *s, const vs_forcefield *ff, vs_error *err) {
+    const vs_options *options = s->options;
+    vs_result *result = s->result;
+    result->summary.molecule = &result->molecule->info;
+    result->summary.probe_radius = result->molecule->info.radius;
+    result->summary.energy = &result->energetics;
+    double threshold = options->barrier * s->kt;
+    result->energetics = (vs_energetics){
+        .temperature = options->temperature,
+        .threshold = threshold,
+        .ceiling =
+            threshold + (result->molecule->site_count > 1 ? CEILING_OF_MOLECULE : CEILING_OF_SITE)};
+    result->energy = (vs_energy_settings){.forcefield = strdup(ff->source),
+                                          .cutoff = options->cutoff,
+                                          .barrier = options->barrier,
+                                          .shifted = ff->shifted,
+                                          .tail_corrections = ff->tail_corrections,
+                                          .charges = !s->model.charges         ? "none"
+                                                     : s->structure->has_charges ? "structure"
+                                                                                 : "forcefield",
+                                          .net_charge = s->model.net_charge};
+    bool done = result->energy.forcefield;
+    for (size_t i = 0; i < s->model.types.count; i++)
+        done = done && vs_list_push(&result->energy.rules, *s->model.types.at[i].rule);
+    return done ? VS_OK : vs_no_memory(err);
+}
+
+static vs_status make_model(vs_energy_study *s, vs_error *err) {
+    const vs_options *options = s->options;
+    vs_result *result = s->result;
+    VS_TRY(make_probe(options, &s->own_forcefield, &result->molecule, err));
+    vs_model_plan plan = {s->structure, s->own_forcefield ? s->own_forcefield : options->forcefield,
+                          result->molecule, options->cutoff,
+                          result->summary.measures & VS_MEASURE_VOLUME};
+    VS_TRY(vs_model_fill(&s->model, &plan, &result->warnings, err));
+    VS_TRY(note_settings(s, plan.forcefield, err));
+    if (options->spacing < TRUSTED_SPACING) return VS_OK;
+    return vs_warn(&result->warnings, err,
+                   "a spacing of %g Å is too wide to follow the wells and walls of an energy; "
+                   "narrow it to 0.3 Å or less",
+                   options->spacing);
+}
+
+static vs_status compute_fields(vs_energy_study *s, const vs_energy_plan *of_grid, vs_error *err) {
+    vs_stream_plan *plan = &s->stage.plan;
+    vs_timings *timings = &s->result->summary.timings;
+    VS_TRY(vs_energy_grid_fill(&s->grid, of_grid, err));
+    VS_TRY(vs_fields_begin(&s->fields, &s->grid, err));
+    vs_study_lap(s, "grid plan");
+    plan->task = &s->grid.task;
+    plan->specialised = s->options->jit == VS_JIT_ALWAYS ||
+                        (s->options->jit == VS_JIT_AUTO && vs_worth_specialising(plan->task));
+    plan->threads = s->result->threads;
+    VS_TRY(vs_grid_stage_open(&s->stage, err));
+    vs_lap(s->result->trace, "device start and compile", &s->clock);
+    VS_TRY(vs_grid_stage_stream(&s->stage, vs_study_work(s, "grid", 0.3), NULL, vs_fields_take_slab,
+                                &s->fields, err));
+    vs_study_lap(s, "grid");
+    VS_TRY(vs_fields_finish(&s->fields, s->options->temperature, vs_study_work(s, "fields", 0.05),
+                            err));
+    timings->flood_fill += vs_study_lap(s, "fields");
+    double deepest = 0;
+    for (size_t i = 0; i < s->poses.body.count; i++)
+        deepest -= s->fields.of_kind[s->model.kind_of_site[i]].scale;
+    if (deepest > -DEEPEST_WELL) return VS_OK;
+    return vs_fail(err, VS_ERR_INPUT,
+                   "the wells are too deep for this temperature; check the force field's units");
+}
+
+static vs_status survey(vs_energy_study *s, bool for_regions, vs_error *err) {
+    vs_result *result = s->result;
+    vs_engine *engine = s->stage.engine;
+    VS_TRY(vs_landscape_fill(&s->land, &s->fields, &s->frame, &s->poses, s->options->barrier,
+                             result->energetics.ceiling / s->kt, err));
+    size_t points = result->summary.points / s->poses.count;
+    if (for_regions && s->options->keep & VS_KEEP_GRIDS &&
+        !(result->energy_grid = vs_new_array(float, points)))
+        return vs_no_memory(err);
+    if (for_regions)
+        VS_TRY(vs_patches_begin(&s->patches, &s->land.layout, engine->pool, engine->analyses.size,
+                                err));
+    vs_survey survey = {&s->land, for_regions ? &s->patches : NULL, result->energy_grid,
+                        engine->analyses.size};
+    VS_TRY(vs_catchments_fill(&s->graph, &survey, vs_study_work(s, "catchments", 0.45), err));
+    for (size_t i = 0; result->energy_grid && i < points; i++) result->energy_grid[i] *= (float)s->kt;
+    result->summary.timings.network = vs_study_lap(s, "catchments");
+    return VS_OK;
+}
+
+vs_status vs_energy_study_fill(vs_energy_study *s, vs_engine *engine, const vs_structure *structure,
+                               const vs_options *options, vs_result *result, bool for_regions,
+                               vs_error *err) {
+    *s = (vs_energy_study){
+        .structure = structure,
+        .options = options,
+        .result = result,
+        .progress = {.report = options->progress, .user = options->progress_user, .total = 1},
+        .clock = vs_now(),
+        .kt = VS_GAS_CONSTANT * options->temperature / 1000,
+        .frame = vs_frame_of(&structure->cell),
+        .stage = {.engine = engine, .result = result}};
+    pthread_mutex_init(&s->progress.lock, NULL);
+    vs_summary *summary = &result->summary;
+    VS_TRY(make_model(s, err));
+    vs_energy_plan plan = {&s->model, summary->shape, options->kernel, VS_EWALD_SPLITTING};
+    VS_TRY(vs_reserve_for_energy(engine, &plan, result->molecule, options, &s->granted,
+                                 &s->stage.plan.memory, err));
+    VS_TRY(vs_poses_fill(&s->poses, result->molecule, options->spacing, options->angle_step, err));
+    summary->orientations = s->poses.count;
+    summary->shapes = 1;
+    summary->points *= s->poses.count;
+    VS_TRY(compute_fields(s, &plan, err));
+    return survey(s, for_regions, err);
+}
+
+void vs_energy_study_free(vs_energy_study *s) {
+    vs_catchments_free(&s->graph);
+    vs_patches_free(&s->patches);
+    vs_landscape_free(&s->land);
+    vs_grid_stage_close(&s->stage);
+    vs_fields_free(&s->fields);
+    vs_energy_grid_free(&s->grid);
+    vs_poses_free(&s->poses);
+    vs_model_free(&s->model);
+    vs_forcefield_free(s->own_forcefield);
+    pthread_mutex_destroy(&s->progress.lock);
+    if (s->granted) vs_engine_release(s->stage.engine, s->granted);
+}

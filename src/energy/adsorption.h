@@ -1,0 +1,20 @@
+/* Boltzmann's sums over the landscape, which is what Widom insertion samples. */
+#ifndef VS_ENERGY_ADSORPTION_H
+#define VS_ENERGY_ADSORPTION_H
+
+#include "blocking/blocking.h"
+#include "energy/barriers.h"
+
+/* Sums that count from the gas. `of_basins` has a zeroed one for each basin. */
+void vs_sum_weights(const vs_catchments *graph, const vs_molecule_flood *flood, vs_sums *of_basins,
+                    vs_sums *of_all);
+
+/* The share of a pocket's weight that has no site in any of the spheres, by RASPA's rule. */
+double vs_weight_left(const vs_landscape *land, const vs_molecule_flood *flood,
+                      const vs_basin *pocket, const vs_sphere *spheres, size_t count);
+
+static inline vs_sums vs_sums_added(vs_sums a, vs_sums b) {
+    return (vs_sums){a.weight + b.weight, a.moment + b.moment};
+}
+
+#endif
