@@ -63,8 +63,8 @@ FUNCTION lanes add_charge(lanes sum, lanes square, float charge, const energy_gr
     UNROLL for (int n = ENERGY_SCREEN_TERMS - 2; n >= 0; n--) {
         screen = lanes_mad(screen, u, lanes_of(grid.screen[n]));
     }
-    lanes bare = lanes_if_below(square, ENERGY_CORE * ENERGY_CORE, lanes_of(1.0f / ENERGY_CORE),
-                                lanes_inverse_root(square));
+    /* Each charge fills a ball of 1 Å, in which no site can be, so that the field stays smooth. */
+    lanes bare = lanes_if_below(square, 1.0f, 1.5f - 0.5f * square, lanes_inverse_root(square));
     return lanes_if_below(square, GRID(charge_square),
                           lanes_mad(bare + screen, lanes_of(charge), sum), sum);
 }

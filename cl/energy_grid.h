@@ -7,7 +7,6 @@
 #define ENERGY_TILE_COLUMNS 8                                  /* for each layer of a tile */
 #define ENERGY_SCREEN_TERMS 14
 #define ENERGY_CAP 1e12f /* K */
-#define ENERGY_CORE 0.5f /* Å; nearer to a charge than this, 1/r stops rising */
 
 /* What the cell, the probe and the force field decide, and so all frames of a trajectory share. */
 /* clang-format off */

@@ -3,6 +3,7 @@
 #include "energy/ewald.h"
 
 #define LEAST_SCALE 20   /* kT */
+#define POLE_TERMS 14 /* past which the pole's powers are lost in rounding */
 #define NO_WEIGHT 30.0f /* kT */
 
 static size_t padded_points(const int shape[3]) {
@@ -119,15 +120,42 @@ static vs_status add_up_plane(void *context, size_t plane, vs_error *err) {
     return VS_OK;
 }
 
+/* From values to a periodic spline's coefficients, for `width` lines side by side: a recursion up
+ * each line and one down it (Unser 1999). Each starts from the sum that the period implies. */
+static void fit_spline(float *lines, ptrdiff_t count, ptrdiff_t stride, size_t width) {
+    const float pole = -0.26794919f;
+    for (int turn = 0; turn < 2; turn++, lines += (count - 1) * stride, stride = -stride) {
+        float weight = pole;
+        for (ptrdiff_t back = 1; back < VS_MIN(count, POLE_TERMS); back++, weight *= pole)
+            for (size_t k = 0; k < width; k++) lines[k] += weight * (lines + (count - back) * stride)[k];
+        for (size_t k = 0; k < width; k++) lines[k] *= (1 - pole) / (1 - weight);
+        for (ptrdiff_t i = 1; i < count; i++) {
+            float *own = lines + i * stride;
+            for (size_t k = 0; k < width; k++) own[k] = (1 - pole) * own[k] + pole * (own - stride)[k];
+        }
+    }
+}
+
 static vs_status store_plane(void *context, size_t plane, vs_error *err) {
     (void)err;
     const finishing *f = context;
-    float scale = f->field->scale;
-    for (int b = 0, width = f->fields->shape[0]; b < f->fields->shape[1]; b++) {
-        float *row = f->field->values + row_start(f->fields, plane, b);
+    const vs_fields *fields = f->fields;
+    float scale = f->field->scale, *first = f->field->values + row_start(fields, plane, 0);
+    for (int b = 0, width = fields->shape[0]; b < fields->shape[1]; b++) {
+        float *row = f->field->values + row_start(fields, plane, b);
         for (int a = 0; a < width; a++) row[a] = sqrtf(sqrtf(sqrtf(scale / (scale + row[a]))));
+        fit_spline(row, width, 1, 1);
         for (int a = 0; a < VS_ROW_OVERLAP; a++) row[width + a] = row[a];
     }
+    fit_spline(first, fields->shape[1], (ptrdiff_t)fields->row_length, fields->row_length);
+    return VS_OK;
+}
+
+static vs_status fit_across_planes(void *context, size_t b, vs_error *err) {
+    (void)err;
+    const finishing *f = context;
+    fit_spline(f->field->values + row_start(f->fields, 0, (int)b), f->fields->shape[2],
+               (ptrdiff_t)row_start(f->fields, 1, 0), f->fields->row_length);
     return VS_OK;
 }
 
@@ -137,7 +165,8 @@ static vs_status finish_kind(finishing *f, vs_work work, vs_error *err) {
     for (size_t plane = 0; plane < planes; plane++)
         f->field->lowest = VS_MIN(f->field->lowest, f->lowest[plane]);
     f->field->scale = LEAST_SCALE - 2 * f->field->lowest;
-    return vs_work_run(work, planes, store_plane, f, err);
+    VS_TRY(vs_work_run(work, planes, store_plane, f, err));
+    return vs_pool_run(work.pool, (size_t)f->fields->shape[1], fit_across_planes, f, err);
 }
 
 vs_status vs_fields_finish(vs_fields *fields, double temperature, vs_work work, vs_error *err) {

@@ -1,7 +1,8 @@
 /* The energy of each kind of site on the grid, gathered from slabs and readied for interpolation.
  *
  * An energy W, in kT, is stored as (1 + W / scale)^(-1/8). That is smooth where W is steep, so a
- * cubic follows it closely, and it cannot swing below a well beside an atom's core. */
+ * spline follows it closely, and it cannot swing below a well beside an atom's core. A finished
+ * field holds the coefficients of the cubic B-spline through those values. */
 #ifndef VS_ENERGY_FIELDS_H
 #define VS_ENERGY_FIELDS_H
 

@@ -1,20 +1,16 @@
 #include "energy/landscape.h"
 
-#define ON_GRID 1e-6 /* steps */
-
 /* `place` is in grid steps. */
 static vs_stencil stencil_at(vec3 place) {
-    vs_stencil stencil = {.on_grid = true};
+    vs_stencil stencil;
     for (int k = 0; k < 3; k++) {
-        int below = floor_int(place.at[k] + ON_GRID);
-        double t = place.at[k] - below;
-        float *weights = stencil.weights[k];
+        int below = floor_int(place.at[k]);
+        float t = (float)(place.at[k] - below), u = 1 - t, *weights = stencil.weights[k];
         stencil.first.at[k] = below - 1;
-        stencil.on_grid &= t < ON_GRID;
-        weights[0] = (float)(-t * (t - 1) * (t - 2) / 6);
-        weights[1] = (float)((t + 1) * (t - 1) * (t - 2) / 2);
-        weights[2] = (float)(-(t + 1) * t * (t - 2) / 2);
-        weights[3] = (float)((t + 1) * t * (t - 1) / 6);
+        weights[0] = u * u * u * (1.0f / 6);
+        weights[1] = 2.0f / 3 - t * t * (1 - t / 2);
+        weights[2] = 2.0f / 3 - u * u * (1 - u / 2);
+        weights[3] = t * t * t * (1.0f / 6);
     }
     return stencil;
 }
@@ -52,11 +48,7 @@ static void order_sites(vs_landscape *land) {
     const vs_model *model = land->fields->grid->plan.model;
     double keys[VS_MAX_SITES];
     for (size_t i = 0, k; i < body->count; i++) {
-        const vs_site *site = &body->sites[i];
-        /* One on the anchor needs no interpolation. */
-        keys[i] = !model->kinds[model->kind_of_site[i]].has_well ? 0
-                  : vec_length(site->position) < ON_GRID         ? INFINITY
-                                                                 : site->sigma;
+        keys[i] = model->kinds[model->kind_of_site[i]].has_well ? body->sites[i].sigma : 0;
         for (k = i; k && keys[land->sites[k - 1]] < keys[i]; k--) land->sites[k] = land->sites[k - 1];
         land->sites[k] = i;
     }

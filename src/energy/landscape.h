@@ -21,7 +21,6 @@ static inline double vs_kt_of(vs_level level) {
 typedef struct {
     vs_shift first;
     float weights[3][4];
-    bool on_grid;
 } vs_stencil;
 
 typedef struct {

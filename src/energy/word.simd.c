@@ -1,4 +1,4 @@
-/* The levels of one pose at a brick. Its 64 points share a stencil's weights, so the cubic is taken
+/* The levels of one pose at a brick. Its 64 points share a stencil's weights, so the spline is taken
  * along one axis at a time. */
 #include "energy/landscape.h"
 
@@ -20,12 +20,6 @@ static void interpolate(const vs_fields *fields, const float *values, vs_shift c
         rows[i] = (size_t)vs_wrapped_step(first.at[1] + i, shape[1]) * fields->row_length;
         planes[i] = (size_t)vs_wrapped_step(first.at[2] + i, shape[2]) * (size_t)shape[1] *
                     fields->row_length;
-    }
-    if (s->on_grid) {
-        for (size_t line = 0; line < 16; line++)
-            memcpy(stored + 4 * line, values + planes[line / 4 + 1] + rows[line % 4 + 1] + 1,
-                   sizeof(four));
-        return;
     }
     eight along_c[4][SPAN], along_b[16];
     for (int j = 0; j < SPAN; j++) {
