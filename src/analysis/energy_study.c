@@ -13,8 +13,8 @@
 #define LONGEST_CUTOFF 50.0
 #define HIGHEST_BARRIER 1000.0
 /* In kJ/mol above the threshold. Each pose that is followed into the walls costs time. */
-#define CEILING_OF_SITE 10000.0
-#define CEILING_OF_MOLECULE 500.0
+#define CEILING_OF_SITE 100000.0
+#define CEILING_OF_MOLECULE 5000.0
 #define DEEPEST_WELL 5e5 /* kT, of all sites together; levels must fit in an int */
 
 static vs_status check_range(const char *what, double value, double least, double most,

@@ -5,7 +5,6 @@
 #define SPAN 7                  /* points that four stencils cover */
 
 typedef float eight __attribute__((vector_size(32), aligned(4)));
-typedef float four __attribute__((vector_size(16), aligned(4)));
 
 #define WEIGHED(weights, a, b, c, d)                                                               \
     ((weights)[0] * (a) + (weights)[1] * (b) + ((weights)[2] * (c) + (weights)[3] * (d)))
@@ -21,23 +20,25 @@ static void interpolate(const vs_fields *fields, const float *values, vs_shift c
         planes[i] = (size_t)vs_wrapped_step(first.at[2] + i, shape[2]) * (size_t)shape[1] *
                     fields->row_length;
     }
-    eight along_c[4][SPAN], along_b[16];
+    eight along_c[4][SPAN];
     for (int j = 0; j < SPAN; j++) {
         eight v[SPAN];
         for (int k = 0; k < SPAN; k++) v[k] = *(const eight *)(values + planes[k] + rows[j]);
         for (int k = 0; k < 4; k++)
             along_c[k][j] = WEIGHED(s->weights[2], v[k], v[k + 1], v[k + 2], v[k + 3]);
     }
-    for (int line = 0; line < 16; line++) {
-        const eight *v = &along_c[line / 4][line % 4];
-        along_b[line] = WEIGHED(s->weights[1], v[0], v[1], v[2], v[3]);
-    }
+    /* Half of each line is of no use, but whole vectors are quicker than picking. */
+    float along_b[17 * 8], along_a[16 * 8], weights[4];
     for (size_t line = 0; line < 16; line++) {
-        const float *v = (const float *)&along_b[line];
-        *(four *)(stored + 4 * line) =
-            WEIGHED(s->weights[0], *(const four *)v, *(const four *)(v + 1), *(const four *)(v + 2),
-                    *(const four *)(v + 3));
+        const eight *v = &along_c[line / 4][line % 4];
+        *(eight *)(along_b + 8 * line) = WEIGHED(s->weights[1], v[0], v[1], v[2], v[3]);
     }
+    *(eight *)(along_b + VS_COUNT(along_a)) = (eight){0};
+    memcpy(weights, s->weights[0], sizeof weights);
+    for (size_t i = 0; i < VS_COUNT(along_a); i++)
+        along_a[i] = WEIGHED(weights, along_b[i], along_b[i + 1], along_b[i + 2], along_b[i + 3]);
+    for (size_t line = 0; line < 16; line++)
+        memcpy(stored + 4 * line, along_a + 8 * line, 4 * sizeof *stored);
 }
 
 bool vs_word_levels(const vs_landscape *land, uint32_t brick, uint32_t pose,

@@ -37,8 +37,15 @@ typedef __m512 lanes;
 #define lanes_min _mm512_min_ps
 #define lanes_above(v, threshold) _mm512_cmp_ps_mask(v, _mm512_set1_ps(threshold), _CMP_GT_OQ)
 #define lanes_root _mm512_sqrt_ps
+#define lanes_mad _mm512_fmadd_ps
 #define lanes_if_below(v, limit, chosen, otherwise)                                                \
     _mm512_mask_blend_ps(_mm512_cmp_ps_mask(v, lanes_of(limit), _CMP_LT_OQ), otherwise, chosen)
+
+/* A division this wide takes longer than all else in a pair's energy. */
+FUNCTION lanes lanes_inverse(lanes v) {
+    lanes rough = _mm512_rcp14_ps(v);
+    return rough * _mm512_fnmadd_ps(v, rough, _mm512_set1_ps(2));
+}
 
 #elif defined(__AVX2__)
 #include <immintrin.h>
@@ -78,9 +85,11 @@ FUNCTION int lanes_above(lanes v, float threshold) {
 #endif
 
 FUNCTION lanes lanes_of(float value) { return value - (lanes){0}; }
+#if LANES < 16
 FUNCTION lanes lanes_mad(lanes a, lanes b, lanes c) { return a * b + c; }
 FUNCTION lanes lanes_inverse(lanes v) { return 1.0f / v; }
-FUNCTION lanes lanes_inverse_root(lanes v) { return 1.0f / lanes_root(v); }
+#endif
+FUNCTION lanes lanes_inverse_root(lanes v) { return lanes_inverse(lanes_root(v)); }
 FUNCTION void lanes_store(lanes v, float *to) { memcpy(to, &v, sizeof v); }
 
 FUNCTION uint bits_above(const lanes row[32 / LANES], float threshold) {
