@@ -83,10 +83,22 @@ vs_stream_report expect_grid(const sample *made, vs_stream_plan plan) {
     vs_stream_close(stream);
     vs_pool_free(pool);
     vs_shape shape = plan.devices[0]->shape;
-    cr_expect(grid.layers == plan.task->layers && memcmp(grid.bytes, made->words, made->bytes) == 0,
+    bool same = plan.task->agrees ? plan.task->agrees(grid.bytes, made->words, made->bytes)
+                                  : memcmp(grid.bytes, made->words, made->bytes) == 0;
+    cr_expect(grid.layers == plan.task->layers && same,
               "%s differs on %s: %d lanes, groups of %d, specialised %d, %s", made->recipe->name,
               plan.devices[0]->device->id, shape.lanes, shape.group_size, plan.specialised,
               plan.task->generic_defines);
     free(grid.bytes);
     return report;
+}
+
+void expect_as_on_host(const vs_task *task, vs_stream_plan plan) {
+    vs_sphere_grid holder = {.task = *task};
+    sample known = {&(recipe){.name = "the task"}, .grid = &holder,
+                    .bytes = task->layer_bytes * (size_t)task->layers};
+    known.words = malloc(known.bytes);
+    task->on_host(task, 0, task->layers, known.words);
+    expect_grid(&known, plan);
+    free(known.words);
 }

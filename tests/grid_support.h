@@ -40,6 +40,8 @@ vs_open_device *open_for_test(const vs_device *device, const char *cache_folder)
 /* Streams a sample's grid, and fails the test unless it is the host's, bit for bit. The plan needs
  * its devices; it gets the task, and two threads and ample memory unless it has its own. */
 vs_stream_report expect_grid(const sample *made, vs_stream_plan plan);
+/* The same for any task, whose answer the host first works out. */
+void expect_as_on_host(const vs_task *task, vs_stream_plan plan);
 #define ON(open, ...) ((vs_stream_plan){.devices = {open}, .device_count = 1, __VA_ARGS__})
 
 #endif

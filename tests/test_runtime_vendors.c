@@ -3,6 +3,7 @@
 #include <glob.h>
 
 #include "embedded.h"
+#include "energy/grid.h"
 #include "runtime/cuda_api.h"
 #include "test_molecule_support.h"
 
@@ -57,6 +58,11 @@ static sources every_kernel(const vs_backend *backend) {
     add_source(&all, backend, &chain->grid.task, false);
     add_source(&all, backend, &chain->grid.task, true);
     free_molecule_sample(chain);
+    vs_task *energy;
+    MUST(vs_energy_trial_new(&energy, &err));
+    add_source(&all, backend, energy, false);
+    add_source(&all, backend, energy, true);
+    vs_energy_trial_free(energy);
     vs_task peak = peak_task((vs_shape){.lanes = 1});
     add_source(&all, backend, &peak, false);
     return all;
@@ -139,6 +145,15 @@ static void expect_small_grids(bool grouped) {
     molecule_sample *rod = make_molecule_sample(&tiny, small_rod, 1.7, VS_KERNEL_CULLED);
     expect_molecule_grid(rod, ON(open));
     free_molecule_sample(rod);
+    vs_task *energy;
+    MUST(vs_energy_trial_new(&energy, &err));
+    /* A block of each field is as much as a simulator has time for. */
+    energy_grid *parameters = (energy_grid *)energy->parameters.at;
+    parameters->blocks = 1;
+    parameters->well_reach = parameters->charge_reach = 3;
+    energy->layers = parameters->fields;
+    expect_as_on_host(energy, ON(open));
+    vs_energy_trial_free(energy);
     /* Every chain stays above its term, so every bit is set. */
     vs_sphere_grid peak = {.task = peak_task(open->shape)};
     sample ones = {&(recipe){.name = "peak"}, .grid = &peak,

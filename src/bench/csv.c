@@ -36,6 +36,8 @@ static const struct {
     {RUN, "channels", NULL},
     {RUN, "pockets", NULL},
     {RUN, "compile", NULL},
+    {RUN, "pairs_per_second", NULL},
+    {RUN, "gain", NULL},
 };
 static const char *const statistics[] = {"median", "min", "max"};
 

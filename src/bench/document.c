@@ -17,6 +17,17 @@ void vs_bench_free(vs_bench *bench) {
     free(bench);
 }
 
+static int ascending(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+json_t *vs_bench_spread(double *samples, size_t count, double *median) {
+    qsort(samples, count, sizeof *samples, ascending);
+    *median = (samples[(count - 1) / 2] + samples[count / 2]) / 2;
+    return json_pack("{sf sf sf si}", "median", *median, "min", samples[0], "max",
+                     samples[count - 1], "repeats", (int)count);
+}
+
 json_t *vs_bench_value(const json_t *object, const char *path) {
     for (size_t length; path[length = strcspn(path, ".")]; path += length + 1) {
         char key[32];

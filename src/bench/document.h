@@ -25,6 +25,7 @@ enum {
 };
 extern const char *const vs_bench_stage_names[VS_BENCH_STAGES];
 extern const char *const vs_bench_kernel_names[2]; /* by vs_kernel */
+#define VS_BENCH_ENERGY_KERNEL "energy"
 
 struct vs_bench {
     json_t *document;
@@ -32,6 +33,9 @@ struct vs_bench {
 
 /* Takes over the document, even on failure. */
 vs_status vs_bench_from_json(json_t *document, vs_bench **out, vs_error *err);
+
+/* The median, least and most of one or more samples, which it sorts. */
+json_t *vs_bench_spread(double *samples, size_t count, double *median);
 
 /* A path is keys with dots between. NULL if there is nothing there. */
 json_t *vs_bench_value(const json_t *object, const char *path);

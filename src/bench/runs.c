@@ -1,5 +1,6 @@
 /* The runs of one device: each structure, kernel and variant, and then with fewer threads. */
 #include "base/system.h"
+#include "bench/energy.h"
 #include "bench/fronts.h"
 #include "bench/operations.h"
 #include "bench/reference.h"
@@ -7,7 +8,6 @@
 #include "regions/flood_fill.h"
 
 #define LEAST_REPEATS 3
-#define EXPECTED_SHARE 0.5 /* of the arithmetic peak, to foresee a run's time */
 
 typedef struct {
     vs_session *session;
@@ -123,32 +123,17 @@ static vs_status repeat(run *r, vs_status (*measure)(run *, vs_error *), vs_erro
     return VS_OK;
 }
 
-static int ascending(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
-/* Sorts the samples. */
-static double median(run *r, int stage) {
-    double *samples = r->samples[stage];
-    size_t count = r->counts[stage];
-    qsort(samples, count, sizeof *samples, ascending);
-    return count ? (samples[(count - 1) / 2] + samples[count / 2]) / 2 : 0;
-}
-
 static void put_ratio(json_t **object, const char *key, double amount, double per) {
     if (per > 0) vs_json_put(object, key, json_real(amount / per));
 }
 
 static json_t *run_json(run *r) {
     json_t *seconds = json_object();
-    for (int stage = 0; stage < VS_BENCH_STAGES; stage++) {
-        size_t count = r->counts[stage];
-        double middle = median(r, stage), *sorted = r->samples[stage];
-        if (count)
+    double medians[VS_BENCH_STAGES] = {0};
+    for (int stage = 0; stage < VS_BENCH_STAGES; stage++)
+        if (r->counts[stage])
             vs_json_put(&seconds, vs_bench_stage_names[stage],
-                        json_pack("{sf sf sf si}", "median", middle, "min", sorted[0], "max",
-                                  sorted[count - 1], "repeats", (int)count));
-    }
+                        vs_bench_spread(r->samples[stage], r->counts[stage], &medians[stage]));
     const vs_structure_info *info = &r->subject->structure->info;
     json_t *object = json_pack(
         "{so sI ss ss sI sI sI so}", "structure", vs_json_text(info->name), "atoms",
@@ -156,11 +141,11 @@ static json_t *run_json(run *r) {
         r->specialised ? "specialised" : "generic", "threads",
         (json_int_t)vs_pool_threads(r->on->pool), "grid_points", points_in(r, shape_of(r)[2]),
         "points", points_in(r, r->task.layers), "seconds", seconds);
-    double kernel = median(r, VS_STAGE_KERNEL),
+    double kernel = medians[VS_STAGE_KERNEL],
            bytes = (double)r->task.layer_bytes * r->task.layers;
     put_ratio(&object, "points_per_second", (double)points_in(r, r->task.layers), kernel);
     put_ratio(&object, "arithmetic_share", r->operations, kernel * r->on->peaks.operations);
-    put_ratio(&object, "transfer_share", bytes, median(r, VS_STAGE_TRANSFER) * r->on->peaks.bytes);
+    put_ratio(&object, "transfer_share", bytes, medians[VS_STAGE_TRANSFER] * r->on->peaks.bytes);
     if (r->counts[VS_STAGE_ANALYSIS]) {
         vs_json_put(&object, "channels", json_integer((json_int_t)r->channels));
         vs_json_put(&object, "pockets", json_integer((json_int_t)r->pockets));
@@ -213,7 +198,7 @@ static vs_status fit_to_limit(run *r, vs_error *err) {
         r->kernel == VS_KERNEL_CULLED ? vs_count_culled : vs_count_all_atoms;
     r->task = r->subject->grids[r->kernel]->task;
     VS_TRY(count(&r->task, shape, &r->operations, err));
-    double affordable = r->on->session->options.limit * EXPECTED_SHARE * r->on->peaks.operations;
+    double affordable = r->on->session->options.limit * VS_EXPECTED_SHARE * r->on->peaks.operations;
     if (r->operations <= affordable || r->on->peaks.operations == 0) return VS_OK;
     int layers = (int)(r->task.layers * affordable / r->operations);
     r->task.layers = layers > shape.tile_layers ? layers - layers % shape.tile_layers : layers;
@@ -267,6 +252,10 @@ static vs_status time_all(bench_device *on, run *culled, vs_error *err) {
         culled[i] = (run){.on = on, .subject = all_atoms.subject, .kernel = VS_KERNEL_CULLED};
         if (parts & VS_BENCH_CULLED) VS_TRY(time_subject(&culled[i], err));
         if (parts & VS_BENCH_ALL_ATOMS) VS_TRY(time_subject(&all_atoms, err));
+        if (parts & VS_BENCH_ENERGY)
+            VS_TRY(vs_bench_energy(on->session, all_atoms.subject->structure,
+                                   (vs_pass){.open = on->open, .pool = on->pool}, on->peaks,
+                                   on->runs, err));
         VS_TRY(vs_work_advance(session->work, 1 / (double)count, err));
     }
     for (size_t threads = 1; parts & VS_BENCH_SWEEP && threads < session->machine.threads;

@@ -6,6 +6,8 @@
 #include "bench/peaks.h"
 #include "grid/sphere_grid.h"
 
+#define VS_EXPECTED_SHARE 0.5 /* of the arithmetic peak, to foresee a run's time */
+
 typedef struct {
     const vs_structure *structure;
     vs_sphere_grid *grids[2]; /* by vs_kernel */

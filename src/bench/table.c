@@ -29,6 +29,15 @@ static const column kernel_columns[] = {
     {"By, Å", "largest_difference", NUMBER, 1},
 };
 
+static const column energy_columns[] = {
+    {"Grid", "points", COVERAGE, 0},
+    {"Compile", "compile", NUMBER, 1e3},
+    {"Kernel", "seconds.kernel", MEDIAN, 1e3},
+    {"±%", "seconds.kernel", SPREAD, 0},
+    {"Gpairs/s", "pairs_per_second", NUMBER, 1e-9},
+    {"Gain", "gain", NUMBER, 1},
+};
+
 static const column stage_columns[] = {
     {"Threads", "threads", COUNT, 0},
     {"Grid+flood", "seconds.grid_and_flood", MEDIAN, 1e3},
@@ -107,9 +116,14 @@ static vs_sheet begin_sheet(const column *columns, size_t count) {
 static void add_runs(vs_text *text, const json_t *runs) {
     vs_sheet kernels = begin_sheet(kernel_columns, VS_COUNT(kernel_columns));
     vs_sheet stages = begin_sheet(stage_columns, VS_COUNT(stage_columns));
+    vs_sheet energies = begin_sheet(energy_columns, VS_COUNT(energy_columns));
     size_t i, k;
     const json_t *run, *swept;
     json_array_foreach(runs, i, run) {
+        if (json_object_get(run, "pairs_per_second")) {
+            add_row(&energies, run, energy_columns);
+            continue;
+        }
         if (!is_main(run)) continue;
         add_row(&kernels, run, kernel_columns);
         json_array_foreach(runs, k, swept) {
@@ -119,6 +133,7 @@ static void add_runs(vs_text *text, const json_t *runs) {
     }
     vs_sheet_finish(&kernels, text);
     vs_sheet_finish(&stages, text);
+    vs_sheet_finish(&energies, text);
 }
 
 static void add_heading(vs_text *text, const json_t *bench) {
@@ -250,6 +265,7 @@ static void add_side_by_side(vs_text *text, const vs_bench *const *benches, size
         text, &all,
         (column){"Grid and flood fill, ms", "seconds.grid_and_flood.median", MEDIAN, 1e3});
     add_rival_sheet(text, &all, (column){"Analysis, ms", "seconds.analysis.median", MEDIAN, 1e3});
+    add_rival_sheet(text, &all, (column){"Energy, Gpairs/s", "pairs_per_second", NUMBER, 1e-9});
     free(all.at);
 }
 

@@ -4,8 +4,7 @@
 
 #include "cli.h"
 
-#define KERNELS (VS_BENCH_CULLED | VS_BENCH_ALL_ATOMS)
-#define VARIANTS (VS_BENCH_GENERIC | VS_BENCH_SPECIALISED)
+#define OF_SPHERE (VS_BENCH_CULLED | VS_BENCH_ALL_ATOMS)
 
 typedef struct {
     vs_bench_options options;
@@ -16,22 +15,26 @@ typedef struct {
 
 static const vs_error no_memory = {VS_ERR_MEMORY, "out of memory"};
 
-/* `words` name the lower flag of the pair, the higher one, and both. */
+/* The last of the flags has all those that the words choose among. */
 static bool take_parts(uint64_t *parts, const char *value, const char *const *words,
-                       uint64_t pair) {
+                       const uint64_t *flags, size_t last) {
     int which = cli_word(value, strlen(value), words);
-    *parts = (*parts & ~pair) | pair / 3 * (uint64_t)(which + 1);
+    if (which >= 0) *parts = (*parts & ~flags[last]) | flags[which];
     return which >= 0;
 }
 
 static bool take_kernel(void *parts, const char *value) {
-    return take_parts(parts, value, (const char *const[]){"culled", "all-atoms", "both", NULL},
-                      KERNELS);
+    static const char *const words[] = {"culled", "all-atoms", "both", "energy", "all", NULL};
+    static const uint64_t flags[] = {VS_BENCH_CULLED, VS_BENCH_ALL_ATOMS, OF_SPHERE, VS_BENCH_ENERGY,
+                                     OF_SPHERE | VS_BENCH_ENERGY};
+    return take_parts(parts, value, words, flags, 4);
 }
 
 static bool take_jit(void *parts, const char *value) {
-    return take_parts(parts, value, (const char *const[]){"never", "always", "both", NULL},
-                      VARIANTS);
+    static const char *const words[] = {"never", "always", "both", NULL};
+    static const uint64_t flags[] = {VS_BENCH_GENERIC, VS_BENCH_SPECIALISED,
+                                     VS_BENCH_GENERIC | VS_BENCH_SPECIALISED};
+    return take_parts(parts, value, words, flags, 2);
 }
 
 static bool take_positive(void *number, const char *value) {
@@ -59,7 +62,7 @@ static const cli_option options[] = {
      cli_take_switch, AT(tune)},
     {"device", "LIST", "all (the default), gpu, or any of host,opencl[:N],cuda[:N]",
      "a list of devices", cli_take_text, AT(machine.devices)},
-    {"kernel", "KIND", "culled, all-atoms or both (the default)", "culled, all-atoms or both",
+    {"kernel", "KIND", "culled, all-atoms or both, of a sphere; energy; or all (the default)", "culled, all-atoms, both, energy or all",
      take_kernel, AT(options.parts)},
     {"jit", "WHEN", "never (generic kernels), always (specialised) or both (the default)",
      "never, always or both", take_jit, AT(options.parts)},

@@ -102,9 +102,7 @@ static vs_status write_rows(void *context, int file, vs_error *err) {
 vs_status vs_write_grid_file(vs_sampler *sampler, vs_sampling grid, const vs_grid_format *format,
                              const char *path, vs_error *err) {
     const vs_result *result = sampler->result;
-    VS_TRY(vs_check_output(path, result->structure->path, err));
-    VS_TRY(vs_check_output(path, result->radii.source, err));
-    if (result->molecule) VS_TRY(vs_check_output(path, result->molecule->path, err));
+    VS_TRY(vs_result_check_output(result, path, err));
     grid.axis = format->axis;
     grid.far_faces = format->far_faces;
     writing w = {sampler,
