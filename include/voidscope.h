@@ -228,7 +228,8 @@ typedef struct {
 #define VS_OPTIONS_INIT                                                                            \
     {                                                                                              \
         sizeof(vs_options), VS_DEFAULT_PROBE_RADIUS, 0, NULL, NULL, NULL, VS_MEASURE_DEFAULT,      \
-            VS_JIT_ALWAYS, VS_KERNEL_CULLED, 0, VS_SEGMENT_FLOOD, VS_COST_HARD, NULL, 0, NULL, 298, 12, 15 \
+            VS_JIT_ALWAYS, VS_KERNEL_CULLED, 0, VS_SEGMENT_FLOOD, VS_COST_HARD, NULL, 0, NULL,     \
+            298, 12, 15                                                                            \
     }
 
 /** A channel or a pocket: a connected part of the space open to the probe's centre. For a molecule
@@ -278,11 +279,11 @@ typedef struct {
 /** Energies are in kJ/mol above the gas, and Henry coefficients in mol/kg/Pa. */
 typedef struct {
     double temperature;
-    double threshold;   /* below which a configuration is open */
-    double ceiling;     /* above which no energy is followed */
-    double lowest;      /* INFINITY if all are past the ceiling, as for the next two */
-    double percolation; /* at which a way through the crystal first opens */
-    double activation;  /* from the lowest point of the region that opens then */
+    double threshold;              /* below which a configuration is open */
+    double ceiling;                /* above which no energy is followed */
+    double lowest;                 /* INFINITY if all are past the ceiling, as for the next two */
+    double percolation;            /* at which a way through the crystal first opens */
+    double activation;             /* from the lowest point of the region that opens then */
     double henry, henry_unblocked; /* of the channels, and of the whole cell */
     double heat, heat_unblocked;   /* of adsorption at infinite dilution; NAN where henry is 0 */
     double void_fraction;          /* by helium at 298 K; it needs VS_MEASURE_VOLUME */
@@ -386,7 +387,8 @@ typedef struct {
     double narrowest_diameter, narrowest_centre[3], narrowest_after;
     size_t frame_count, atom_count; /* of the probe; 1 for a sphere */
 
-    /* With VS_COST_ENERGY the route is the one with the lowest top, and has no widths. In kJ/mol: */
+    /* With VS_COST_ENERGY the route is the one with the lowest top, and has no widths. In kJ/mol:
+     */
     const double *energies; /* of each frame; else NULL */
     double lowest, highest;
     const double *distances; /* Å along the route, of each frame */
@@ -510,8 +512,8 @@ enum {
     VS_BENCH_ALL_ATOMS = 2,
     VS_BENCH_GENERIC = 4, /* and of these two variants */
     VS_BENCH_SPECIALISED = 8,
-    VS_BENCH_SWEEP = 16, /* repeats the last culled run with 1, 2, 4... threads */
-    VS_BENCH_TUNE = 32,  /* first finds each device's best sizes, and stores them in the cache */
+    VS_BENCH_SWEEP = 16,  /* repeats the last culled run with 1, 2, 4... threads */
+    VS_BENCH_TUNE = 32,   /* first finds each device's best sizes, and stores them in the cache */
     VS_BENCH_ENERGY = 64, /* the kernel of methane's energy with UFF */
     VS_BENCH_DEFAULT = 95
 };

@@ -40,7 +40,7 @@ Test(bench, the_built_in_structures_need_no_files) {
 
 Test(bench, the_sweep_doubles_the_threads_and_the_file_reads_back) {
     json_t *bench = shell_json(text("voidscope bench structures/EDI.cif --device host --threads 3 "
-                                    "--repeats 2 --limit 1000 --json | tee '%s'",
+                                    "--kernel both --repeats 2 --limit 1000 --json | tee '%s'",
                                     scratch_path("a.json")));
     json_t *runs = json_at(bench, "devices.0.runs");
     static const int threads[] = {3, 3, 1, 2};

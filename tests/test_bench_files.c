@@ -52,7 +52,7 @@ Test(bench_files, machines_stand_side_by_side) {
 Test(bench_files, csv_has_a_full_line_for_each_run) {
     outcome run = shell("voidscope bench --csv --compare " SAMPLE " " SAMPLE
                         " | awk -F, '{ print NF }' | uniq -c | tr -s ' '");
-    cr_expect_str_eq(run.out, " 13 55\n");
+    cr_expect_str_eq(run.out, " 13 57\n");
     const char *csv = compared("--csv " SAMPLE);
     expect_in(csv, "version,date,processor,probe,spacing,radii,device,device_name,vendor,driver,");
     expect_in(csv, "\"host\",\"AMD EPYC\",\"AMD\",\"voidscope 0.1.0\",");
@@ -106,7 +106,7 @@ Test(bench_files, bad_command_lines_run_nothing) {
         {"--compare", 2, "needs files"},
         {"--json --csv", 2, "not both"},
         {"--compare --tune " SAMPLE, 2, "does not go with --tune"},
-        {"--kernel fast", 2, "culled, all-atoms or both"},
+        {"--kernel fast", 2, "culled, all-atoms, both, energy or all"},
         {"--repeats 101", 2, "from 1 to 100"},
         {"--threads 100000", 2, "past the limit"},
         {"--probe 50", 2, "radius"},

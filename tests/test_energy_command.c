@@ -18,8 +18,9 @@ static const char pseudo_atoms[] = "#number\n5\n#type\n"
                                    "CH4 yes C C 0 16 0 0 1 1 0 0 relative 0\n"
                                    "N_n2 yes N N 0 14 -0.482 0 1 1 0 0 relative 0\n"
                                    "N_com no N - 0 0 0.964 0 1 1 0 0 relative 0\n";
-static const char nitrogen[] = "# critical\n126.2\n3395800.0\n0.0372\n# atoms\n3\n# groups\n1\n#\n%s\n"
-                               "#\n3\n#\n0 N_n2 0 0 0.55\n1 N_com 0 0 0\n2 N_n2 0 0 -0.55\n#\n0 2 0\n";
+static const char nitrogen[] =
+    "# critical\n126.2\n3395800.0\n0.0372\n# atoms\n3\n# groups\n1\n#\n%s\n"
+    "#\n3\n#\n0 N_n2 0 0 0.55\n1 N_com 0 0 0\n2 N_n2 0 0 -0.55\n#\n0 2 0\n";
 
 static const char *folder(const char *truncation, const char *tails) {
     scratch_file("force_field_mixing_rules.def", text(rules, truncation, tails));
@@ -35,8 +36,10 @@ static double figure(const char *key, const char *options) {
 }
 
 Test(energy_command, raspa_s_files_give_what_the_built_in_ones_do) {
-    const char *own = folder("truncated", "no"), *def = scratch_file("N2.def", text(nitrogen, "rigid"));
-    double wanted = figure("adsorption.henry", "--forcefield trappe-zeo --probe n2 --angle-step 40");
+    const char *own = folder("truncated", "no"),
+               *def = scratch_file("N2.def", text(nitrogen, "rigid"));
+    double wanted =
+        figure("adsorption.henry", "--forcefield trappe-zeo --probe n2 --angle-step 40");
     const char *options = text("--forcefield %s --probe %s --angle-step 40", own, def);
     EXPECT_NEAR(figure("adsorption.henry", options) / wanted, 1, 1e-6);
     /* As an editor on Windows saves them, and with more comments. */
@@ -53,7 +56,8 @@ Test(energy_command, shifting_tails_and_pairs_are_honoured) {
         tail += within * 4 * epsilons[i] * (sixth * sixth / 3 - sixth) / 298;
         shift += within * 4 * epsilons[i] * (sixth * sixth - sixth) / 298;
     }
-    const char *key = "adsorption.henry", *options = text("--forcefield %s", folder("truncated", "no"));
+    const char *key = "adsorption.henry",
+               *options = text("--forcefield %s", folder("truncated", "no"));
     double plain = figure(key, options);
     folder("truncated", "yes");
     EXPECT_NEAR(log(figure(key, options) / plain), -tail, 1e-3);
@@ -92,7 +96,8 @@ Test(energy_command, a_label_picks_the_type_and_the_file_the_charge) {
 }
 
 Test(energy_command, what_cannot_be_done_is_refused_by_name) {
-    const char *own = folder("truncated", "no"), *def = scratch_file("N2.def", text(nitrogen, "rigid"));
+    const char *own = folder("truncated", "no"),
+               *def = scratch_file("N2.def", text(nitrogen, "rigid"));
     const struct {
         const char *options, *words;
         int exit_code;
@@ -110,8 +115,10 @@ Test(energy_command, what_cannot_be_done_is_refused_by_name) {
         {"structures/ZIF-8.cif --cost energy --forcefield trappe-zeo", "atom type '", 1},
         {text(LTA " --probe %s", def), "atom type 'N_n2'", 1},
         {text("structures/LTA.cif --probe %s", def), "--cost energy", 2},
-        {text(LTA " --probe %s", scratch_file("bent.def", text(nitrogen, "flexible"))), "flexible", 1},
-        {text(LTA " --probe %s", scratch_file("p.json", "{\"atoms\": [{\"position\": [0, 0, 0], \"radius\": 1}]}")),
+        {text(LTA " --probe %s", scratch_file("bent.def", text(nitrogen, "flexible"))), "flexible",
+         1},
+        {text(LTA " --probe %s",
+              scratch_file("p.json", "{\"atoms\": [{\"position\": [0, 0, 0], \"radius\": 1}]}")),
          "\"epsilon\" and \"sigma\"", 1},
         {text(LTA " --forcefield %s --block %spseudo_atoms.def", own, own), "input", 1},
     };
@@ -135,7 +142,8 @@ Test(energy_command, faults_in_a_force_field_name_their_line) {
         const char *own = folder("truncated", "no");
         outcome run = shell("sed -i '%s' %s*.def && voidscope analyze " LTA " --forcefield %s",
                             cases[i][0], own, own);
-        cr_expect(run.exit_code == 1 && strstr(run.err, cases[i][1]), "%s: %s", cases[i][0], run.err);
+        cr_expect(run.exit_code == 1 && strstr(run.err, cases[i][1]), "%s: %s", cases[i][0],
+                  run.err);
     }
 }
 
@@ -153,12 +161,14 @@ Test(energy_command, the_tables) {
 Test(energy_command, a_batch_takes_several_gases_and_minds_the_settings) {
     const char *out = scratch_path("out.jsonl"), *csv = scratch_path("out.csv");
     const char *command = text("voidscope batch " LTA " --probe xenon --probe methane --out %s "
-                               "--csv %s --json", out, csv);
+                               "--csv %s --json",
+                               out, csv);
     json_decref(shell_json(command));
     for (int i = 0; i < 2; i++) {
         const char *gas = i ? "xenon" : "methane";
         double henry = figure("adsorption.henry", text("--probe %s", gas));
-        cr_expect(strstr(shell("grep ,%s, %s", gas, csv).out, text(",%.9g,", henry)), "%s", contents_of(csv));
+        cr_expect(strstr(shell("grep ,%s, %s", gas, csv).out, text(",%.9g,", henry)), "%s",
+                  contents_of(csv));
     }
     cr_expect(strstr(contents_of(csv), ",henry,") && !strstr(contents_of(csv), "surface"));
     cr_expect_eq(shell("%s", command).exit_code, 0);

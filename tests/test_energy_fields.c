@@ -94,7 +94,8 @@ Test(energy_fields, one_atom_has_the_closed_form) {
     compute(&s, 11.9, VS_KERNEL_CULLED, VS_EWALD_SPLITTING);
     double epsilon = sqrt(202.294 * 79), sigma = (3.8264 + 3.05) / 2;
     for (int a = 12; a < 75; a++) {
-        double sixth = pow(sigma / (0.2 * a), 6), wanted = a < 60 ? 4 * epsilon * sixth * (sixth - 1) : 0;
+        double sixth = pow(sigma / (0.2 * a), 6),
+               wanted = a < 60 ? 4 * epsilon * sixth * (sixth - 1) : 0;
         EXPECT_NEAR(value_at(&s, s.fields.of_kind->values, (int[]){a, 0, 0}), wanted,
                     0.01 + 2e-5 * fabs(wanted));
     }
@@ -126,7 +127,8 @@ Test(energy_fields, rock_salt_has_its_madelung_constant) {
 Test(energy_fields, the_potential_does_not_depend_on_the_splitting) {
     for (size_t c = 0; c < VS_COUNT(cells); c++) {
         double net_charge = c % 2 ? 0.7 : 0, most = 0, largest = 0;
-        study wide = random_study(cells[c], 7, net_charge), narrow = random_study(cells[c], 7, net_charge);
+        study wide = random_study(cells[c], 7, net_charge),
+              narrow = random_study(cells[c], 7, net_charge);
         compute(&wide, 4, VS_KERNEL_CULLED, 0.3);
         compute(&narrow, 4, VS_KERNEL_CULLED, 0.7);
         for (int i = 0; i < 19 * 9 * 14; i++) {
@@ -152,7 +154,8 @@ Test(energy_fields, every_instruction_set_agrees) {
     vs_energy_layers_portable(task, 0, task->layers, portable);
 #ifdef __x86_64__
     for (vs_simd simd = VS_SIMD_AVX2; simd <= vs_best_simd(); simd++) {
-        (simd == VS_SIMD_AVX2 ? vs_energy_layers_avx2 : vs_energy_layers_avx512)(task, 0, task->layers, other);
+        (simd == VS_SIMD_AVX2 ? vs_energy_layers_avx2
+                              : vs_energy_layers_avx512)(task, 0, task->layers, other);
         cr_expect(vs_energies_agree(other, portable, bytes));
     }
 #endif

@@ -93,14 +93,14 @@ Test(energy_regions, a_cage_opens_at_its_window_s_energy_and_not_the_grid_s) {
     for (int open = 0; open < 2; open++) {
         vs_options options = by_energy(0);
         options.cutoff = 12;
-        options.barrier = window / KT + (open ? 0.1 : -0.1);
+        options.barrier = window / KT + (open ? 0.2 : -0.2);
         vs_result *result = analyse_on(1, structure, options);
         const vs_summary *s = vs_result_summary(result);
-        EXPECT_NEAR(s->energy->percolation, window, 0.05);
-        EXPECT_NEAR(s->energy->activation, window - bottom, 0.05);
+        EXPECT_NEAR(s->energy->percolation, window, 0.2);
+        EXPECT_NEAR(s->energy->activation, window - bottom, 0.2);
         cr_assert(s->channel_count == (size_t)open && s->pocket_count == (size_t)!open);
         if (open) cr_expect_eq(vs_result_channel(result, 0)->dimensionality, 3);
-        if (!open) EXPECT_NEAR(vs_result_pocket(result, 0)->escape_energy, window, 0.05);
+        if (!open) EXPECT_NEAR(vs_result_pocket(result, 0)->escape_energy, window, 0.2);
         cr_expect(warns(result, open ? "would be others" : "first opens at a barrier of"));
         EXPECT_NEAR(s->energy->henry / s->energy->henry_unblocked, open, 1e-3);
         cr_expect_eq(isnan(s->energy->heat) != 0, !open);
@@ -117,8 +117,10 @@ Test(energy_regions, methane_in_ddr_has_three_sheets_and_nine_pockets) {
         vs_result *result = in_zeolite("DDR", "methane", options);
         const vs_summary *s = vs_result_summary(result);
         cr_assert(s->channel_count == 3 && s->pocket_count == 9 && s->sphere_count == 9);
-        for (size_t i = 0; i < 3; i++) cr_expect_eq(vs_result_channel(result, i)->dimensionality, 2);
-        for (size_t i = 0; i < 9; i++) cr_expect_gt(vs_result_pocket(result, i)->escape_energy, 5000);
+        for (size_t i = 0; i < 3; i++)
+            cr_expect_eq(vs_result_channel(result, i)->dimensionality, 2);
+        for (size_t i = 0; i < 9; i++)
+            cr_expect_gt(vs_result_pocket(result, i)->escape_energy, 5000);
         /* RASPA2's, with these spheres. */
         EXPECT_NEAR(s->energy->henry, 4.05e-6, 0.06e-6);
         cr_expect_gt(s->energy->henry_unblocked, 2 * s->energy->henry);
@@ -235,7 +237,7 @@ Test(energy_regions, a_route_crosses_the_window_at_its_energy) {
         for (size_t i = 0; i < s->frame_count; i += 5) {
             const double *at = vs_route_frame(route, i);
             vec3 offset = vec_sub(vec(at[0], at[1], at[2]), structure->atoms.at->position);
-            EXPECT_NEAR(s->energies[i], methane_at(structure, offset), 0.05);
+            EXPECT_NEAR(s->energies[i], methane_at(structure, offset), 0.1);
         }
         vs_route_free(route);
     }

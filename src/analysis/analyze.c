@@ -129,10 +129,10 @@ vs_status vs_analyze(vs_engine *engine, const vs_structure *structure, const vs_
     VS_TRY(vs_take_options(given, &options, sizeof options, err));
     vs_status status = vs_result_begin(engine, structure, &options, &result, err);
     if (!status) {
-        status = (options.cost == VS_COST_ENERGY  ? vs_analyze_energy
-                  : vs_is_molecule(options.probe) ? vs_analyze_molecule
-                                                  : vs_analyze_sphere)(engine, structure, &options,
-                                                                       result, err);
+        status = (options.cost == VS_COST_ENERGY ? vs_analyze_energy
+                  : vs_is_molecule(options.probe)
+                      ? vs_analyze_molecule
+                      : vs_analyze_sphere)(engine, structure, &options, result, err);
         vs_in_context(status, structure->path, err);
     }
     if (status) return vs_result_free(result), status;

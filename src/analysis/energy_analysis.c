@@ -4,8 +4,8 @@
 #include "energy/adsorption.h"
 #include "molecule/blocking.h"
 
-#define NOTABLE_LEAK 1e-3 /* of the channels' Henry coefficient */
-#define NEAR_THRESHOLD 1.0 /* kT */
+#define NOTABLE_LEAK 1e-3   /* of the channels' Henry coefficient */
+#define NEAR_THRESHOLD 1.0  /* kT */
 #define NOTABLE_POCKET 0.01 /* of the whole cell's */
 
 typedef struct {
@@ -66,10 +66,10 @@ static vs_status weigh_leak(void *context, size_t pocket, vs_error *err) {
     size_t first = 0, count = 0;
     while (first < spheres->count && spheres->at[first].pocket < pocket) first++;
     while (first + count < spheres->count && spheres->at[first + count].pocket == pocket) count++;
-    a->unblocked[pocket] =
-        count ? vs_weight_left(&a->study.land, &a->flood, &a->flood.basins.at[a->pockets.at[pocket]],
-                               spheres->at + first, count)
-              : 1;
+    a->unblocked[pocket] = count ? vs_weight_left(&a->study.land, &a->flood,
+                                                  &a->flood.basins.at[a->pockets.at[pocket]],
+                                                  spheres->at + first, count)
+                                 : 1;
     return VS_OK;
 }
 
@@ -114,7 +114,8 @@ static vs_status warn_of_regions(analysis *a, vs_error *err) {
          pocket < result->regions + s->channel_count + s->pocket_count; pocket++) {
         trapped += pocket->henry;
         left += pocket->henry * pocket->unblocked;
-        if (pocket->escape_energy < e->threshold + NEAR_THRESHOLD * kt) nearly_free += pocket->henry;
+        if (pocket->escape_energy < e->threshold + NEAR_THRESHOLD * kt)
+            nearly_free += pocket->henry;
     }
     s->unblocked = trapped > 0 ? left / trapped : 0;
     if (!s->channel_count && isfinite(e->percolation))
@@ -130,10 +131,11 @@ static vs_status warn_of_regions(analysis *a, vs_error *err) {
                        "the regions would be others with a barrier within %g kT of this one",
                        NEAR_THRESHOLD));
     if (left <= NOTABLE_LEAK * e->henry) return VS_OK;
-    return vs_warn(&result->warnings, err,
-                   "the spheres miss %.3g %% of the pockets' weight, whose sites lie too near those "
-                   "of free molecules; a simulation's Henry coefficient will be %.3g %% too high",
-                   100 * s->unblocked, 100 * left / e->henry);
+    return vs_warn(
+        &result->warnings, err,
+        "the spheres miss %.3g %% of the pockets' weight, whose sites lie too near those "
+        "of free molecules; a simulation's Henry coefficient will be %.3g %% too high",
+        100 * s->unblocked, 100 * left / e->henry);
 }
 
 static vs_status run(analysis *a, vs_error *err) {
@@ -158,7 +160,8 @@ static vs_status run(analysis *a, vs_error *err) {
 vs_status vs_analyze_energy(vs_engine *engine, const vs_structure *structure,
                             const vs_options *options, vs_result *result, vs_error *err) {
     analysis a = {0};
-    vs_status status = vs_energy_study_fill(&a.study, engine, structure, options, result, true, err);
+    vs_status status =
+        vs_energy_study_fill(&a.study, engine, structure, options, result, true, err);
     if (!status) status = run(&a, err);
     free(a.unblocked);
     free(a.pockets.at);

@@ -54,8 +54,8 @@ static double least_needed(const void *context, double spacing) {
 }
 
 vs_status vs_reserve_for_energy(vs_engine *engine, const vs_energy_plan *plan,
-                                const vs_probe *probe, const vs_options *options,
-                                uint64_t *granted, uint64_t *for_slabs, vs_error *err) {
+                                const vs_probe *probe, const vs_options *options, uint64_t *granted,
+                                uint64_t *for_slabs, vs_error *err) {
     job j = {.plan = plan,
              .options = options,
              .devices = VS_MAX(engine->choice.count, 1),

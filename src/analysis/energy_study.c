@@ -55,7 +55,8 @@ vs_status vs_check_energy_options(const vs_options *options, vs_error *err) {
 double vs_default_energy_spacing(const vs_probe *probe, const vs_cell *cell) {
     const double *length = cell->parameters;
     if (probe && probe->site_count > 1) return VS_MOLECULE_SPACING;
-    double fitting = ceil(100 * cbrt(length[0] * length[1] * length[2] / MOST_DEFAULT_POINTS)) / 100;
+    double fitting =
+        ceil(100 * cbrt(length[0] * length[1] * length[2] / MOST_DEFAULT_POINTS)) / 100;
     return fmin(fmax(SITE_SPACING, fitting), VS_MOLECULE_SPACING);
 }
 
@@ -82,7 +83,7 @@ static vs_status note_settings(vs_energy_study *s, const vs_forcefield *ff, vs_e
                                           .barrier = options->barrier,
                                           .shifted = ff->shifted,
                                           .tail_corrections = ff->tail_corrections,
-                                          .charges = !s->model.charges         ? "none"
+                                          .charges = !s->model.charges           ? "none"
                                                      : s->structure->has_charges ? "structure"
                                                                                  : "forcefield",
                                           .net_charge = s->model.net_charge};
@@ -149,7 +150,8 @@ static vs_status survey(vs_energy_study *s, bool for_regions, vs_error *err) {
     vs_survey survey = {&s->land, for_regions ? &s->patches : NULL, result->energy_grid,
                         engine->analyses.size};
     VS_TRY(vs_catchments_fill(&s->graph, &survey, vs_study_work(s, "catchments", 0.45), err));
-    for (size_t i = 0; result->energy_grid && i < points; i++) result->energy_grid[i] *= (float)s->kt;
+    for (size_t i = 0; result->energy_grid && i < points; i++)
+        result->energy_grid[i] *= (float)s->kt;
     result->summary.timings.network = vs_study_lap(s, "catchments");
     return VS_OK;
 }

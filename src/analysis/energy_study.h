@@ -39,7 +39,8 @@ vs_status vs_energy_study_fill(vs_energy_study *study, vs_engine *engine,
 void vs_energy_study_free(vs_energy_study *study);
 
 static inline vs_work vs_study_work(vs_energy_study *study, const char *name, double share) {
-    return (vs_work){study->stage.engine->pool, &study->progress, share, study->result->trace, name};
+    return (vs_work){study->stage.engine->pool, &study->progress, share, study->result->trace,
+                     name};
 }
 
 /* The seconds since the last lap, which count toward the analysis. */

@@ -93,7 +93,8 @@ static vs_status find_hard_route(vs_engine *engine, const vs_structure *structur
                                  vs_options *options, vs_route *route, vs_error *err) {
     VS_TRY(vs_check_analysis_options(options, err));
     if (options->spacing == 0) options->spacing = default_spacing(&structure->cell);
-    vs_progress progress = {.report = options->progress, .user = options->progress_user, .total = 1};
+    vs_progress progress = {
+        .report = options->progress, .user = options->progress_user, .total = 1};
     pthread_mutex_init(&progress.lock, NULL);
     vs_route_search search = {engine, structure, options, route,
                               .work = {engine->pool, &progress, 1, NULL, "route"}};
@@ -130,8 +131,8 @@ vs_status vs_find_route(vs_engine *engine, const vs_structure *structure, const 
     vs_route *route = calloc(1, sizeof *route);
     if (!route) return vs_no_memory(err);
     route->where = asked;
-    vs_status status = (full.cost == VS_COST_ENERGY ? find_energy_route
-                                                    : find_hard_route)(engine, structure, &full, route, err);
+    vs_status status = (full.cost == VS_COST_ENERGY ? find_energy_route : find_hard_route)(
+        engine, structure, &full, route, err);
     if (!status && route->reason.failed) status = vs_no_memory(err);
     if (status) return vs_route_free(route), status;
     route->summary.reason = route->reason.at;

@@ -127,25 +127,28 @@ static vs_status note_profile(finding *f, vs_error *err) {
     s->lowest = s->highest = kt * track->energy;
     for (size_t i = 0; i < f->track.count; i++) {
         energies[i] = kt * track[i].energy;
-        if (i) distances[i] = distances[i - 1] + vec_distance(track[i].position, track[i - 1].position);
+        if (i)
+            distances[i] =
+                distances[i - 1] + vec_distance(track[i].position, track[i - 1].position);
         s->lowest = fmin(s->lowest, energies[i]);
         if (energies[i] > s->highest) s->highest = energies[i], s->highest_after = distances[i];
     }
     vs_result *analysis = f->route->analysis;
     if (s->highest < analysis->energetics.threshold) return VS_OK;
-    return vs_warn(&analysis->warnings, err,
-                   "the route rises to %.1f kT, so an analysis with a barrier of %g kT has it closed",
-                   s->highest / kt, analysis->energy.barrier);
+    return vs_warn(
+        &analysis->warnings, err,
+        "the route rises to %.1f kT, so an analysis with a barrier of %g kT has it closed",
+        s->highest / kt, analysis->energy.barrier);
 }
 
 static vs_status make_frames(finding *f, vs_error *err) {
     const vs_body *body = &f->study.poses.body;
-    vs_route_search search = {.options = f->study.options,
-                              .route = f->route,
-                              .framework.frame = f->study.frame};
+    vs_route_search search = {
+        .options = f->study.options, .route = f->route, .framework.frame = f->study.frame};
     for (const vs_waypoint *own = f->track.at; own < f->track.at + f->track.count; own++) {
         vec3 atoms[VS_MAX_SITES];
-        vs_place_atoms(body, &(vs_stance){.position = own->position, .turn = own->turn}, atoms, NULL);
+        vs_place_atoms(body, &(vs_stance){.position = own->position, .turn = own->turn}, atoms,
+                       NULL);
         if (!vs_add_route_frame(&search, own->position, atoms)) return vs_no_memory(err);
     }
     return vs_measure_route(&search, err);

@@ -24,7 +24,8 @@ static vs_status check_options(const vs_session *session, vs_error *err) {
                        VS_BENCH_MOST_REPEATS);
     if (!(options->limit > 0 && isfinite(options->limit)))
         return vs_fail(err, VS_ERR_ARGUMENT, "the limit must be a time above 0");
-    if (parts >= 2 * VS_BENCH_ENERGY || !(parts & (VS_BENCH_CULLED | VS_BENCH_ALL_ATOMS | VS_BENCH_ENERGY)) ||
+    if (parts >= 2 * VS_BENCH_ENERGY ||
+        !(parts & (VS_BENCH_CULLED | VS_BENCH_ALL_ATOMS | VS_BENCH_ENERGY)) ||
         !(parts & (VS_BENCH_GENERIC | VS_BENCH_SPECIALISED)))
         return vs_fail(err, VS_ERR_ARGUMENT,
                        "the parts must be known ones, with a kernel and a variant among them");

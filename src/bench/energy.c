@@ -113,8 +113,8 @@ static vs_status time_variants(run *r, const vs_model *model, vs_peaks peaks, js
     r->pass.task = task;
     r->all_layers = task->layers;
     if (peaks.operations > 0)
-        task->layers = (int)fmin(
-            task->layers, ceil(options->limit * VS_EXPECTED_SHARE * peaks.operations / task->layer_operations));
+        task->layers = (int)fmin(task->layers, ceil(options->limit * VS_EXPECTED_SHARE *
+                                                    peaks.operations / task->layer_operations));
     bool host = vs_is_host(r->pass.open);
     double generic = 0;
     if (host || options->parts & VS_BENCH_GENERIC) VS_TRY(time_variant(r, &generic, runs, err));

@@ -141,8 +141,7 @@ static json_t *run_json(run *r) {
         r->specialised ? "specialised" : "generic", "threads",
         (json_int_t)vs_pool_threads(r->on->pool), "grid_points", points_in(r, shape_of(r)[2]),
         "points", points_in(r, r->task.layers), "seconds", seconds);
-    double kernel = medians[VS_STAGE_KERNEL],
-           bytes = (double)r->task.layer_bytes * r->task.layers;
+    double kernel = medians[VS_STAGE_KERNEL], bytes = (double)r->task.layer_bytes * r->task.layers;
     put_ratio(&object, "points_per_second", (double)points_in(r, r->task.layers), kernel);
     put_ratio(&object, "arithmetic_share", r->operations, kernel * r->on->peaks.operations);
     put_ratio(&object, "transfer_share", bytes, medians[VS_STAGE_TRANSFER] * r->on->peaks.bytes);

@@ -36,8 +36,9 @@ static int watch_writing(double share, void *user) {
 
 static vs_grid_options grid_options(request *asked, int which) {
     vs_grid_options options = VS_GRID_OPTIONS_INIT;
-    options.kind = which == REGIONS ? VS_GRID_REGIONS
-                   : asked->how.options.cost == VS_COST_ENERGY ? VS_GRID_ENERGY : VS_GRID_CLEARANCE;
+    options.kind = which == REGIONS                            ? VS_GRID_REGIONS
+                   : asked->how.options.cost == VS_COST_ENERGY ? VS_GRID_ENERGY
+                                                               : VS_GRID_CLEARANCE;
     options.spacing = asked->how.options.spacing;
     options.progress = watch_writing;
     options.progress_user = asked;
@@ -62,7 +63,8 @@ static void ask_for_what_files_need(request *asked) {
     const char *const *files = asked->files;
     if (files[TRACE]) options->keep |= VS_KEEP_TRACE;
     if (files[GRID] || files[REGIONS] || files[REPORT]) options->keep |= VS_KEEP_GRIDS;
-    if (files[REPORT] && options->cost == VS_COST_HARD && vs_probe_describe(options->probe)->is_sphere)
+    if (files[REPORT] && options->cost == VS_COST_HARD &&
+        vs_probe_describe(options->probe)->is_sphere)
         options->measures |= VS_MEASURE_PSD;
 }
 

@@ -25,8 +25,8 @@ static bool take_parts(uint64_t *parts, const char *value, const char *const *wo
 
 static bool take_kernel(void *parts, const char *value) {
     static const char *const words[] = {"culled", "all-atoms", "both", "energy", "all", NULL};
-    static const uint64_t flags[] = {VS_BENCH_CULLED, VS_BENCH_ALL_ATOMS, OF_SPHERE, VS_BENCH_ENERGY,
-                                     OF_SPHERE | VS_BENCH_ENERGY};
+    static const uint64_t flags[] = {VS_BENCH_CULLED, VS_BENCH_ALL_ATOMS, OF_SPHERE,
+                                     VS_BENCH_ENERGY, OF_SPHERE | VS_BENCH_ENERGY};
     return take_parts(parts, value, words, flags, 4);
 }
 
@@ -62,8 +62,8 @@ static const cli_option options[] = {
      cli_take_switch, AT(tune)},
     {"device", "LIST", "all (the default), gpu, or any of host,opencl[:N],cuda[:N]",
      "a list of devices", cli_take_text, AT(machine.devices)},
-    {"kernel", "KIND", "culled, all-atoms or both, of a sphere; energy; or all (the default)", "culled, all-atoms, both, energy or all",
-     take_kernel, AT(options.parts)},
+    {"kernel", "KIND", "culled, all-atoms or both, of a sphere; energy; or all (the default)",
+     "culled, all-atoms, both, energy or all", take_kernel, AT(options.parts)},
     {"jit", "WHEN", "never (generic kernels), always (specialised) or both (the default)",
      "never, always or both", take_jit, AT(options.parts)},
     {"threads", "N", "Host threads (one for each usable core)", "a whole number from 1 up",

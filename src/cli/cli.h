@@ -89,9 +89,12 @@ typedef struct {
     } loaded;
 } cli_analysis;
 #define CLI_ANALYSIS_INIT                                                                          \
-    { VS_OPTIONS_INIT, VS_ENGINE_OPTIONS_INIT, "ccdc", "methane", "uff", NULL, {0} }
+    {                                                                                              \
+        VS_OPTIONS_INIT, VS_ENGINE_OPTIONS_INIT, "ccdc", "methane", "uff", NULL, { 0 }             \
+    }
 extern const cli_option cli_analysis_options[];
-/* Loads the radii, the force field and the probe into the options. Free them after a failure too. */
+/* Loads the radii, the force field and the probe into the options. Free them after a failure too.
+ */
 vs_status cli_load_inputs(cli_analysis *how, vs_error *err);
 void cli_free_inputs(cli_analysis *how);
 

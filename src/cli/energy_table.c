@@ -38,7 +38,8 @@ void cli_print_profile(const vs_route_summary *route) {
         double energy = route->energies[i];
         if (i % every && i < last && route->distances[i] != route->highest_after) continue;
         printf("%7.2f %9.2f  ", route->distances[i], energy);
-        for (int k = 0; range > 0 && k < rint(PROFILE_WIDTH * (energy - route->lowest) / range); k++)
+        for (int k = 0; range > 0 && k < rint(PROFILE_WIDTH * (energy - route->lowest) / range);
+             k++)
             putchar('#');
         putchar('\n');
     }

@@ -53,8 +53,8 @@ static bool take_spacing(void *spacing, const char *value) {
 }
 
 static const cli_option own_spacing[] = {
-    {"spacing", "H", "Step of the grid in Å (0.3; one site's energy 0.2)", "a length above 0, such as 0.2", take_spacing,
-     offsetof(vs_options, spacing)},
+    {"spacing", "H", "Step of the grid in Å (0.3; one site's energy 0.2)",
+     "a length above 0, such as 0.2", take_spacing, offsetof(vs_options, spacing)},
     {0},
 };
 

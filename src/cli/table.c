@@ -20,7 +20,8 @@ static bool alike(const vs_region *a, const vs_region *b) {
     return a->dimensionality == b->dimensionality && fabs(a->included - b->included) < 0.005 &&
            fabs(a->free - b->free) < 0.005 &&
            fabs(a->escape_diameter - b->escape_diameter) < 0.005 &&
-           fabs(a->volume - b->volume) <= 0.01 * a->volume + (a->included > 0 ? 0.005 : 0) &&
+           fabs(a->volume - b->volume) <=
+               (a->included > 0 ? 0.01 * a->volume + 0.005 : 0.05 * a->volume) &&
            fabs(a->unblocked - b->unblocked) < 0.01;
 }
 
@@ -66,7 +67,9 @@ static void print_kinds(const vs_result *result,
     for (int kinds = 0; first < count && kinds < MOST_KINDS; kinds++) {
         size_t end = first + 1;
         const vs_summary *s = vs_result_summary(result);
-        while (end < count && (s->energy ? alike_in_energy : alike)(region_at(result, first), region_at(result, end))) end++;
+        while (end < count && (s->energy ? alike_in_energy : alike)(region_at(result, first),
+                                                                    region_at(result, end)))
+            end++;
         if (s->energy)
             print_energy_kind(region_at(result, first), end - first, s->energy->ceiling);
         else if (s->molecule)

@@ -277,7 +277,8 @@ static double lowest_of_first_region(const finding *f) {
     bool is_bottom_of_basin = vs_basin_of(f->graph, f->flood, f->first_region, &b) &&
                               f->graph->all.at[f->barriers->of_basins[b].deepest].level ==
                                   f->graph->all.at[f->first_region].level;
-    return is_bottom_of_basin ? f->barriers->of_basins[b].lowest : settle(f, f->first_region).energy;
+    return is_bottom_of_basin ? f->barriers->of_basins[b].lowest
+                              : settle(f, f->first_region).energy;
 }
 
 static vs_status find(finding *f, vs_error *err) {

@@ -120,7 +120,8 @@ static vs_status gather_plane(void *context, size_t c, vs_error *err) {
         s = &m->of_points[1][b];
         memset(line, 0, width * sizeof *line);
         for (int k = 0; k < ORDER; k++)
-            for (size_t i = 0; i < width; i++) line[i] += s->weights[k] * plane[s->at[k] * width + i];
+            for (size_t i = 0; i < width; i++)
+                line[i] += s->weights[k] * plane[s->at[k] * width + i];
         float *row = m->potential + (c * (size_t)shape[1] + (size_t)b) * m->row_length;
         for (int a = 0; a < shape[0]; a++) {
             double sum = row[a];

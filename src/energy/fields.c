@@ -2,8 +2,8 @@
 
 #include "energy/ewald.h"
 
-#define LEAST_SCALE 20   /* kT */
-#define POLE_TERMS 14 /* past which the pole's powers are lost in rounding */
+#define LEAST_SCALE 20  /* kT */
+#define POLE_TERMS 14   /* past which the pole's powers are lost in rounding */
 #define NO_WEIGHT 30.0f /* kT */
 
 static size_t padded_points(const int shape[3]) {
@@ -27,7 +27,8 @@ vs_status vs_fields_begin(vs_fields *fields, const vs_energy_grid *grid, vs_erro
     bool made = fields->helium_sums;
     for (size_t k = 0; k < model->probe_kinds; k++)
         made = made && (fields->of_kind[k].values = vs_new_array(float, padded_points(shape)));
-    if (model->charges) made = made && (fields->potential = vs_new_array(float, padded_points(shape)));
+    if (model->charges)
+        made = made && (fields->potential = vs_new_array(float, padded_points(shape)));
     return made ? VS_OK : vs_no_memory(err);
 }
 
@@ -127,11 +128,13 @@ static void fit_spline(float *lines, ptrdiff_t count, ptrdiff_t stride, size_t w
     for (int turn = 0; turn < 2; turn++, lines += (count - 1) * stride, stride = -stride) {
         float weight = pole;
         for (ptrdiff_t back = 1; back < VS_MIN(count, POLE_TERMS); back++, weight *= pole)
-            for (size_t k = 0; k < width; k++) lines[k] += weight * (lines + (count - back) * stride)[k];
+            for (size_t k = 0; k < width; k++)
+                lines[k] += weight * (lines + (count - back) * stride)[k];
         for (size_t k = 0; k < width; k++) lines[k] *= (1 - pole) / (1 - weight);
         for (ptrdiff_t i = 1; i < count; i++) {
             float *own = lines + i * stride;
-            for (size_t k = 0; k < width; k++) own[k] = (1 - pole) * own[k] + pole * (own - stride)[k];
+            for (size_t k = 0; k < width; k++)
+                own[k] = (1 - pole) * own[k] + pole * (own - stride)[k];
         }
     }
 }
@@ -183,7 +186,8 @@ vs_status vs_fields_finish(vs_fields *fields, double temperature, vs_work work, 
                        (float)model->kinds[k].tail,
                        (float)(1 / temperature),
                        lowest};
-        status = finish_kind(&f, vs_work_share(work, "fields", 1 / (double)model->probe_kinds), err);
+        status =
+            finish_kind(&f, vs_work_share(work, "fields", 1 / (double)model->probe_kinds), err);
     }
     free(lowest);
     free(fields->potential);

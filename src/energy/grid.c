@@ -8,8 +8,8 @@
 #define EWALD_RANGE 3.5 /* α times the cutoff; erfc is then under 1e-6 */
 #define COLUMN_SIDE 3.0
 #define BIN_LENGTH 1.0
-#define SLACK 0.01            /* Å, for rounding */
-#define EVERY_ATOM 1e6f       /* a reach that culls nothing */
+#define SLACK 0.01      /* Å, for rounding */
+#define EVERY_ATOM 1e6f /* a reach that culls nothing */
 #define MOST_BLOCKS_IN_LAYER 32
 #define SLAB_BYTES (4u << 20) /* a column to each thread of a large GPU */
 #define OPERATIONS_PER_PAIR 30.0
@@ -23,7 +23,8 @@ static mat3 steps_of(const vs_frame *frame, const int shape[3]) {
 static double block_radius(const mat3 *step) {
     double longest = 0;
     for (int i = 0; i < 4; i++)
-        longest = fmax(longest, vec_length(vec_times(vec(1, i & 1 ? 1 : -1, i & 2 ? 1 : -1), step)));
+        longest =
+            fmax(longest, vec_length(vec_times(vec(1, i & 1 ? 1 : -1, i & 2 ? 1 : -1), step)));
     return longest * (ENERGY_BLOCK_SIDE - 1) / 2 + SLACK;
 }
 

@@ -49,7 +49,8 @@ static void order_sites(vs_landscape *land) {
     double keys[VS_MAX_SITES];
     for (size_t i = 0, k; i < body->count; i++) {
         keys[i] = model->kinds[model->kind_of_site[i]].has_well ? body->sites[i].sigma : 0;
-        for (k = i; k && keys[land->sites[k - 1]] < keys[i]; k--) land->sites[k] = land->sites[k - 1];
+        for (k = i; k && keys[land->sites[k - 1]] < keys[i]; k--)
+            land->sites[k] = land->sites[k - 1];
         land->sites[k] = i;
     }
     land->count = body->count;
@@ -69,7 +70,8 @@ static void link_poses(vs_landscape *land, uint32_t *next) {
         for (size_t n = vs_pose_neighbours(poses, pose, others); n-- > 0;) {
             if (others[n] >= pose) continue;
             if (next)
-                land->neighbours[next[pose]++] = others[n], land->neighbours[next[others[n]]++] = pose;
+                land->neighbours[next[pose]++] = others[n],
+                land->neighbours[next[others[n]]++] = pose;
             else
                 land->neighbour_starts[pose + 2]++, land->neighbour_starts[others[n] + 2]++;
         }
@@ -77,7 +79,8 @@ static void link_poses(vs_landscape *land, uint32_t *next) {
 }
 
 vs_status vs_landscape_fill(vs_landscape *land, const vs_fields *fields, const vs_frame *frame,
-                            const vs_poses *poses, double threshold, double ceiling, vs_error *err) {
+                            const vs_poses *poses, double threshold, double ceiling,
+                            vs_error *err) {
     *land = (vs_landscape){.fields = fields,
                            .layout = vs_layout_of(frame, poses, fields->shape),
                            .threshold = (vs_level)rint(threshold * VS_LEVELS_IN_KT),

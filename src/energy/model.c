@@ -61,8 +61,9 @@ static vs_status parametrise_site(vs_site *site, size_t index, const vs_forcefie
 
 vs_status vs_parametrise_probe(vs_probe *probe, const vs_forcefield *ff, vs_error *err) {
     if (probe->info.is_sphere && !probe->info.model)
-        return vs_fail(err, VS_ERR_ARGUMENT,
-                       "a bare radius has no energy; name a probe, such as methane, or give a file");
+        return vs_fail(
+            err, VS_ERR_ARGUMENT,
+            "a bare radius has no energy; name a probe, such as methane, or give a file");
     if (probe->joint_count)
         return vs_fail(err, VS_ERR_ARGUMENT,
                        "the probe %s is flexible, and energies are only for single sites and rigid "

@@ -24,7 +24,8 @@ static double dot(move a, move b) {
 }
 
 static move combined(move a, double times, move b) {
-    return (move){{vec_step(a.parts[0], b.parts[0], times), vec_step(a.parts[1], b.parts[1], times)}};
+    return (move){
+        {vec_step(a.parts[0], b.parts[0], times), vec_step(a.parts[1], b.parts[1], times)}};
 }
 
 /* A linear body has only its own axis. */
@@ -47,7 +48,8 @@ static double square_between(const vs_body *body, const vs_waypoint *a, const vs
            turned * body->reach * body->reach / (first_axis(body) ? 1 : 2);
 }
 
-static vs_waypoint moved(const vs_landscape *land, const vs_waypoint *from, move way, double share) {
+static vs_waypoint moved(const vs_landscape *land, const vs_waypoint *from, move way,
+                         double share) {
     vs_waypoint to = {vec_step(from->position, way.parts[0], share), from->turn, 0};
     double reach = body_of(land)->reach;
     if (reach > 0) to.turn = vs_turned(&from->turn, vec_scale(way.parts[1], share / reach));
@@ -61,7 +63,8 @@ static move slope_at(const vs_landscape *land, const vs_waypoint *at) {
         move unit = {0};
         unit.parts[i / 3].at[i % 3] = 1;
         slope.parts[i / 3].at[i % 3] =
-            (moved(land, at, unit, NUDGE).energy - moved(land, at, unit, -NUDGE).energy) / 2 / NUDGE;
+            (moved(land, at, unit, NUDGE).energy - moved(land, at, unit, -NUDGE).energy) / 2 /
+            NUDGE;
     }
     return slope;
 }
@@ -69,12 +72,15 @@ static move slope_at(const vs_landscape *land, const vs_waypoint *at) {
 /* One step down, at right angles to `along`, to the bottom of a parabola. */
 static void sink(const vs_landscape *land, vs_waypoint *at, move along) {
     move slope = slope_at(land, at);
-    if (dot(along, along) > 0) slope = combined(slope, -dot(slope, along) / dot(along, along), along);
-    double steepness = sqrt(dot(slope, slope)), trial = LONGEST_MOVE / 2;
+    double gap = sqrt(dot(along, along)), rise = gap > 0 ? dot(slope, along) / gap : 0;
+    if (gap > 0) slope = combined(slope, -rise / gap, along);
+    double steepness = sqrt(dot(slope, slope));
     if (!(steepness > 0 && isfinite(steepness))) return;
+    /* On a slope, a longer step would swing the track past its valley, and so set it winding. */
+    double most = fmin(LONGEST_MOVE, WAYPOINT_GAP / 2 * steepness / fabs(rise)), trial = most / 2;
     vs_waypoint first = moved(land, at, slope, -trial / steepness);
     double bend = 2 * (first.energy - at->energy + steepness * trial) / (trial * trial);
-    double length = bend * LONGEST_MOVE > steepness ? steepness / bend : LONGEST_MOVE;
+    double length = bend * most > steepness ? steepness / bend : most;
     vs_waypoint second = moved(land, at, slope, -length / steepness);
     if (first.energy < at->energy) *at = first;
     if (second.energy < at->energy) *at = second;
@@ -151,7 +157,8 @@ static double top_of(const vs_track *track) {
     for (size_t i = 1; i + 1 < track->count; i++) {
         double own = track->at[i].energy, behind = own - track->at[i - 1].energy;
         double ahead = own - track->at[i + 1].energy;
-        if (behind > 0 && ahead >= 0) own += (behind - ahead) * (behind - ahead) / (behind + ahead) / 8;
+        if (behind > 0 && ahead >= 0)
+            own += (behind - ahead) * (behind - ahead) / (behind + ahead) / 8;
         top = fmax(top, own);
     }
     return top;

@@ -13,7 +13,7 @@ typedef struct {
 } vs_opening;
 
 typedef struct {
-    vs_level *escape_levels; /* at which each catchment is first in a set that has done so */
+    vs_level *escape_levels;      /* at which each catchment is first in a set that has done so */
     VS_LIST(vs_opening) openings; /* rising */
     uint32_t first_along[3];      /* the pass that first makes a loop with a part along each axis */
     uint32_t first_between;       /* and that first joins the two catchments that were given */

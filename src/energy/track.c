@@ -13,7 +13,8 @@ static mat3 nearest_likeness(const vs_body *body, const mat3 *turn, const mat3 *
     mat3 best = *turn;
     double least = INFINITY;
     for (size_t symmetry = 0; symmetry < body->symmetry_count; symmetry++) {
-        mat3 own = symmetry ? vs_renumbered(body, &(vs_stance){.turn = *turn}, symmetry).turn : *turn;
+        mat3 own =
+            symmetry ? vs_renumbered(body, &(vs_stance){.turn = *turn}, symmetry).turn : *turn;
         double apart = vs_is_linear(body) ? vec_distance(own.row[2], before->row[2])
                                           : vs_turn_between(&own, before);
         if (apart < least) least = apart, best = own;
@@ -59,7 +60,7 @@ bool vs_descend(const vs_landscape *land, uint32_t brick, vs_spot spot, vs_spots
 }
 
 bool vs_add_spot(const vs_landscape *land, uint32_t brick, vs_spot spot, vs_shift cell,
-                     vs_track *track) {
+                 vs_track *track) {
     vs_waypoint next = vs_waypoint_at(land, brick, spot);
     next.position = vec_add(next.position, vs_translation(land->layout.frame, cell));
     return vs_add_waypoint(land, next, track);

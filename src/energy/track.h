@@ -18,7 +18,8 @@ vs_waypoint vs_waypoint_at(const vs_landscape *land, uint32_t brick, vs_spot spo
 
 /* Adds a waypoint, turned so that like atoms stay near where they were. False without memory. */
 bool vs_add_waypoint(const vs_landscape *land, vs_waypoint next, vs_track *track);
-bool vs_add_spot(const vs_landscape *land, uint32_t brick, vs_spot spot, vs_shift cell, vs_track *track);
+bool vs_add_spot(const vs_landscape *land, uint32_t brick, vs_spot spot, vs_shift cell,
+                 vs_track *track);
 /* Adds every step of a trail that begins in the given cell, and moves that to where it ends. */
 bool vs_add_trail(const vs_catchments *graph, const vs_trail *trail, vs_shift *cell,
                   vs_track *track);

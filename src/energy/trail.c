@@ -44,13 +44,15 @@ static float length_over(const vs_catchments *graph, const vs_pass_between *pass
     double length = vec_length(layout->step.row[0]);
     for (int k = 0; k < 2; k++) {
         const vs_catchment *end = &graph->all.at[pass->ends[k]];
-        length += vec_distance(place_of(layout, 0, end->bottom), place_of(layout, 0, pass->spots[k]));
+        length +=
+            vec_distance(place_of(layout, 0, end->bottom), place_of(layout, 0, pass->spots[k]));
     }
     return (float)length;
 }
 
 static bool may_take(const vs_search *search, uint32_t link) {
-    uint32_t from = vs_link_origin(search->graph, link), to = vs_link_origin(search->graph, link ^ 1);
+    uint32_t from = vs_link_origin(search->graph, link),
+             to = vs_link_origin(search->graph, link ^ 1);
     vs_level level = search->graph->passes.at[link / 2].level;
     if (!search->limits) return level <= search->limit;
     return level <= search->limits[to] && search->limits[from] <= search->limits[to];
@@ -60,13 +62,14 @@ bool vs_search_next(vs_search *search, uint32_t *settled) {
     const vs_catchments *graph = search->graph;
     do {
         if (!search->queue.count || search->failed) return false;
-    } while (search->reached[*settled = vs_heap_pop(&search->queue).item].settled);
+    } while (search->reached[ *settled = vs_heap_pop(&search->queue).item].settled);
     vs_reached *own = &search->reached[*settled];
     own->settled = true;
     for (uint32_t i = graph->link_starts[*settled]; i < graph->link_starts[*settled + 1]; i++) {
         uint32_t link = graph->links[i], to = vs_link_origin(graph, link ^ 1);
         const vs_reached *known = &search->reached[to];
-        if ((known->seen && (known->settled || known->cost <= own->cost)) || !may_take(search, link))
+        if ((known->seen && (known->settled || known->cost <= own->cost)) ||
+            !may_take(search, link))
             continue;
         const vs_pass_between *pass = &graph->passes.at[link / 2];
         float cost = search->by_level ? VS_MAX(own->cost, (float)pass->level)
@@ -125,7 +128,8 @@ static void start_at_deepest(const vs_catchments *graph, vs_trail *loop) {
     size_t first = 0, count = loop->links.count;
     for (size_t i = 0; i < count; i++) {
         uint32_t own = vs_link_origin(graph, links[i]);
-        if (graph->all.at[own].level < graph->all.at[loop->start].level) loop->start = own, first = i;
+        if (graph->all.at[own].level < graph->all.at[loop->start].level)
+            loop->start = own, first = i;
     }
     if (!first) return;
     reverse(links, first);

@@ -6,9 +6,9 @@
 
 /* Zeroed to begin with, and good for one brick after another. */
 typedef struct {
-    VS_LIST(uint32_t) poses; /* of the words that are not wholly closed, rising */
-    VS_LIST(vs_level) levels;  /* a blank word, those words, and another blank one */
-    VS_LIST(uint32_t) labels;  /* likewise: catchments, counted within the brick */
+    VS_LIST(uint32_t) poses;  /* of the words that are not wholly closed, rising */
+    VS_LIST(vs_level) levels; /* a blank word, those words, and another blank one */
+    VS_LIST(uint32_t) labels; /* likewise: catchments, counted within the brick */
     vs_catchment_list catchments;
     vs_pass_list passes;
 } vs_watershed;

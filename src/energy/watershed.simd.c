@@ -36,8 +36,8 @@ static void offer(const vs_level *restrict levels, uint32_t first, int part, int
     levels += first;
     for (int bit = 0; bit < VS_WORD; bit++) {
         uint32_t index = first + (uint32_t)bit;
-        int lower = ((bit & part) != barred) &
-                    ((levels[bit] < best[bit]) | ((levels[bit] == best[bit]) & (index < down[bit])));
+        int lower = ((bit & part) != barred) & ((levels[bit] < best[bit]) |
+                                                ((levels[bit] == best[bit]) & (index < down[bit])));
         best[bit] = lower ? levels[bit] : best[bit];
         down[bit] = lower ? index : down[bit];
     }
@@ -154,8 +154,8 @@ bool vs_drain_brick(const vs_landscape *land, uint32_t brick, vs_watershed *shed
     shed->catchments.count = shed->passes.count = 0;
     bool done = d.word_of_pose && fill_levels(&d, brick);
     for (size_t word = 0; done && word < shed->poses.count; word++) point_downhill(&d, word);
-    done = done && follow_downhill(&d, brick) &&
-           (shed->catchments.count < 2 || find_inner_passes(&d));
+    done =
+        done && follow_downhill(&d, brick) && (shed->catchments.count < 2 || find_inner_passes(&d));
     free(d.word_of_pose);
     return done;
 }

@@ -1,8 +1,8 @@
-/* The levels of one pose at a brick. Its 64 points share a stencil's weights, so the spline is taken
- * along one axis at a time. */
+/* The levels of one pose at a brick. Its 64 points share a stencil's weights, so the spline is
+ * taken along one axis at a time. */
 #include "energy/landscape.h"
 
-#define SPAN 7                  /* points that four stencils cover */
+#define SPAN 7 /* points that four stencils cover */
 
 typedef float eight __attribute__((vector_size(32), aligned(4)));
 
@@ -61,7 +61,8 @@ bool vs_word_levels(const vs_landscape *land, uint32_t brick, uint32_t pose,
         float level = VS_MIN(energies[bit], ceiling) * VS_LEVELS_IN_KT;
         levels[bit] = (vs_level)(level + copysignf(0.5f, level));
     }
-    for (int bit = 0; bit < VS_WORD; bit++) levels[bit] = levels[bit] < top ? levels[bit] : VS_CLOSED;
+    for (int bit = 0; bit < VS_WORD; bit++)
+        levels[bit] = levels[bit] < top ? levels[bit] : VS_CLOSED;
     for (uint64_t outside = ~vs_points_in_cell(&land->layout, brick); outside;
          outside &= outside - 1)
         levels[__builtin_ctzll(outside)] = VS_CLOSED;

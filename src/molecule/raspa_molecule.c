@@ -39,7 +39,8 @@ vs_status vs_read_raspa_molecule(vs_span rest, vs_probe *probe, vs_error *err) {
     }
     VS_TRY(vs_take_raspa_count(&rest, "the number of atoms", &atoms, err));
     if (atoms < 1 || atoms > VS_MAX_SITES)
-        return vs_fail_at(rest, err, "a probe has from 1 to %d atoms, not %zu", VS_MAX_SITES, atoms);
+        return vs_fail_at(rest, err, "a probe has from 1 to %d atoms, not %zu", VS_MAX_SITES,
+                          atoms);
     VS_TRY(vs_take_raspa_count(&rest, "the number of groups", &groups, err));
     if (groups > 1) return refuse_flexible(rest, err);
     VS_TRY(vs_take_raspa_row(&rest, "'rigid'", &row, err));

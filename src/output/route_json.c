@@ -11,11 +11,10 @@ static json_t *profile_json(const vs_route *route) {
 
 static json_t *found_json(const vs_route *route) {
     const vs_route_summary *s = &route->summary;
-    json_t *object =
-        json_pack("{sf sf sf so so s[iii] sI}", "length", s->length, "distance", s->distance,
-                  "tortuosity", s->tortuosity, "start", vs_json_reals(s->start, 3), "end",
-                  vs_json_reals(s->end, 3), "step", s->step[0], s->step[1], s->step[2], "frames",
-                  (json_int_t)s->frame_count);
+    json_t *object = json_pack(
+        "{sf sf sf so so s[iii] sI}", "length", s->length, "distance", s->distance, "tortuosity",
+        s->tortuosity, "start", vs_json_reals(s->start, 3), "end", vs_json_reals(s->end, 3), "step",
+        s->step[0], s->step[1], s->step[2], "frames", (json_int_t)s->frame_count);
     if (s->energies)
         vs_json_put(&object, "energy", profile_json(route));
     else

@@ -12,7 +12,8 @@ typedef struct {
 
 #define OF_ENERGY ((uint64_t)1 << 63) /* beside the measures */
 
-#define ENERGY(name, key, inner_key) { name, OF_ENERGY, key, inner_key, 0, VALUE }
+#define ENERGY(name, key, inner_key)                                                               \
+    { name, OF_ENERGY, key, inner_key, 0, VALUE }
 #define PLAIN(name, key, inner_key, index)                                                         \
     { name, 0, key, inner_key, index, VALUE }
 #define COUNTED(key)                                                                               \
