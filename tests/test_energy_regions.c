@@ -249,3 +249,24 @@ Test(energy_regions, a_route_crosses_the_window_at_its_energy) {
     vs_engine_free(engine);
     vs_structure_free(structure);
 }
+
+Test(energy_regions, narrow_wells_get_a_finer_grid_or_a_warning) {
+    vs_structure *structure = carbon_lattice(3.55);
+    vs_options options = by_energy(0);
+    options.temperature = 100;
+    options.barrier = 200;
+    vs_result *chosen = analyse_on(1, structure, options);
+    options.spacing = 0.2;
+    vs_result *coarse = analyse_on(1, structure, options);
+    options.spacing = 0.04;
+    vs_result *fine = analyse_on(2, structure, options);
+    double wanted = energy_of(fine)->henry_unblocked;
+    cr_expect(warns(coarse, "narrower than the steps") && !warns(fine, "narrower than the steps"));
+    cr_expect_eq(vs_result_summary(chosen)->spacing, 0.13);
+    cr_expect_lt(fabs(energy_of(chosen)->henry_unblocked - wanted),
+                 fabs(energy_of(coarse)->henry_unblocked - wanted) / 2);
+    vs_result_free(chosen);
+    vs_result_free(coarse);
+    vs_result_free(fine);
+    vs_structure_free(structure);
+}

@@ -4,6 +4,10 @@
 #include "energy/adsorption.h"
 #include "molecule/blocking.h"
 
+#define NOTABLE_ERROR 0.05
+#define FINER (2.0 / 3)
+#define FINEST_UNASKED 0.13
+#define MOST_UNASKED 2e9    /* configurations */
 #define NOTABLE_LEAK 1e-3   /* of the channels' Henry coefficient */
 #define NEAR_THRESHOLD 1.0  /* kT */
 #define NOTABLE_POCKET 0.01 /* of the whole cell's */
@@ -138,6 +142,22 @@ static vs_status warn_of_regions(analysis *a, vs_error *err) {
         100 * s->unblocked, 100 * left / e->henry);
 }
 
+static vs_status judge_steps(analysis *a, vs_error *err) {
+    vs_result *result = a->study.result;
+    const vs_body *body = &a->study.poses.body;
+    double error = vs_sampling_error(&a->study.graph);
+    if (error <= NOTABLE_ERROR) return VS_OK;
+    double finer = rint(100 * FINER * result->summary.spacing) / 100;
+    double dimensions = body->reach == 0 ? 3 : vs_is_linear(body) ? 5 : 6;
+    if (finer >= FINEST_UNASKED &&
+        (double)result->summary.points * pow(FINER, -dimensions) <= MOST_UNASKED)
+        result->finer_spacing = finer;
+    return vs_warn(&result->warnings, err,
+                   "the wells are narrower than the steps, so the Henry coefficients may be off "
+                   "by %s %.0f %%; narrow the spacing",
+                   error > 1 ? "over" : "up to", 100 * fmin(error, 1));
+}
+
 static vs_status run(analysis *a, vs_error *err) {
     vs_energy_study *study = &a->study;
     vs_timings *timings = &study->result->summary.timings;
@@ -153,6 +173,7 @@ static vs_status run(analysis *a, vs_error *err) {
     timings->blocking = vs_study_lap(study, "blocking");
     VS_TRY(describe_regions(a, err));
     VS_TRY(warn_of_regions(a, err));
+    VS_TRY(judge_steps(a, err));
     if (!(study->options->keep & VS_KEEP_GRIDS)) return VS_OK;
     return vs_grid_of_basins(&a->flood, &study->result->region_grid, err);
 }

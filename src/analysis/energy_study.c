@@ -2,6 +2,7 @@
 
 #include "analysis/energy_memory.h"
 #include "base/system.h"
+#include "molecule/turns.h"
 
 #define SITE_SPACING 0.2
 #define MOST_DEFAULT_POINTS 2e7 /* past this, one site's spacing widens toward a molecule's */
@@ -109,6 +110,13 @@ static vs_status make_model(vs_energy_study *s, vs_error *err) {
                    options->spacing);
 }
 
+/* The directions are least even at their pole, and crystals line molecules up along their axes. */
+static void tilt_pole(vs_poses *poses) {
+    mat3 tilt = vs_turn_about(vec_unit(vec(0.9, 0.35, 0.1)), 1.15);
+    for (size_t i = 0; i < poses->direction_count; i++)
+        poses->directions[i].turn = vs_turn_then(&poses->directions[i].turn, &tilt);
+}
+
 static vs_status compute_fields(vs_energy_study *s, const vs_energy_plan *of_grid, vs_error *err) {
     vs_stream_plan *plan = &s->stage.plan;
     vs_timings *timings = &s->result->summary.timings;
@@ -175,6 +183,7 @@ vs_status vs_energy_study_fill(vs_energy_study *s, vs_engine *engine, const vs_s
     VS_TRY(vs_reserve_for_energy(engine, &plan, result->molecule, options, &s->granted,
                                  &s->stage.plan.memory, err));
     VS_TRY(vs_poses_fill(&s->poses, result->molecule, options->spacing, options->angle_step, err));
+    tilt_pole(&s->poses);
     summary->orientations = s->poses.count;
     summary->shapes = 1;
     summary->points *= s->poses.count;

@@ -1,5 +1,10 @@
 #include "energy/adsorption.h"
 
+#include "energy/relax.h"
+#include "molecule/turns.h"
+
+#define WELLS_SAMPLED 100
+
 static vs_sums from_gas(vs_sums own, vs_level bottom) {
     double energy = vs_kt_of(bottom), factor = exp(-energy);
     return (vs_sums){factor * own.weight, factor * (own.moment + energy * own.weight)};
@@ -15,6 +20,38 @@ void vs_sum_weights(const vs_catchments *graph, const vs_molecule_flood *flood, 
         if (vs_basin_of(graph, flood, i, &basin))
             of_basins[basin] = vs_sums_added(of_basins[basin], open);
     }
+}
+
+/* Steps over a Gaussian of width σ miss its integral by up to 2 exp(−2π²σ² / step²). */
+static double error_in_well(const vs_landscape *land, const vs_catchment *well) {
+    vs_waypoint at = vs_settle(land, vs_waypoint_at(land, well->brick, well->bottom));
+    const vs_poses *poses = land->layout.poses;
+    double steepest = 1e-9;
+    for (int k = 0; k < (poses->count > 1 ? 6 : 3); k++) {
+        double bend = -2 * at.energy;
+        for (int side = -1; side <= 1; side += 2) {
+            vec3 position = vec_step(at.position, land->layout.step.row[k % 3], k < 3 ? side : 0);
+            mat3 turn = vs_turned(
+                &at.turn, vec_scale(at.turn.row[k % 3], k < 3 ? 0 : side * poses->tilt_step));
+            bend += vs_energy_of(land, position, &turn);
+        }
+        steepest = fmax(steepest, bend);
+    }
+    return 2 * exp(-2 * M_PI * M_PI / steepest);
+}
+
+double vs_sampling_error(const vs_catchments *graph) {
+    const vs_catchment *begin = graph->all.at, *end = begin ? begin + graph->all.count : NULL;
+    double total = 0, passed = 0, error = 0;
+    for (const vs_catchment *own = begin; own != end; own++)
+        total += from_gas(own->open, own->level).weight;
+    for (const vs_catchment *own = begin; own != end && total > 0; own++) {
+        double before = rint(passed);
+        passed += WELLS_SAMPLED * from_gas(own->open, own->level).weight / total;
+        if (rint(passed) > before)
+            error += (rint(passed) - before) * error_in_well(graph->land, own);
+    }
+    return error / WELLS_SAMPLED;
 }
 
 typedef struct {

@@ -9,6 +9,9 @@
 void vs_sum_weights(const vs_catchments *graph, const vs_molecule_flood *flood, vs_sums *of_basins,
                     vs_sums *of_all);
 
+/* Roughly the share by which the sums may be off, where wells are narrower than the steps. */
+double vs_sampling_error(const vs_catchments *graph);
+
 /* The share of a pocket's weight that has no site in any of the spheres, by RASPA's rule. */
 double vs_weight_left(const vs_landscape *land, const vs_molecule_flood *flood,
                       const vs_basin *pocket, const vs_sphere *spheres, size_t count);
