@@ -192,9 +192,8 @@ Test(energy_regions, a_supercell_is_its_cell_whatever_the_threads) {
                             analyse_on(2, twice, options)};
     const vs_energetics *one = energy_of(results[0]), *two = energy_of(results[2]);
     cr_expect_arr_eq(one, energy_of(results[1]), sizeof *one);
-    /* The two cells turn the sampled orientations differently. */
-    EXPECT_NEAR(two->henry / one->henry, 1, 2e-3);
-    EXPECT_NEAR(two->heat, one->heat, 0.02);
+    EXPECT_NEAR(two->henry / one->henry, 1, 1e-4);
+    EXPECT_NEAR(two->heat, one->heat, 1e-3);
     EXPECT_NEAR(two->void_fraction, one->void_fraction, 1e-5);
     EXPECT_NEAR(two->lowest, one->lowest, 0.02);
     EXPECT_NEAR(two->percolation, one->percolation, 0.1);

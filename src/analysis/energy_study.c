@@ -110,9 +110,12 @@ static vs_status make_model(vs_energy_study *s, vs_error *err) {
                    options->spacing);
 }
 
-/* The directions are least even at their pole, and crystals line molecules up along their axes. */
-static void tilt_pole(vs_poses *poses) {
+/* The directions are least even at their pole, and crystals line molecules up along their axes.
+ * The tilt is from the cell as given, so that a supercell gets the same poses. */
+static void tilt_pole(vs_poses *poses, const vs_cell *cell, const vs_frame *frame) {
     mat3 tilt = vs_turn_about(vec_unit(vec(0.9, 0.35, 0.1)), 1.15);
+    mat3 into_frame = vs_turn_then(&cell->inverse, &frame->cell);
+    tilt = vs_turn_then(&tilt, &into_frame);
     for (size_t i = 0; i < poses->direction_count; i++)
         poses->directions[i].turn = vs_turn_then(&poses->directions[i].turn, &tilt);
 }
@@ -183,7 +186,7 @@ vs_status vs_energy_study_fill(vs_energy_study *s, vs_engine *engine, const vs_s
     VS_TRY(vs_reserve_for_energy(engine, &plan, result->molecule, options, &s->granted,
                                  &s->stage.plan.memory, err));
     VS_TRY(vs_poses_fill(&s->poses, result->molecule, options->spacing, options->angle_step, err));
-    tilt_pole(&s->poses);
+    tilt_pole(&s->poses, &structure->cell, &s->frame);
     summary->orientations = s->poses.count;
     summary->shapes = 1;
     summary->points *= s->poses.count;
