@@ -14,7 +14,7 @@ extern "C" {
 /* ---- Grids ---- */
 
 /** CLEARANCE: Å to the nearest atom's surface, negative inside an atom, whatever the probe.
- *  ENERGY: kJ/mol, from an analysis with a force field.
+ *  ENERGY: kJ/mol, from an analysis with VS_COST_ENERGY; for a molecule, that of its best pose.
  *  REGIONS: 0 where the probe's centre cannot be, n in the n-th channel and -n in the n-th pocket,
  *  counted from 1 in the result's order. A point that a molecule reaches in poses of several
  *  regions goes to a channel before a pocket. */

@@ -2,6 +2,7 @@
 #include <voidscope_view.h>
 
 #include "crystals.h"
+#include "report/sampler.h"
 
 static vs_engine *engine;
 
@@ -145,6 +146,89 @@ Test(export, a_molecules_regions_lie_between_those_of_its_middle_atom_and_its_wh
     free(clearance.values), free(regions.values);
     vs_result_free(result);
     vs_probe_free(probe);
+}
+
+/* Methane in a cubic net of oxygen, with UFF's well of 0.06 kcal/mol at 3.5 Å and a short reach. */
+static vs_result *methane_among_oxygen(uint64_t keep) {
+    const char *path = scratch_file("net.xyz", "1\nLattice=\"9 0 0 0 10 0 0 0 11\"\nO 1 2 3\n");
+    vs_structure *structure;
+    MUST(vs_structure_read(path, NULL, &structure, &err));
+    vs_options options = VS_OPTIONS_INIT;
+    options.cost = VS_COST_ENERGY;
+    options.spacing = 0.25;
+    options.keep = keep;
+    vs_result *result = analyse_on(2, structure, options);
+    vs_structure_free(structure);
+    return result;
+}
+
+static double plain_energy(vec3 at) {
+    double epsilon = sqrt(148 * 8.314462618e-3 * 0.06 * 4.184);
+    double sigma = (3.73 + 3.5 / pow(2, 1 / 6.0)) / 2, sum = 0;
+    for (int image = 0; image < 125; image++) {
+        vs_shift shift = {{image % 5 - 2, image / 5 % 5 - 2, image / 25 - 2}};
+        vec3 atom = vec(1 + 9 * shift.at[0], 2 + 10 * shift.at[1], 3 + 11 * shift.at[2]);
+        double apart = vec_distance(atom, at), sixth = pow(sigma / apart, 6);
+        if (apart < 12) sum += 4 * epsilon * sixth * (sixth - 1);
+    }
+    return sum;
+}
+
+Test(export, energies_are_those_of_a_plain_sum_and_bound_the_regions) {
+    vs_result *result = methane_among_oxygen(VS_KEEP_GRIDS);
+    grid energy = grid_of(result, VS_GRID_ENERGY, 0), regions = grid_of(result, VS_GRID_REGIONS, 0);
+    static const vec3 places[] = {{{4, 2, 3}}, {{1, 5.75, 3}}, {{3, 4, 0.25}}, {{8, 9.5, 2}}};
+    for (size_t i = 0; i < VS_COUNT(places); i++) {
+        vec3 at = places[i];
+        EXPECT_NEAR(value_near(&energy, (double[]){at.x / 9, at.y / 10, at.z / 11}),
+                    plain_energy(at), 0.03);
+    }
+    double threshold = vs_result_summary(result)->energy->threshold;
+    size_t wrong = 0;
+    for (size_t i = 0; i < energy.count; i++)
+        wrong += !isfinite(energy.values[i]) ||
+                 (fabs(energy.values[i] - threshold) > 0.1 &&
+                  (energy.values[i] < threshold) != (regions.values[i] == 1));
+    cr_expect_eq(wrong, 0);
+    free(energy.values), free(regions.values);
+    vs_result_free(result);
+
+    result = methane_among_oxygen(0);
+    vs_grid_options options = VS_GRID_OPTIONS_INIT;
+    options.kind = VS_GRID_ENERGY;
+    MUST_FAIL(vs_result_grid_shape(result, &options, energy.shape, &err), VS_ERR_ARGUMENT,
+              "VS_KEEP_GRIDS");
+    vs_result_free(result);
+}
+
+Test(export, a_pages_coarser_grid_follows_the_energy) {
+    vs_result *result = methane_among_oxygen(VS_KEEP_GRIDS);
+    vs_sampler sampler = {.engine = engine, .result = result, .progress.total = 2};
+    vs_sampling coarse = {VS_GRID_ENERGY, {17, 17, 17}, .axis = 2};
+    static float energies[17 * 17 * 17], labels[VS_COUNT(energies)];
+    MUST(vs_sampler_open(&sampler, 0, &err));
+    MUST(vs_sample_rows(&sampler, &coarse, 0, vs_row_count(&coarse), energies, &err));
+    coarse.kind = VS_GRID_REGIONS;
+    MUST(vs_sample_rows(&sampler, &coarse, 0, vs_row_count(&coarse), labels, &err));
+    vs_sampler_close(&sampler);
+    size_t wrong = 0;
+    for (int i = 0; i < (int)VS_COUNT(energies); i++) {
+        vs_shift steps = {{i / 17 / 17, i / 17 % 17, i % 17}};
+        double wanted = plain_energy(
+            vec(steps.at[0] * 9 / 17.0, steps.at[1] * 10 / 17.0, steps.at[2] * 11 / 17.0));
+        if (wanted < 100) wrong += fabs(energies[i] - wanted) > 0.3 + 0.15 * fabs(wanted);
+        if (wanted < 33 || wanted > 41) wrong += labels[i] != (float)(wanted < 33);
+    }
+    cr_expect_eq(wrong, 0, "%zu points", wrong);
+    vs_result_free(result);
+}
+
+Test(export, with_a_force_field_the_commands_grid_is_the_energy) {
+    outcome run =
+        shell("voidscope analyze structures/EDI.cif --device host --cost energy --grid %s",
+              scratch_path("e.cube"));
+    cr_assert_eq(run.exit_code, 0, "%s", run.err);
+    cr_expect(strstr(contents_of(scratch_path("e.cube")), "voidscope energy in kJ/mol of EDI\n"));
 }
 
 static int cancel(double share, void *user) { return (void)user, share > 0; }

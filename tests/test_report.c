@@ -97,6 +97,22 @@ Test(report, without_three_js_the_slices_and_figures_remain) {
     expect_in(page, "slice 0: blue\nslice 1: blue orange green\n");
 }
 
+Test(report, an_energys_page_has_its_figures_and_slices) {
+    need_chromium();
+    const char *analyze = "analyze LTA.cif --device host --cost energy --forcefield trappe-zeo";
+    cr_expect_eq(shell("cp structures/LTA.cif %s", scratch_path("")).exit_code, 0);
+    json_t *result = shell_json(text("cd %s && voidscope %s --json", scratch_path(""), analyze));
+    const char *page = shown(without_three(page_from(analyze)));
+    expect_in(page, "For methane at 298 K: 1 channel, 1 pocket");
+    expect_in(page, text("Henry coefficient (mol/kg/Pa)|%.3fe-6|",
+                         1e6 * number_at(result, "adsorption.henry")));
+    expect_in(page, text("Lowest|%.2f|", number_at(result, "energy.lowest")));
+    expect_in(page, text("|%.1f|", number_at(result, "pockets.0.escape_barrier")));
+    expect_in(page, "Energy (kJ/mol)");
+    expect_in(page, "slice 0: blue\nslice 1: blue orange green\n");
+    json_decref(result);
+}
+
 Test(report, benchmarks_stand_side_by_side) {
     need_chromium();
     json_t *bench = json_load_file("tests/bench_schema_1.json", 0, NULL);

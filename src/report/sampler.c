@@ -3,13 +3,14 @@
 #include "analysis/sphere_analysis.h"
 
 #define POINTS_IN_TASK 4096
+#define GENTLE_ENERGY 30.0F /* kJ/mol, below which blending is about linear */
 
 const char *vs_grid_kind_name(vs_grid_kind kind) {
     return (const char *const[]){"clearance", "energy", "regions"}[kind];
 }
 
 vs_status vs_check_kind(const vs_result *result, vs_grid_kind kind, vs_error *err) {
-    if (kind == VS_GRID_ENERGY && !result->energy_grid)
+    if (kind == VS_GRID_ENERGY && !result->summary.energy)
         return vs_fail(err, VS_ERR_ARGUMENT, "an analysis of hard spheres has no energies");
     if (kind == VS_GRID_CLEARANCE || vs_is_hard_sphere(result) || result->region_grid) return VS_OK;
     return vs_fail(err, VS_ERR_ARGUMENT, "the analysis was run without VS_KEEP_GRIDS");
@@ -101,6 +102,41 @@ static void copy_row(const batch *b, size_t row, const float *kept, float *value
     }
 }
 
+/* Between the analysis's points, the nearest one would give surfaces steps. So energies are
+ * blended, on a scale that tames the walls, and an open point goes to the region of its lowest
+ * neighbour. */
+static float blend(const vs_result *result, vs_grid_kind kind, vec3 at) {
+    const int *shape = result->summary.shape;
+    double sum = 0, lowest = INFINITY;
+    float region = 0;
+    for (int corner = 0; corner < 8; corner++) {
+        size_t index = 0;
+        double weight = 1;
+        for (int k = 2; k >= 0; k--) {
+            int step = (int)at.at[k] + (corner >> k & 1);
+            weight *= 1 - fabs(at.at[k] - step);
+            index = index * (size_t)shape[k] + (size_t)(step % shape[k]);
+        }
+        float energy = result->energy_grid[index];
+        if (weight == 0) continue;
+        sum += weight * asinhf(energy / GENTLE_ENERGY);
+        if (energy < lowest) lowest = energy, region = result->region_grid[index];
+    }
+    double energy = GENTLE_ENERGY * sinh(sum);
+    if (kind == VS_GRID_ENERGY) return (float)energy;
+    return energy < result->summary.energy->threshold ? region : 0;
+}
+
+static void blend_row(const batch *b, size_t row, float *values) {
+    const vs_result *result = b->sampler->result;
+    for (size_t i = 0; i < vs_row_length(b->grid); i++) {
+        vec3 at = steps_to(b, row, i);
+        for (int k = 0; k < 3; k++)
+            at.at[k] = at.at[k] * result->summary.shape[k] / b->grid->shape[k];
+        values[i] = blend(result, b->grid->kind, at);
+    }
+}
+
 static void measure_row(const batch *b, size_t row, float *values) {
     for (size_t i = 0; i < vs_row_length(b->grid); i++)
         values[i] = (float)vs_clearance_at(&b->sampler->field, position_of(b, row, i));
@@ -138,14 +174,19 @@ static const float *kept_grid(const vs_result *result, vs_grid_kind kind) {
 
 static vs_status sample_some(void *context, size_t task, vs_error *err) {
     const batch *b = context;
+    const vs_summary *summary = &b->sampler->result->summary;
     const float *kept = kept_grid(b->sampler->result, b->grid->kind);
+    bool blends = kept && summary->energy &&
+                  memcmp(summary->shape, b->grid->shape, sizeof summary->shape) != 0;
     bool labels = b->grid->kind == VS_GRID_REGIONS && !kept;
     vs_locator locator = labels ? vs_locator_for(&b->sampler->regions) : (vs_locator){0};
     size_t end = VS_MIN((task + 1) * b->rows_in_task, b->count);
     vs_status status = VS_OK;
     for (size_t i = task * b->rows_in_task; i < end && !status; i++) {
         float *values = b->values + i * vs_row_length(b->grid);
-        if (kept)
+        if (blends)
+            blend_row(b, b->first + i, values);
+        else if (kept)
             copy_row(b, b->first + i, kept, values);
         else if (labels)
             status = label_row(b, b->first + i, &locator, values, err);

@@ -32,9 +32,7 @@ typedef struct {
     vs_regions regions;
 } vs_sampler;
 
-static inline bool vs_is_hard_sphere(const vs_result *result) {
-    return !result->molecule && !result->energy_grid;
-}
+static inline bool vs_is_hard_sphere(const vs_result *result) { return !result->molecule; }
 
 const char *vs_grid_kind_name(vs_grid_kind kind);
 /* Fails if the result cannot give this kind of grid. */

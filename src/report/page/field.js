@@ -46,7 +46,7 @@ function depthOf({ quantity, threshold, values, labels, shape, least }) {
     return values.map((energy) => level(threshold) - level(energy));
 }
 
-function readField({ settings, energy }) {
+function readField({ energy }) {
     const field = readData("model"), [na, nb, nc] = field.shape, runs = readData("regions");
     // The value at the edge of the open space, where there is one such value.
     field.threshold = field.quantity === "energy" ? energy.threshold : field.probe_radius;

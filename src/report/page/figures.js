@@ -10,7 +10,9 @@ const REGION_COLUMNS = [
     ["Largest sphere (Å)", "diameter", fixed(3)],
     ["Free sphere (Å)", "free", fixed(3)],
     ["Escape diameter (Å)", "escape_diameter", fixed(3)],
+    ["Lowest energy (kJ/mol)", "lowest", fixed(2)],
     ["Escape barrier (kJ/mol)", "escape_barrier", fixed(1)],
+    ["Henry (mol/kg/Pa)", "henry", (henry) => significant(henry, 3)],
     ["Volume (Å³)", "volume", (volume) => significant(volume, 3)],
     ["Surface (Å²)", "surface", (area) => significant(area, 3)],
     ["Not blocked (%)", "unblocked", (share) => (100 * share).toFixed(1)],
@@ -50,7 +52,7 @@ function showFigures(result) {
     const named = (figures, names) => Object.entries(names).filter(([key]) => typeof figures?.[key] === "number")
         .map(([key, name]) => [name, significant(figures[key])]);
     section("Adsorption", null, named(result.adsorption, { henry: "Henry coefficient (mol/kg/Pa)",
-        henry_unblocked: "\u2003with pockets unblocked", heat: "Heat (kJ/mol)", void_fraction: "Void fraction" }));
+        henry_unblocked: "\u2003with pockets unblocked", heat: "Heat of adsorption (kJ/mol)", void_fraction: "Void fraction" }));
     section("Energies (kJ/mol)", null, named(result.energy, { lowest: "Lowest", percolation: "Percolation",
         activation: "Activation", threshold: "Edge of the regions" }));
     const volumes = [["Å³", ""], ["cm³/g", "_cm3_per_g"], ["fraction", "_fraction"]];
@@ -119,7 +121,7 @@ function showPlots(result) {
     const { psd, pockets, channels, settings } = result;
     if (psd?.diameter.length > 1) byId("plots").append(poreSizeFigure(psd));
     else byId("plots").before(note("There is no pore size distribution, since " + (
-        settings.molecule || settings.cost === "energy" ? "it is defined for a hard sphere."
+        settings.molecule ? "it is defined for a hard sphere."
         : !channels.length ? "it is that of the channels, and there is none."
         : psd ? "the channels are too small to sample." : "psd was not among the measures.")));
     fill(byId("plots"), {}, [pocketFigure(pockets)]);

@@ -123,7 +123,7 @@ function layersOf(result, field, opacity) {
 }
 
 function sceneCaption(result, field) {
-    const what = field.quantity === "energy" ? `where the energy is under ${significant(field.threshold, 3)} kJ/mol`
+    const what = field.quantity === "energy" ? `where the least energy is under ${significant(field.threshold, 3)} kJ/mol`
         : result.settings.molecule ? "where the molecule's centre can be in some pose" : "where the probe's centre can be";
     return `Surfaces enclose ${what}, and are paler from within. A window narrower than the drawing's grid may look closed. ` +
         (field.elements.length ? "" : "There are too many atoms to draw. ") +

@@ -12,16 +12,19 @@ function rampColour(stops, share) {
     return plus(stops[low], plus(stops[low + 1], stops[low], -1), at - low).map(Math.round);
 }
 
-// Bands of the open points' values. Darker is roomier, or lower in energy.
+// Bands of the open points' values. Darker is roomier, or lower in energy. Wells would be lost on a
+// scale that went up the walls, so there the last band takes all that is above 0.
 function bandsOf(field) {
     const open = field.values.filter((_, i) => field.labels[i]), energy = field.quantity === "energy";
     if (!open.length) return null;
-    const low = smallest(open), high = largest(open), step = roundStep(high - low || 1, 9);
+    const low = smallest(open), top = largest(open), high = energy && low < -1 ? Math.min(top, 0) : top;
+    const step = roundStep(high - low || 1, energy ? 11 : 9);
     const first = Math.floor(low / step), count = Math.floor(high / step) - first + 1;
     const colours = (stops) => range(count).map((i) =>
         rampColour(stops, ((energy ? count - 1 - i : i) + 0.5) / count));
     return {
-        edges: range(count + 1).map((i) => +((first + i) * step).toPrecision(10)),
+        edges: range(count + 1).map((i) =>
+            (i === count && high < top ? Math.ceil(top) : +((first + i) * step).toPrecision(10))),
         of: (value) => Math.max(0, Math.min(Math.floor(value / step) - first, count - 1)),
         channel: colours(RAMPS.channel),
         pocket: colours(RAMPS.pocket),
@@ -167,17 +170,26 @@ function sliceFigure(result, field, bands, axis, start) {
         canvas, reading);
 }
 
-// For each axis a layer through a region's centre, or off it if a layer so far looks the same.
+// The layer across c with the most points in channels.
+function widestLayer({ labels, shape }) {
+    const counts = new Int32Array(shape[2]);
+    labels.forEach((region, index) => (counts[index % shape[2]] += region > 0));
+    return counts.indexOf(largest(counts));
+}
+
+// Across c the widest layer. Across the others, one through a region's centre, or off it if a layer
+// so far looks the same.
 function firstLayers(field, axes, { channels, pockets }) {
     const shown = [];
-    return axes.map((axis, i) => {
-        const centres = [...(i ? [pockets[0], pockets.at(-1)] : []), channels[0], pockets[0]].filter(Boolean);
+    return axes.map((axis) => {
+        const centres = [pockets[0], pockets.at(-1), channels[0]].filter(Boolean);
         const n = field.shape[axis], layers = [0, 1 / 4, 1 / 8].flatMap((offset) =>
             centres.map(({ centre }) => wrap(Math.round((centre[axis] + offset) * n), n)));
         const openIn = (layer) => layerIndices(field, planeOf(field, axis), layer)
             .reduce((open, index) => open + (field.labels[index] !== 0), 0);
         const isNew = (open) => open && shown.every((other) => Math.abs(open - other) > 0.05 * open);
-        const layer = layers.find((each) => isNew(openIn(each))) ?? layers[0] ?? 0;
+        const layer = axis === 2 && channels.length ? widestLayer(field)
+            : layers.find((each) => isNew(openIn(each))) ?? layers[0] ?? 0;
         shown.push(openIn(layer));
         return layer;
     });
