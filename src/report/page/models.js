@@ -1,7 +1,7 @@
 // What the 3-D view shows of a block of `cells` along a, b and c. Lengths are in Å.
 
 // What lies this near a face is shown on the opposite one too.
-const ATOM_ON_FACE = 0.02, POCKET_ON_FACE = 0.3;
+const ATOM_ON_FACE = 0.02, POCKET_ON_FACE = 1;
 const LINING = "#7db8e8"; // a channel's surface from within
 const BOND_SLACK = 0.4, BOND_RADIUS = 0.11;
 const ELEMENT_COLOURS = {
