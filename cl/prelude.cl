@@ -25,6 +25,7 @@
 typedef float lanes;
 #define LANE_NUMBERS 0.0f
 #define lanes_min fmin
+#define lanes_mad fma /* a b + c, fused or not */
 #define lanes_inverse native_recip
 #define lanes_inverse_root native_rsqrt
 #define lanes_store(v, to) (*(to) = (v))
@@ -37,6 +38,7 @@ FUNCTION uint bits_above(const lanes row[32], float threshold) {
 #else
 /* fmin()'s care for NaN costs a CPU extra instructions. */
 #define lanes_min(a, b) ((a) < (b) ? (a) : (b))
+#define lanes_mad mad
 /* A CPU's native ones may have only 12 bits. */
 #define lanes_inverse(v) (1.0f / (v))
 #define lanes_inverse_root rsqrt
@@ -72,5 +74,4 @@ FUNCTION uint bits_above(const lanes row[32 / LANES], float threshold) {
 #endif
 
 #define lanes_of(value) ((lanes)(value))
-#define lanes_mad mad /* a b + c, fused or not */
 #define lanes_if_below(v, limit, chosen, otherwise) ((v) < (limit) ? (chosen) : (otherwise))
