@@ -22,7 +22,7 @@ extern "C" {
 #pragma GCC visibility push(default)
 #endif
 
-#define VS_VERSION "0.1.0"
+#define VS_VERSION "1.0.0"
 
 /** The version of the library in use, which may be later than VS_VERSION. */
 const char *vs_version(void);
@@ -82,6 +82,13 @@ vs_status vs_structure_new(const char *name, const double cell[6], size_t atom_c
                            vs_error *err);
 void vs_structure_free(vs_structure *structure);
 const vs_structure_info *vs_structure_describe(const vs_structure *structure);
+/** The index-th atom's element, or NULL past the end. Sets `position` unless that is NULL. */
+const char *vs_structure_atom(const vs_structure *structure, size_t index, double position[3]);
+/** The cell's a, b and c in Å: a along x, and b in the xy plane. */
+void vs_structure_vectors(const vs_structure *structure, double vectors[3][3]);
+/** In g/cm³, with the masses that a file of `element mass` lines gives. */
+vs_status vs_structure_density(const vs_structure *structure, const char *mass_file,
+                               double *density, vs_error *err);
 
 /** Non-zero if the name is that of a format that can be read. The file is not opened. */
 int vs_is_structure_path(const char *path);
@@ -103,6 +110,9 @@ typedef struct vs_radii vs_radii;
 
 /** `source` is "ccdc", "uff", or the path of a file of `element radius` lines. */
 vs_status vs_radii_load(const char *source, vs_radii **out, vs_error *err);
+/** `others` is the radius of every element that is not listed, or NAN for none. */
+vs_status vs_radii_new(size_t count, const char *const *elements, const double *radii,
+                       double others, vs_radii **out, vs_error *err);
 void vs_radii_free(vs_radii *radii);
 
 /* ---- Probes ---- */
@@ -349,8 +359,64 @@ vs_status vs_result_write_trace(const vs_result *result, const char *path, vs_er
  *  xyz; NULL: by the file's name. */
 vs_status vs_structure_write(const vs_structure *structure, const char *path, const char *format,
                              vs_error *err);
+/** Saves bytes as a file that appears whole or not at all. vs_check_output() guards an input. */
+vs_status vs_write_output(const char *path, const void *bytes, size_t size, vs_error *err);
 /** Fails now if writing `path` is bound to fail later, or would replace `input` (may be NULL). */
 vs_status vs_check_output(const char *path, const char *input, vs_error *err);
+
+/* ---- Grids ---- */
+
+/** CLEARANCE: Å to the nearest atom's surface, negative inside an atom, whatever the probe.
+ *  ENERGY: kJ/mol, from an analysis with VS_COST_ENERGY; for a molecule, that of its best pose.
+ *  REGIONS: 0 where the probe's centre cannot be, n in the n-th channel and -n in the n-th pocket,
+ *  counted from 1 in the result's order. A point that a molecule reaches in poses of several
+ *  regions goes to a channel before a pocket. */
+typedef enum { VS_GRID_CLEARANCE, VS_GRID_ENERGY, VS_GRID_REGIONS } vs_grid_kind;
+
+#define VS_DEFAULT_GRID_SPACING 0.2 /* wider if that would make over 64 million points */
+#define VS_MAX_GRID_VALUES 2000000000
+
+/** An axis gets n = ceil(length / spacing) points, at i / n. A hard sphere's grids and any
+ *  clearance are exact at every spacing. Other energies and regions need VS_KEEP_GRIDS, and have
+ *  the analysis's own spacing, which is then the default for the clearance too.
+ *  The formats zeopp and zeopp-bohr are the cubes of Zeo++'s -gridG and -gridGBohr: they repeat the
+ *  first point at the end of each axis, and their default spacing is 0.15. */
+typedef struct {
+    size_t size;
+    vs_grid_kind kind;
+    int reserved;
+    double spacing;     /* 0: the default */
+    const char *format; /* of a file: cube, ccp4, vtk, zeopp or zeopp-bohr; NULL: by its name */
+    vs_progress_fn progress;
+    void *progress_user;
+} vs_grid_options;
+#define VS_GRID_OPTIONS_INIT                                                                       \
+    { sizeof(vs_grid_options), VS_GRID_CLEARANCE, 0, 0, NULL, NULL, NULL }
+
+/** The points along a, b and c. */
+vs_status vs_result_grid_shape(const vs_result *result, const vs_grid_options *options,
+                               int shape[3], vs_error *err);
+/** Puts point (i, j, k) at values[(i * shape[1] + j) * shape[2] + k]. `count` must be the number
+ *  of points. Any engine will do: it lends its threads and its memory budget. */
+vs_status vs_result_fill_grid(vs_engine *engine, const vs_result *result,
+                              const vs_grid_options *options, float *values, size_t count,
+                              vs_error *err);
+/** Writes the grid a few rows at a time, with the guarantees of vs_result_write_block(). */
+vs_status vs_result_write_grid(vs_engine *engine, const vs_result *result,
+                               const vs_grid_options *options, const char *path, vs_error *err);
+/** Before the analysis: vs_check_output(), and also fails on the format or the number of points. */
+vs_status vs_check_grid_output(const char *path, const vs_structure *structure,
+                               const vs_grid_options *options, vs_error *err);
+
+/* ---- Reports: pages of HTML that need no other file and no network ---- */
+
+/** Writes a 3-D view, slices, plots and figures, with the guarantees of vs_result_write_block().
+ *  All but a hard sphere need VS_KEEP_GRIDS, and the pore sizes need VS_MEASURE_PSD. Any engine
+ *  will do. */
+vs_status vs_result_write_report(vs_engine *engine, const vs_result *result, const char *path,
+                                 vs_error *err);
+/** vs_check_output(), and also fails unless the name ends in .html or .htm. */
+vs_status vs_check_report_output(const char *path, const char *input, vs_error *err);
 
 /* ---- Routes ---- */
 
@@ -443,7 +509,7 @@ typedef struct {
     size_t path_count;
     const char *const *lists; /* files with a path on each line; "-" is standard input */
     size_t list_count;
-    const char *out;             /* JSON Lines; a file that exists is resumed */
+    const char *out;             /* JSON Lines, resumed if it exists; "-" is standard output */
     const char *csv;             /* may be NULL, as may all that follow */
     const char *block_dir;       /* is made if need be */
     const char *block_extension; /* ".json" for RASPA3; NULL: ".block" */
@@ -550,6 +616,9 @@ const char *vs_bench_fault(const vs_bench *bench, size_t index);
 vs_status vs_bench_json(const vs_bench *bench, int indent, char **out, vs_error *err);
 vs_status vs_bench_csv(const vs_bench *const *benches, size_t count, char **out, vs_error *err);
 vs_status vs_bench_table(const vs_bench *const *benches, size_t count, char **out, vs_error *err);
+/** Draws them in a page of HTML. The file appears whole or not at all. */
+vs_status vs_bench_write_report(const vs_bench *const *benches, size_t count, const char *path,
+                                vs_error *err);
 
 #ifdef __GNUC__
 #pragma GCC visibility pop

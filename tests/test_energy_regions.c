@@ -2,7 +2,6 @@
 #include "bench/energy.h"
 #include "crystals.h"
 #include "test_molecule_support.h"
-#include "voidscope_view.h"
 
 #define KT (VS_GAS_CONSTANT * 0.298)
 

@@ -1,5 +1,4 @@
 /* Grids for viewers. */
-#include <voidscope_view.h>
 
 #include "crystals.h"
 #include "report/sampler.h"

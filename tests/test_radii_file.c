@@ -1,6 +1,5 @@
 #include "crystal/radii.h"
 #include "test_read_support.h"
-#include "voidscope_extra.h"
 
 static double radius_in(const char *contents, const char *symbol) {
     vs_radii *radii;

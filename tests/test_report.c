@@ -1,5 +1,4 @@
 /* The HTML pages, as headless Chromium shows them. */
-#include <voidscope_view.h>
 
 #include "crystals.h"
 #include "embedded.h"

@@ -24,7 +24,11 @@ def run(command: list[str], folder: Path | None = None, prefix: str = "") -> tup
     """The output, and the processor seconds taken."""
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
     output = subprocess.check_output(
-        command, cwd=folder, text=True, env=os.environ | {"RASPA_DIR": prefix}, stderr=subprocess.DEVNULL
+        command,
+        cwd=folder,
+        text=True,
+        env=os.environ | {"RASPA_DIR": prefix},
+        stderr=subprocess.DEVNULL,
     )
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     return output, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime

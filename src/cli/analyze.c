@@ -1,5 +1,3 @@
-#include <voidscope_view.h>
-
 #include "outputs.h"
 
 enum { BLOCK, GRID, REGIONS, REPORT, TRACE, FILE_COUNT };

@@ -1,6 +1,5 @@
 #include <stdlib.h>
 #include <string.h>
-#include <voidscope_view.h>
 
 #include "cli.h"
 

@@ -4,7 +4,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <voidscope_view.h>
 
 #define MOST_RADII_OF_JOB 3 /* the probe's, the channel's and 0 */
 

@@ -2,8 +2,6 @@
 #ifndef VS_CLI_NETWORK_H
 #define VS_CLI_NETWORK_H
 
-#include <voidscope_extra.h>
-
 #include "cli.h"
 
 typedef struct network_job network_job;

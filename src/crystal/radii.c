@@ -2,8 +2,6 @@
 
 #include <strings.h>
 
-#include "voidscope_extra.h"
-
 /* From hydrogen on: the Cambridge Crystallographic Data Centre's van der Waals radii, as Zeo++ uses
  * them. 2.00 stands where none is tabulated. */
 static const double ccdc_radii[] = {

@@ -1,7 +1,6 @@
 #include "crystal/structure.h"
 
 #include "base/text.h"
-#include "voidscope_extra.h"
 
 #define AVOGADRO_PER_CUBIC_ANGSTROM 0.602214076 /* turns g/mol/Å³ into g/cm³ */
 

@@ -4,7 +4,6 @@
 
 #include "formats/labels.h"
 #include "formats/text_file.h"
-#include "voidscope_extra.h"
 
 #define SEPARATORS ",;:=\""
 

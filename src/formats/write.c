@@ -1,7 +1,6 @@
 /* Saving a structure's full cell, or a caller's own format. */
 #include "base/file.h"
 #include "formats/formats.h"
-#include "voidscope_extra.h"
 
 /* A file's name could end a line or a CIF block's name, or pass for a key of extended XYZ. */
 static void make_word(const char *name, char *word, size_t size) {

@@ -3,7 +3,6 @@
 #include "bench/document.h"
 #include "embedded.h"
 #include "report/page.h"
-#include "voidscope_view.h"
 
 vs_status vs_bench_write_report(const vs_bench *const *benches, size_t count, const char *path,
                                 vs_error *err) {

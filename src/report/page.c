@@ -2,7 +2,6 @@
 
 #include "base/file.h"
 #include "embedded.h"
-#include "voidscope_view.h"
 
 vs_text vs_page_begin(const char *body) {
     vs_text page = {0};

@@ -9,7 +9,6 @@
 #include "analysis/engine.h"
 #include "analysis/result.h"
 #include "regions/regions.h"
-#include "voidscope_view.h"
 
 /* Rows run along `axis`, which is a or c, and follow each other along b and then the third. */
 typedef struct {

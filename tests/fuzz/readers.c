@@ -1,4 +1,8 @@
-/* libFuzzer targets for the parsers. The program's name picks one: a format, radii or symmetry. */
+/* libFuzzer targets for the parsers. The program's name picks one: a format, radii, symmetry, probe
+ * or definitions. */
+#include <stdio.h>
+
+#include "energy/model.h"
 #include "formats/formats.h"
 #include "formats/radii_file.h"
 #include "formats/symbols.h"
@@ -51,6 +55,37 @@ static void fuzz_symmetry(vs_span text) {
     free(group.at);
 }
 
+static const char *save(const char *name, vs_span text) {
+    static char path[64];
+    snprintf(path, sizeof path, "build-fuzz/%s", name);
+    FILE *file = fopen(path, "w");
+    require(file && fwrite(text.at, 1, vs_length(text), file) == vs_length(text) && !fclose(file));
+    return path;
+}
+
+static void fuzz_probe(const char *path, const vs_forcefield *forcefield) {
+    vs_probe *probe;
+    if (vs_probe_load(path, NULL, &probe, NULL)) return;
+    if (forcefield) vs_parametrise_probe(probe, forcefield, NULL);
+    require(probe->site_count && isfinite(probe->info.radius));
+    vs_probe_free(probe);
+}
+
+/* RASPA's files, with a line of dashes between them. */
+static void fuzz_definitions(vs_span text) {
+    static const char *const names[] = {"force_field_mixing_rules.def", "pseudo_atoms.def",
+                                        "force_field.def"};
+    for (size_t i = 0; i < VS_COUNT(names); i++) {
+        vs_span part = text;
+        vs_split_at(text, "----", &part, &text);
+        save(names[i], part);
+    }
+    vs_forcefield *forcefield;
+    vs_forcefield_load("build-fuzz", &forcefield, NULL);
+    fuzz_probe(save("molecule.def", text), forcefield);
+    vs_forcefield_free(forcefield);
+}
+
 int LLVMFuzzerInitialize(int *argc, char ***argv) {
     (void)argc;
     target = basename(**argv);
@@ -65,6 +100,10 @@ int LLVMFuzzerTestOneInput(const char *data, size_t size) {
         return 0; /* no parser is given a file with a NUL in it */
     else if (strcmp(target, "radii") == 0)
         fuzz_radii(text);
+    else if (strcmp(target, "probe") == 0)
+        fuzz_probe(save("probe.json", text), NULL);
+    else if (strcmp(target, "definitions") == 0)
+        fuzz_definitions(text);
     else
         fuzz_symmetry(text);
     return 0;

@@ -61,7 +61,7 @@ def test_the_manuals_example_with_pkg_config(library, example, run, lta, languag
 def test_the_manuals_example_with_cmake(prefix, example, run, lta, tmp_path):
     (tmp_path / "CMakeLists.txt").write_text(
         "cmake_minimum_required(VERSION 3.18)\nproject(example C)\n"
-        "find_package(voidscope 0.1 REQUIRED)\nadd_executable(example example.c)\n"
+        "find_package(voidscope 1.0 REQUIRED)\nadd_executable(example example.c)\n"
         "target_link_libraries(example voidscope::voidscope)\n"
     )
     run("cmake", "-B", "made", f"-DCMAKE_PREFIX_PATH={prefix}")

@@ -18,6 +18,13 @@ from voidscope import _header
 
 COMMAND = Path(sys.executable).with_name("voidscope")
 CUBE = Lattice.cubic(8)
+ENERGY = {
+    "cost": "energy",
+    "forcefield": "trappe-zeo",
+    "temperature": 400,
+    "cutoff": 8,
+    "barrier": 9,
+}
 
 
 def figures(document):
@@ -43,6 +50,9 @@ def test_the_structs_are_the_headers(checkout, run, tmp_path):
         ("analyze", {"probe": 1.2, "measure": "all", "radii": "uff", "segment": "fmm"}),
         ("analyze", {"measure": "none", "kernel": "all-atoms", "jit": "never", "threads": 1}),
         ("analyze", {"probe": "n2", "spacing": 0.5, "angle_step": 40}),
+        ("analyze", {"cost": "energy", "spacing": 0.4}),
+        ("analyze", ENERGY | {"probe": "n2", "spacing": 0.4, "angle_step": 40}),
+        ("path", ENERGY | {"along": "c"}),
         ("path", {"along": "b"}),
         ("path", {"along": "a", "probe": 3}),
     ],
@@ -108,6 +118,25 @@ def test_region_labels_and_files(lta, tmp_path):
     np.testing.assert_allclose(written, result.clearance_grid(1), atol=1e-3)
 
 
+def test_an_energys_grid_gives_its_henry_coefficient(lta, tmp_path):
+    result = voidscope.analyze(lta, **ENERGY)
+    weights = np.exp(-result.energy_grid() / (8.314462618e-3 * 400)) * (result.region_grid() > 0)
+    henry = weights.mean() / (8.314462618 * 400 * 1000 * result.structure.density)
+    assert henry == pytest.approx(result.adsorption.henry, rel=1e-4)
+    assert result.pockets[0].escape_barrier > result.energy.activation > 0
+    result.write_report(tmp_path / "LTA.html")
+    assert "activation" in (tmp_path / "LTA.html").read_text()
+
+
+def test_charges_come_with_the_atoms(lta):
+    atoms = ase.io.read(lta)
+    options = ENERGY | {"probe": "n2", "spacing": 0.4, "angle_step": 40}
+    expected = voidscope.analyze(atoms, **options).adsorption.henry
+    atoms.set_initial_charges([1.5 if symbol == "Si" else -0.75 for symbol in atoms.symbols])
+    result = voidscope.analyze(atoms, **options)
+    assert (result.settings["charges"], result.adsorption.henry) == ("structure", expected)
+
+
 def test_a_routes_frames(lta, tmp_path):
     result = voidscope.path(lta, "n2", start=(0.5, 0.5, 0.5), end=(0.5, 0.5, 0.9), spacing=0.5)
     positions = result.positions()
@@ -131,6 +160,7 @@ def test_a_routes_frames(lta, tmp_path):
         ({"measure": ["area"]}, ValueError, "area"),
         ({"threads": -1}, ValueError, "threads"),
         ({"spacing": 0}, ValueError, "spacing"),
+        ({"temperature": 77}, ValueError, "energy"),
         ({"spcing": 1}, TypeError, "spcing"),
         ({"radii": {"Si": 2}}, voidscope.Error, r"\bO\b"),
         ({"device": "cuda:99"}, voidscope.DeviceError, "cuda:99"),

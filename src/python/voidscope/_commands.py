@@ -33,11 +33,9 @@ def analyze(
     `structure` is a path, ASE Atoms or a pymatgen Structure. `probe` is a radius, a built-in name
     or a file. voidscope.Options lists the other keywords.
     """
-    job, result = prepare(structure, probe, options), Handle("result")
+    job = prepare(structure, probe, options)
     job.options.measures = measure_flags(measure)
-    arguments = engine_for(job.machine), job.structure, byref(job.options), result.out
-    call_watched("vs_analyze", *arguments, options=job.options, progress=options.get("progress"))
-    return _wrap(Result, "vs_result_json", job, result)
+    return _wrap(Result, "vs_result_json", job, job.analyze(options.get("progress")))
 
 
 def path(

@@ -18,6 +18,8 @@ MEASURES = {"diameters": 1, "surface": 2, "volume": 4, "occupiable": 8, "psd": 1
 JITS = ("always", "never", "auto")
 KERNELS = ("culled", "all-atoms")
 SEGMENTS = ("flood", "fmm")
+COSTS = ("hard", "energy")
+KEEP_GRIDS = 2
 AXES = ("a", "b", "c")
 BETWEEN = 3
 GRID_KINDS = ("clearance", "energy", "regions")
@@ -68,9 +70,13 @@ class vs_options(Sized):
         ("kernel", c_int),
         ("keep", c_uint64),
         ("segment", c_int),
-        ("reserved", c_int),
+        ("cost", c_int),
         ("probe", c_void_p),
         ("angle_step", c_double),
+        ("forcefield", c_void_p),
+        ("temperature", c_double),
+        ("cutoff", c_double),
+        ("barrier", c_double),
     )
 
 

@@ -2,23 +2,31 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from ctypes import c_char_p, c_double, c_size_t
+from ctypes import byref, c_char_p, c_double, c_size_t
 from dataclasses import dataclass
 from math import nan
 from typing import Literal, TypedDict
 
 from . import _header, _structures
-from ._calls import FilePath, Handle, Progress, choice, make, positive, text
-from ._engines import Machine
+from ._calls import FilePath, Handle, Progress, call_watched, choice, make, positive, text
+from ._engines import Machine, engine_for
+from .errors import ArgumentError
 
 Probe = float | FilePath
 Radii = FilePath | Mapping[str, float]
+
+_OF_ENERGY = {"forcefield", "temperature", "cutoff", "barrier"}
 
 
 class Options(TypedDict, total=False):
     """The command line's options, with its defaults. `memory` is in bytes."""
 
     radii: Radii
+    cost: Literal["hard", "energy"]
+    forcefield: FilePath
+    temperature: float
+    cutoff: float
+    barrier: float
     spacing: float | None
     angle_step: float | None
     device: str
@@ -40,16 +48,33 @@ class Job:
     options: _header.vs_options
     needed: tuple[Handle, ...]  # what the options point to
 
+    def analyze(self, progress: Progress | None = None, **changes: object) -> Handle:
+        result, options = Handle("result"), _header.vs_options.from_buffer_copy(self.options)
+        for name, value in changes.items():
+            setattr(options, name, value)
+        arguments = engine_for(self.machine), self.structure, byref(options), result.out
+        call_watched("vs_analyze", *arguments, options=options, progress=progress)
+        return result
+
 
 def prepare(crystal: _structures.Crystal, probe: Probe, given: Options) -> Job:
     if unknown := sorted(given.keys() - Options.__optional_keys__):
         raise TypeError(f"there is no option {unknown[0]!r}")
+    cost = given.get("cost", "hard")
+    if cost == "hard" and (idle := sorted(given.keys() & _OF_ENERGY)):
+        raise ArgumentError(f'{idle[0]} needs cost="energy"')
+    forcefield = make("forcefield", "load", text(given.get("forcefield", "uff")))
     radii = _load_radii(given.get("radii", "ccdc"))
     name = probe if isinstance(probe, str | os.PathLike) else repr(float(probe))
     molecule = make("probe", "load", text(name), radii)
     options = _header.vs_options(
         radii=radii.address,
         probe=molecule.address,
+        cost=choice("cost", cost, _header.COSTS),
+        forcefield=forcefield.address,
+        temperature=given.get("temperature", 298),
+        cutoff=given.get("cutoff", 12),
+        barrier=given.get("barrier", 15),
         spacing=positive("spacing", given.get("spacing")),
         angle_step=positive("angle_step", given.get("angle_step")),
         jit=choice("jit", given.get("jit", "always"), _header.JITS),
@@ -60,7 +85,7 @@ def prepare(crystal: _structures.Crystal, probe: Probe, given: Options) -> Job:
         crystal, given.get("format"), given.get("frame"), given.get("min_occupancy", 0.0)
     )
     machine = (given.get("device", "auto"), given.get("threads"), given.get("memory"))
-    return Job(machine, structure, options, (radii, molecule))
+    return Job(machine, structure, options, (radii, molecule, forcefield))
 
 
 def measure_flags(measure: str | Iterable[str]) -> int:

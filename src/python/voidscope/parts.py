@@ -58,6 +58,8 @@ class Region:
     surface: float | None = None
     surface_m2_per_g: float | None = None
     surface_m2_per_cm3: float | None = None
+    lowest: float | None = None
+    henry: float | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -72,6 +74,8 @@ class Channel(Region):
 class Pocket(Region):
     diameter: float | None = None
     escape_diameter: float | None = None
+    escape_energy: float | None = None
+    escape_barrier: float | None = None
     unblocked: float | None = None
 
 
@@ -117,6 +121,25 @@ class PoreSizes:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Energy:
+    threshold: float
+    ceiling: float
+    lowest: float | None = None
+    percolation: float | None = None
+    activation: float | None = None
+    net_charge: float | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Adsorption:
+    henry: float
+    henry_unblocked: float
+    heat: float | None = None
+    heat_unblocked: float | None = None
+    void_fraction: float | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
 class Timings:
     read: float
     device_start: float
@@ -140,6 +163,21 @@ class Narrowest:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Profile:
+    after: list[float]
+    energy: list[float]
+
+
+@dataclass(frozen=True, kw_only=True)
+class RouteEnergy:
+    lowest: float
+    highest: float
+    barrier: float
+    highest_after: float
+    profile: Profile
+
+
+@dataclass(frozen=True, kw_only=True)
 class Route:
     found: bool
     widest: float | None = None
@@ -152,4 +190,5 @@ class Route:
     end: Triple | None = None
     step: tuple[int, int, int] | None = None
     narrowest: Narrowest | None = None
+    energy: RouteEnergy | None = None
     frames: int | None = None

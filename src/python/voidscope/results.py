@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from . import parts
 from ._calls import FilePath, Handle, call, call_watched, choice, positive, text
 from ._engines import engine_for
-from ._header import GRID_KINDS, library, vs_grid_options
+from ._header import GRID_KINDS, KEEP_GRIDS, library, vs_grid_options
 from ._options import Job
 from ._records import plain
 from .errors import Error
@@ -58,13 +58,15 @@ class Result(Document):
     volume: parts.Volume | None = None
     occupiable: parts.Volume | None = None
     psd: parts.PoreSizes | None = None
+    energy: parts.Energy | None = None
+    adsorption: parts.Adsorption | None = None
 
     def clearance_grid(self, spacing: float | None = None) -> NDArray[np.float32]:
         """Å to the nearest atom's surface, negative inside an atom."""
         return self._fill("clearance", spacing)
 
     def energy_grid(self) -> NDArray[np.float32]:
-        """kJ/mol, after an analysis with cost="energy"."""
+        """kJ/mol in the lowest pose, after an analysis with cost="energy"."""
         return self._fill("energy", None)
 
     def region_grid(self, spacing: float | None = None) -> NDArray[np.int32]:
@@ -83,10 +85,26 @@ class Result(Document):
         arguments = engine, result, byref(options), text(path)
         call_watched("vs_result_write_grid", *arguments, options=options)
 
+    def write_report(self, path: FilePath) -> None:
+        """A page of HTML. A sphere's has the pore sizes if they were measured."""
+        engine = engine_for(self._native()[0].machine)
+        call("vs_result_write_report", engine, self._with_grids(), text(path))
+
+    def _with_grids(self) -> Handle:
+        """Few results are asked for grids, so those that need memory for them are made again."""
+        job, result = self._native()
+        if "molecule" in self.settings and not job.options.keep:
+            result = job.analyze(keep=KEEP_GRIDS, spacing=self.settings["spacing"])
+            self._attach(job, result)
+            job.options.keep = KEEP_GRIDS
+        return result
+
     def _sampling(
         self, kind: GridKind, spacing: float | None
     ) -> tuple[Handle, Handle, vs_grid_options]:
         job, result = self._native()
+        if kind != "clearance":
+            result = self._with_grids()
         options = vs_grid_options(
             kind=choice("kind", kind, GRID_KINDS), spacing=positive("spacing", spacing)
         )
