@@ -74,4 +74,8 @@ FUNCTION uint bits_above(const lanes row[32 / LANES], float threshold) {
 #endif
 
 #define lanes_of(value) ((lanes)(value))
-#define lanes_if_below(v, limit, chosen, otherwise) ((v) < (limit) ? (chosen) : (otherwise))
+
+/* As a macro it would become a branch, which keeps the points of a column from overlapping. */
+FUNCTION lanes lanes_if_below(lanes v, float limit, lanes chosen, lanes otherwise) {
+    return v < limit ? chosen : otherwise;
+}

@@ -32,7 +32,10 @@ typedef float lanes;
 #define lanes_store(v, to) (*(to) = (v))
 #define lanes_of(value) (value)
 #define lanes_mad fmaf
-#define lanes_if_below(v, limit, chosen, otherwise) ((v) < (limit) ? (chosen) : (otherwise))
+
+FUNCTION lanes lanes_if_below(lanes v, float limit, lanes chosen, lanes otherwise) {
+    return v < limit ? chosen : otherwise;
+}
 
 FUNCTION uint bits_above(const lanes row[32], float threshold) {
     uint bits = 0;
