@@ -62,10 +62,11 @@ def write_force_field(folder: Path, result: Document) -> None:
     write_rows(folder / "pseudo_atoms.def", len(rows), "\n".join(rows))
     places = [f"{name[1:]} {name} {' '.join(map(str, s['position']))}" for name, s in sites.items()]
     count = len(sites)
-    write_rows(
-        folder / "guest.def",
-        *("300\n5000000\n0.1", count, 1, "rigid", count, "\n".join(places), "0 " * 15, 0),
-    )
+    sections = ["300\n5000000\n0.1", count, 1, "rigid", count, "\n".join(places)]
+    sections.append(f"0 {count - 1}" + " 0" * 13)
+    if count > 1:
+        sections.append("\n".join(f"{i} {i + 1} RIGID_BOND" for i in range(count - 1)))
+    write_rows(folder / "guest.def", *sections, 0)
 
 
 def write_crystal(path: Path, program: str, file: Path, settings: Document) -> None:
