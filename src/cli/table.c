@@ -39,7 +39,7 @@ static void print_energy_kind(const vs_region *region, size_t count, double ceil
     if (!region->dimensionality)
         printf(", escape barrier %s%.1f kJ/mol", isinf(region->escape_energy) ? "over " : "",
                fmin(region->escape_energy, ceiling) - region->lowest);
-    if (region->unblocked > 1e-3) printf(", %.2g %% of it not blocked", 100 * region->unblocked);
+    if (region->unblocked > 1e-3) printf(", %.3g %% of it not blocked", 100 * region->unblocked);
     putchar('\n');
 }
 
