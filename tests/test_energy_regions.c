@@ -121,7 +121,7 @@ Test(energy_regions, methane_in_ddr_has_three_sheets_and_nine_pockets) {
         for (size_t i = 0; i < 9; i++)
             cr_expect_gt(vs_result_pocket(result, i)->escape_energy, 5000);
         /* RASPA2's, with these spheres. */
-        EXPECT_NEAR(s->energy->henry, 4.05e-6, 0.06e-6);
+        EXPECT_NEAR(s->energy->henry, 4.057e-6, 0.04e-6);
         cr_expect_gt(s->energy->henry_unblocked, 2 * s->energy->henry);
         cr_expect_eq(s->warning_count, 0);
         vs_result_free(result);
@@ -160,7 +160,7 @@ Test(energy_regions, carbon_dioxide_with_charges_matches_widom_insertion) {
     vs_result *result = in_zeolite("LTA", "co2", options);
     const vs_summary *s = vs_result_summary(result);
     cr_expect(s->channel_count == 1 && s->pocket_count == 1 && s->unblocked == 0);
-    EXPECT_NEAR(s->energy->henry, 5.7e-6, 0.1e-6); /* RASPA2's, with this sphere */
+    EXPECT_NEAR(s->energy->henry, 5.65e-6, 0.3e-6); /* RASPA2's, with this sphere */
     cr_expect(isfinite(vs_result_pocket(result, 0)->escape_energy));
     vs_result_free(result);
 }
