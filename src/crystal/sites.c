@@ -11,7 +11,7 @@
 /* What stands at one place in the cell. */
 typedef struct {
     vec3 position;
-    const vs_site *main;
+    const vs_listed_site *main;
     double occupancy;  /* of all its elements */
     uint64_t elements; /* a bit each, so that a site listed twice counts once */
 } place;
@@ -24,17 +24,22 @@ typedef struct {
     vs_filling *filling;
 } filler;
 
-static const char *symbol_of(const vs_site *site) { return vs_element_symbol(site->atom.element); }
-static uint64_t bit_of(const vs_site *site) { return (uint64_t)1 << site->atom.element % 64; }
+static const char *symbol_of(const vs_listed_site *site) {
+    return vs_element_symbol(site->atom.element);
+}
+static uint64_t bit_of(const vs_listed_site *site) {
+    return (uint64_t)1 << site->atom.element % 64;
+}
 static bool is_kept(const filler *f, const place *p) {
     return p->occupancy >= f->min_occupancy - 1e-9;
 }
 
-static void note(vs_finding *finding, const vs_site *one, const vs_site *other, double distance) {
+static void note(vs_finding *finding, const vs_listed_site *one, const vs_listed_site *other,
+                 double distance) {
     if (!finding->count++) *finding = (vs_finding){1, one, other, distance};
 }
 
-static vs_status search(filler *f, const vs_site *site, vec3 position, double reach,
+static vs_status search(filler *f, const vs_listed_site *site, vec3 position, double reach,
                         vs_error *err) {
     if (vs_nearby_find(&f->nearby, position, reach, &f->found)) return VS_OK;
     return vs_fail(err, VS_ERR_INPUT,
@@ -43,8 +48,8 @@ static vs_status search(filler *f, const vs_site *site, vec3 position, double re
                    site->line, VS_MAX_CROWD);
 }
 
-static void join(filler *f, place *p, const vs_site *site, vec3 position) {
-    const vs_site *old = p->main;
+static void join(filler *f, place *p, const vs_listed_site *site, vec3 position) {
+    const vs_listed_site *old = p->main;
     bool is_main = site->occupancy > old->occupancy;
     if (is_main) p->main = site, p->position = position;
     if (p->elements & bit_of(site)) {
@@ -56,7 +61,7 @@ static void join(filler *f, place *p, const vs_site *site, vec3 position) {
     p->occupancy += site->occupancy;
 }
 
-static vs_status add_copy(filler *f, const vs_site *site, vec3 position, vs_error *err) {
+static vs_status add_copy(filler *f, const vs_listed_site *site, vec3 position, vs_error *err) {
     VS_TRY(search(f, site, position, SAME_ATOM, err));
     if (f->found.count) return join(f, &f->places.at[f->found.at[0].index], site, position), VS_OK;
     if (f->places.count == VS_MAX_ATOMS) return vs_too_many_atoms(err);
@@ -84,7 +89,7 @@ static vs_status find_overlap(filler *f, const place *p, vs_error *err) {
 static vs_status collect(filler *f, vs_error *err) {
     vs_filling *filling = f->filling;
     if (!vs_list_reserve(&filling->atoms, f->places.count)) return vs_no_memory(err);
-    const vs_site *examined = NULL;
+    const vs_listed_site *examined = NULL;
     for (size_t i = 0; i < f->places.count; i++) {
         const place *p = &f->places.at[i];
         if (!is_kept(f, p)) continue;
@@ -101,8 +106,9 @@ static vs_status collect(filler *f, vs_error *err) {
                    f->min_occupancy);
 }
 
-vs_status vs_fill_cell(const vs_cell *cell, const vs_sites *sites, const vs_operators *operators,
-                       double min_occupancy, vs_filling *filling, vs_error *err) {
+vs_status vs_fill_cell(const vs_cell *cell, const vs_listed_sites *sites,
+                       const vs_operators *operators, double min_occupancy, vs_filling *filling,
+                       vs_error *err) {
     *filling = (vs_filling){0};
     size_t copies = sites->count * operators->count;
     if (copies > VS_MAX_COPIES)
@@ -113,7 +119,7 @@ vs_status vs_fill_cell(const vs_cell *cell, const vs_sites *sites, const vs_oper
     filler f = {.min_occupancy = min_occupancy, .filling = filling};
     vs_status status = vs_nearby_begin(&f.nearby, cell, VS_MIN(copies, VS_MAX_ATOMS), err);
     for (size_t i = 0; i < sites->count && !status; i++) {
-        const vs_site *site = &sites->at[i];
+        const vs_listed_site *site = &sites->at[i];
         for (size_t n = 0; n < operators->count && !status; n++)
             status = add_copy(&f, site, vs_apply(&operators->at[n], site->atom.position), err);
     }

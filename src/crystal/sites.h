@@ -11,14 +11,14 @@ typedef struct {
     vs_atom atom;
     double occupancy;
     size_t line;
-} vs_site;
+} vs_listed_site;
 
-typedef VS_LIST(vs_site) vs_sites;
+typedef VS_LIST(vs_listed_site) vs_listed_sites;
 
 /* How often something odd is met, and the sites of its first case. */
 typedef struct {
     size_t count;
-    const vs_site *one, *other;
+    const vs_listed_site *one, *other;
     double distance;
 } vs_finding;
 
@@ -31,8 +31,9 @@ typedef struct {
 } vs_filling;
 
 /* Applies the operators, merges copies that coincide, and drops what is too little occupied. */
-vs_status vs_fill_cell(const vs_cell *cell, const vs_sites *sites, const vs_operators *operators,
-                       double min_occupancy, vs_filling *filling, vs_error *err);
+vs_status vs_fill_cell(const vs_cell *cell, const vs_listed_sites *sites,
+                       const vs_operators *operators, double min_occupancy, vs_filling *filling,
+                       vs_error *err);
 
 vs_status vs_warn_of_findings(const vs_filling *filling, vs_warnings *warnings, vs_error *err);
 

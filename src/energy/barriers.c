@@ -121,10 +121,9 @@ static int compare_borders(const void *a, const void *b) {
     return first->link < second->link ? -1 : 1;
 }
 
-static bool find_border(const finding *f, uint32_t link, border *found) {
-    *found = (border){.cells = vs_cells_across(&f->search, link),
-                      .cost = (float)f->graph->passes.at[link / 2].level,
-                      .link = link};
+static bool find_border(const finding *f, uint32_t link, vs_level level, border *found) {
+    *found =
+        (border){.cells = vs_cells_across(&f->search, link), .cost = (float)level, .link = link};
     for (uint32_t k = 0, label; k < 2; k++) {
         const vs_reached *end = &f->search.reached[vs_link_origin(f->graph, link ^ k)];
         if (!end->seen || !label_of(f->graph, f->flood, end->source, &label)) return false;
@@ -153,7 +152,7 @@ static vs_status join_neighbours(finding *f, vs_error *err) {
     for (uint32_t link = 0; link < 2 * graph->passes.count; link++) {
         border own;
         vs_level level = graph->passes.at[link / 2].level;
-        if (level >= graph->land->threshold && level <= limit && find_border(f, link, &own))
+        if (level >= graph->land->threshold && level <= limit && find_border(f, link, level, &own))
             f->search.failed |= !vs_list_push(&borders, own);
     }
     vs_list_sort(&borders, compare_borders);

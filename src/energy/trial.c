@@ -56,7 +56,7 @@ void vs_energy_trial_free(vs_task *task) {
 bool vs_energies_agree(const void *device, const void *host, size_t bytes) {
     const float *got = device, *wanted = host;
     for (size_t i = 0; i < bytes / sizeof *got; i++)
-        if (!(fabs(got[i] - wanted[i]) <= SHARE_OFF * fabs(wanted[i]) + KELVIN_OFF) &&
+        if (!(fabsf(got[i] - wanted[i]) <= SHARE_OFF * fabsf(wanted[i]) + KELVIN_OFF) &&
             !(got[i] > DEEP_IN_AN_ATOM && wanted[i] > DEEP_IN_AN_ATOM))
             return false;
     return true;

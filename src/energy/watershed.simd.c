@@ -101,11 +101,11 @@ static bool note_pass(meeting *m, size_t first, size_t second) {
     uint32_t ends[2] = {a->labels.at[first] - LABELLED, b->labels.at[second] - LABELLED};
     vs_level level = VS_MAX(a->levels.at[first], b->levels.at[second]);
     uint32_t *slot = &m->remembered[(ends[0] * 37 + ends[1]) % REMEMBERED];
-    vs_pass_between *known = *slot ? &m->passes->at[*slot - 1] : NULL;
-    bool same = known && known->ends[0] == ends[0] && known->ends[1] == ends[1];
-    if (same && known->level <= level) return true;
+    vs_pass_between *all = m->passes->at;
+    bool known = *slot && all[*slot - 1].ends[0] == ends[0] && all[*slot - 1].ends[1] == ends[1];
+    if (known && all[*slot - 1].level <= level) return true;
     vs_pass_between pass = {level, {ends[0], ends[1]}, {spot_at(a, first), spot_at(b, second)}, -1};
-    if (same) return *known = pass, true;
+    if (known) return all[*slot - 1] = pass, true;
     if (!vs_list_push(m->passes, pass)) return false;
     *slot = (uint32_t)m->passes->count;
     return true;

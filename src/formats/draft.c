@@ -8,7 +8,8 @@
 vs_status vs_draft_add_element(vs_draft *draft, int element, size_t line, vec3 position,
                                vs_error *err) {
     if (draft->sites.count == VS_MAX_ATOMS) return vs_too_many_atoms(err);
-    vs_site site = {{.position = position, .element = element}, .occupancy = 1, .line = line};
+    vs_listed_site site = {
+        {.position = position, .element = element}, .occupancy = 1, .line = line};
     return vs_list_push(&draft->sites, site) ? VS_OK : vs_no_memory(err);
 }
 
@@ -52,7 +53,9 @@ vs_status vs_draft_add_row(vs_draft *draft, vs_span *row, vs_error *err) {
     return vs_draft_add(draft, name, VS_LABEL, position, err);
 }
 
-static vs_site *last_site(vs_draft *draft) { return &draft->sites.at[draft->sites.count - 1]; }
+static vs_listed_site *last_site(vs_draft *draft) {
+    return &draft->sites.at[draft->sites.count - 1];
+}
 
 void vs_draft_label(vs_draft *draft, vs_span label) {
     char *kept = last_site(draft)->atom.label;
@@ -163,10 +166,10 @@ static vs_status settle_labels(vs_draft *draft, vs_error *err) {
     return warn_of_label(draft, draft->guessed, vs_read_label(draft->guessed).element, err);
 }
 
-static vs_status settle_sites(vs_sites *sites, vs_error *err) {
+static vs_status settle_sites(vs_listed_sites *sites, vs_error *err) {
     bool occupied = false;
     for (size_t i = 0; i < sites->count; i++) {
-        const vs_site *site = &sites->at[i];
+        const vs_listed_site *site = &sites->at[i];
         if (!(vec_length(site->atom.position) <= VS_MAX_COORDINATE))
             return vs_fail_at(*site, err, "the atom lies further off than the limit of %.0f cells",
                               VS_MAX_COORDINATE);

@@ -21,7 +21,7 @@ typedef struct {
 
 typedef struct {
     vs_structure *structure; /* the reader gives it the cell, and any warnings */
-    vs_sites sites;
+    vs_listed_sites sites;
     vs_given_symmetry symmetry;
 
     /* Labels that leave room for doubt, and the first of each kind. */

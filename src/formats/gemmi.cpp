@@ -2,7 +2,12 @@
 #include <gemmi/atof.hpp>
 #include <gemmi/elem.hpp>
 #include <gemmi/symmetry.hpp>
+// The transforms are small, so threads and vectors would cost more to compile than they save.
 #define POCKETFFT_NO_MULTITHREADING
+#define POCKETFFT_NO_VECTORS
+// It asks for sizes that are no multiple of the alignment, which C11 forbids.
+#include <cstdlib>
+#define aligned_alloc(align, size) aligned_alloc(align, ((size) / (align) + 1) * (align))
 #include <gemmi/third_party/pocketfft_hdronly.h>
 
 #include "crystal/elements.h"

@@ -207,6 +207,7 @@ def test_a_device_stays_open_with_its_kernel(lta, tmp_path, monkeypatch):
 )
 def test_work_can_be_interrupted(lta, stop, exception):
     shares = []
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
 
     def progress(share):
         shares.append(share)
