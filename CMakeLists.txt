@@ -21,7 +21,7 @@ add_compile_definitions(_GNU_SOURCE)
 # Without contraction, the host decides each grid point as the devices do.
 add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra)
 if(VOIDSCOPE_SANITIZE)
-    add_compile_options(-fsanitize=${VOIDSCOPE_SANITIZE} -fno-sanitize-recover=all -g)
+    add_compile_options(-fsanitize=${VOIDSCOPE_SANITIZE} -fno-sanitize-recover=all -g1)
     add_link_options(-fsanitize=${VOIDSCOPE_SANITIZE})
 endif()
 set(strict $<$<BOOL:${VOIDSCOPE_WERROR}>:-Werror>)
@@ -61,6 +61,9 @@ list(REMOVE_ITEM library_sources ${simd_sources})
 add_library(objects OBJECT ${library_sources} ${PROJECT_BINARY_DIR}/generated/embedded.c)
 target_link_libraries(objects PRIVATE dependencies)
 target_compile_options(objects PRIVATE ${strict})
+# Nothing in gemmi is hot. Optimised further it compiles slowly, and draws false warnings.
+set_source_files_properties(src/formats/gemmi.cpp PROPERTIES COMPILE_OPTIONS
+    $<IF:$<BOOL:${VOIDSCOPE_SANITIZE}>,-O0,-O1>)
 set(library_objects $<TARGET_OBJECTS:objects>)
 
 set(instruction_sets portable)

@@ -69,7 +69,7 @@ FUNCTION lanes add_charge(lanes sum, lanes square, float charge, const energy_gr
                           lanes_mad(bare + screen, lanes_of(charge), sum), sum);
 }
 
-FUNCTION void meet_atoms(columns *own, GLOBAL const float4 *restrict table, const energy_grid grid,
+FUNCTION void meet_atoms(columns *own, GLOBAL const float4 *table, const energy_grid grid,
                          int field, int charges, float reach, int first, int end) {
     float step_square = GRID(cx) * GRID(cx) + GRID(cy) * GRID(cy) + GRID(cz) * GRID(cz);
     for (int i = first; i < end; i++) {
@@ -99,9 +99,8 @@ FUNCTION float gap_to(float place, const energy_grid grid, int column) {
     return max(apart - 0.5f * GRID(column_side), 0.0f);
 }
 
-FUNCTION void meet_bins(columns *own, GLOBAL const float4 *restrict table,
-                        GLOBAL const int *restrict starts, const energy_grid grid, int field,
-                        int charges) {
+FUNCTION void meet_bins(columns *own, GLOBAL const float4 *table, GLOBAL const int *starts,
+                        const energy_grid grid, int field, int charges) {
     float reach = charges ? GRID(charge_reach) : GRID(well_reach);
     int last_z = bin_at(own->z + reach, grid, GRID(per_column), GRID(bins_z));
     for (int z = bin_at(own->z - reach, grid, GRID(per_column), GRID(bins_z)); z <= last_z; z++) {

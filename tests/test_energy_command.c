@@ -153,7 +153,7 @@ Test(energy_command, the_tables) {
               strstr(run.out, "mol/kg/Pa") && strstr(run.out, "void fraction"));
     cr_expect(strstr(run.err, "electrostatics are left out"));
     const char *out = scratch_path("route.xyz");
-    run = shell("voidscope path " LTA " --probe co2 --angle-step 30 --along c --out %s", out);
+    run = shell("voidscope path " LTA " --probe n2 --angle-step 45 --along c --out %s", out);
     cr_expect(strstr(run.out, "Barrier") && strstr(run.out, "####"), "%s", run.out);
     cr_expect(strstr(contents_of(out), "energy_kj_per_mol=-"));
 }

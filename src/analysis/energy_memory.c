@@ -42,7 +42,7 @@ static needs foresee(const job *j, double spacing) {
     double grids = j->options->keep & VS_KEEP_GRIDS ? 2.0 * VS_WORD * sizeof(float) : 0;
     return (needs){(double)vs_fields_memory(&plan) + 3 * (double)task.inputs[0].size +
                        vs_survey_memory(shape, poses) +
-                       poses * (double)j->body.count * sizeof(vs_stencil) +
+                       poses * (double)j->body.count * sizeof(vs_spline_stencil) +
                        bricks * (BYTES_PER_BRICK + poses * sizeof(vs_patch) + graph + grids),
                    (double)vs_stream_least_memory(&task, j->devices),
                    (double)vs_stream_most_memory(&task, j->devices, j->threads)};

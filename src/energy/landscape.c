@@ -1,8 +1,8 @@
 #include "energy/landscape.h"
 
 /* `place` is in grid steps. */
-static vs_stencil stencil_at(vec3 place) {
-    vs_stencil stencil;
+static vs_spline_stencil stencil_at(vec3 place) {
+    vs_spline_stencil stencil;
     for (int k = 0; k < 3; k++) {
         int below = floor_int(place.at[k]);
         float t = (float)(place.at[k] - below), u = 1 - t, *weights = stencil.weights[k];
@@ -15,7 +15,8 @@ static vs_stencil stencil_at(vec3 place) {
     return stencil;
 }
 
-static float interpolate(const vs_fields *fields, const vs_field *field, const vs_stencil *s) {
+static float interpolate(const vs_fields *fields, const vs_field *field,
+                         const vs_spline_stencil *s) {
     const int *shape = fields->shape;
     const float *column = field->values + vs_wrapped_step(s->first.at[0], shape[0]);
     size_t rows[4];
@@ -37,7 +38,7 @@ double vs_energy_of(const vs_landscape *land, vec3 position, const mat3 *turn) {
     double energy = 0;
     for (size_t i = 0; i < land->count; i++) {
         vec3 place = vec_add(position, vec_times(sites[land->sites[i]].position, turn));
-        vs_stencil stencil = stencil_at(vec_times(place, &land->layout.per_step));
+        vs_spline_stencil stencil = stencil_at(vec_times(place, &land->layout.per_step));
         energy += interpolate(land->fields, land->of_site[i], &stencil);
     }
     return energy;
@@ -85,7 +86,8 @@ vs_status vs_landscape_fill(vs_landscape *land, const vs_fields *fields, const v
                            .layout = vs_layout_of(frame, poses, fields->shape),
                            .threshold = (vs_level)rint(threshold * VS_LEVELS_IN_KT),
                            .ceiling = (float)ceiling,
-                           .stencils = vs_new_array(vs_stencil, poses->count * poses->body.count),
+                           .stencils =
+                               vs_new_array(vs_spline_stencil, poses->count * poses->body.count),
                            .neighbour_starts = vs_new_array(uint32_t, poses->count + 1)};
     vs_layout *layout = &land->layout;
     vs_row *rows = vs_new_array(vs_row, layout->brick_count);

@@ -21,7 +21,7 @@ static inline double vs_kt_of(vs_level level) {
 typedef struct {
     vs_shift first;
     float weights[3][4];
-} vs_stencil;
+} vs_spline_stencil;
 
 typedef struct {
     const vs_fields *fields;
@@ -33,7 +33,7 @@ typedef struct {
     size_t count, sites[VS_MAX_SITES];
     const vs_field *of_site[VS_MAX_SITES];
     float least_after[VS_MAX_SITES]; /* that the later sites can add */
-    vs_stencil *stencils;            /* pose by pose */
+    vs_spline_stencil *stencils;     /* pose by pose */
 
     uint32_t *neighbour_starts, *neighbours; /* of poses, both ways, as the flood fill has them */
 } vs_landscape;

@@ -50,7 +50,7 @@ static bool take_pass(state *s, uint32_t index) {
             if (loops->at[i].at[axis] && rising->first_along[axis] == VS_NO_PASS)
                 rising->first_along[axis] = index;
     return had_loop || !loops->count ||
-           vs_list_push(&rising->openings, (vs_opening){index, s->deepest[root]});
+           vs_list_push(&rising->openings, (vs_first_loop){index, s->deepest[root]});
 }
 
 static vs_status rise(state *s, uint64_t *keys, const uint32_t pair[2], vs_error *err) {

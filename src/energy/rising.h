@@ -10,13 +10,13 @@
 typedef struct {
     uint32_t pass;
     uint32_t deepest; /* of the set, then */
-} vs_opening;
+} vs_first_loop;
 
 typedef struct {
-    vs_level *escape_levels;      /* at which each catchment is first in a set that has done so */
-    VS_LIST(vs_opening) openings; /* rising */
-    uint32_t first_along[3];      /* the pass that first makes a loop with a part along each axis */
-    uint32_t first_between;       /* and that first joins the two catchments that were given */
+    vs_level *escape_levels; /* at which each catchment is first in a set that has done so */
+    VS_LIST(vs_first_loop) openings; /* rising */
+    uint32_t first_along[3]; /* the pass that first makes a loop with a part along each axis */
+    uint32_t first_between;  /* and that first joins the two catchments that were given */
 } vs_rising;
 
 /* `pair` may be NULL. Release with vs_rising_free(), after a failure too. */

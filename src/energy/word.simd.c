@@ -10,7 +10,7 @@ typedef float eight __attribute__((vector_size(32), aligned(4)));
     ((weights)[0] * (a) + (weights)[1] * (b) + ((weights)[2] * (c) + (weights)[3] * (d)))
 
 static void interpolate(const vs_fields *fields, const float *values, vs_shift corner,
-                        const vs_stencil *s, float stored[VS_WORD]) {
+                        const vs_spline_stencil *s, float stored[VS_WORD]) {
     const int *shape = fields->shape;
     vs_shift first = shift_add(corner, s->first);
     size_t rows[SPAN], planes[SPAN];

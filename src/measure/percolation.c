@@ -117,5 +117,7 @@ void vs_measure_diameters(const vs_percolation *percolation, const vs_regions *r
         if (opening->radius <= regions->probe) continue;
         vs_region *channel = &described[regions->peak_places[opening->widest_peak].owner];
         take_opening(opening->radius, included, &channel->free, &channel->included_along_free);
+        /* Peaks that all but tie may have been chosen differently. */
+        channel->included = fmax(channel->included, channel->included_along_free);
     }
 }
