@@ -61,9 +61,6 @@ list(REMOVE_ITEM library_sources ${simd_sources})
 add_library(objects OBJECT ${library_sources} ${PROJECT_BINARY_DIR}/generated/embedded.c)
 target_link_libraries(objects PRIVATE dependencies)
 target_compile_options(objects PRIVATE ${strict})
-# Nothing in gemmi is hot. Optimised further it compiles slowly, and draws false warnings.
-set_source_files_properties(src/formats/gemmi.cpp PROPERTIES COMPILE_OPTIONS
-    $<IF:$<BOOL:${VOIDSCOPE_SANITIZE}>,-O0,-O1>)
 set(library_objects $<TARGET_OBJECTS:objects>)
 
 set(instruction_sets portable)

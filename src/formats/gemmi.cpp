@@ -8,7 +8,12 @@
 // It asks for sizes that are no multiple of the alignment, which C11 forbids.
 #include <cstdlib>
 #define aligned_alloc(align, size) aligned_alloc(align, ((size) / (align) + 1) * (align))
+#pragma GCC diagnostic push
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
 #include <gemmi/third_party/pocketfft_hdronly.h>
+#pragma GCC diagnostic pop
 
 #include "crystal/elements.h"
 #include "formats/gemmi.h"

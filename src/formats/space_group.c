@@ -10,8 +10,8 @@ typedef struct {
     const vs_cell *cell;
     vs_warnings *warnings;
     double min_occupancy;
-    vs_span name;         /* the symbol, or else the number */
-    vs_settings settings; /* that the name may stand for */
+    vs_span name;               /* the symbol, or else the number */
+    vs_group_settings settings; /* that the name may stand for */
     vs_operators trial;
 } decision;
 
@@ -26,7 +26,7 @@ static vs_status try_setting(decision *d, const vs_setting *setting, vs_error *e
 
 /* Keeps the settings that suit the cell best, which settles monoclinic and rhombohedral axes. */
 static vs_status keep_fitting(decision *d, double *best, vs_error *err) {
-    vs_settings *settings = &d->settings;
+    vs_group_settings *settings = &d->settings;
     double misfits[VS_COUNT(settings->at)] = {0};
     *best = INFINITY;
     for (size_t i = 0; i < settings->count; i++) {

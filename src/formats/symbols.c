@@ -66,7 +66,7 @@ static void add_bar(char *plain) {
     plain[2] = '-';
 }
 
-static void add(vs_settings *settings, const vs_setting *setting, char choice) {
+static void add(vs_group_settings *settings, const vs_setting *setting, char choice) {
     if (setting->choice && strchr("12hr", choice) && choice &&
         vs_is_digit(choice) == vs_is_digit(setting->choice) && vs_lower(setting->choice) != choice)
         return;
@@ -75,7 +75,7 @@ static void add(vs_settings *settings, const vs_setting *setting, char choice) {
     if (settings->count < VS_COUNT(settings->at)) settings->at[settings->count++] = *setting;
 }
 
-static void add_named(vs_settings *settings, const char *name, char choice, bool monoclinic) {
+static void add_named(vs_group_settings *settings, const char *name, char choice, bool monoclinic) {
     const char *symbol = vs_table_symbol(name);
     vs_setting setting;
     for (size_t i = 0; symbol && vs_setting_at(i, &setting); i++)
@@ -84,7 +84,7 @@ static void add_named(vs_settings *settings, const char *name, char choice, bool
             add(settings, &setting, choice);
 }
 
-void vs_find_settings(vs_span name, vs_span given_choice, vs_settings *settings) {
+void vs_find_settings(vs_span name, vs_span given_choice, vs_group_settings *settings) {
     settings->count = 0;
     char choice = take_suffix(&name), plain[LONGEST], full[LONGEST + 2];
     if (!choice) choice = vs_lower(vs_char_at(given_choice, 0));

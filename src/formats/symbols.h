@@ -16,10 +16,10 @@ bool vs_read_hall(vs_span hall, vs_operators *operators);
 typedef struct {
     size_t count;
     vs_setting at[32];
-} vs_settings;
+} vs_group_settings;
 
 /* For a Hermann-Mauguin symbol or a number. `choice` may give an origin or axes, as may the name.
  */
-void vs_find_settings(vs_span name, vs_span choice, vs_settings *settings);
+void vs_find_settings(vs_span name, vs_span choice, vs_group_settings *settings);
 
 #endif

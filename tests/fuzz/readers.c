@@ -44,7 +44,7 @@ static void fuzz_radii(vs_span text) {
 
 static void fuzz_symmetry(vs_span text) {
     vs_operators listed = {0}, group = {0};
-    vs_settings settings;
+    vs_group_settings settings;
     for (vs_span line; vs_next_line(&text, &line);) {
         vs_add_operator(&listed, line, NULL);
         vs_read_hall(line, &group);
