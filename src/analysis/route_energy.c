@@ -8,7 +8,7 @@
 typedef struct {
     vs_waypoint exact;
     uint32_t brick, catchment;
-    vs_spots way_down;
+    vs_brick_spots way_down;
     vs_shift cell; /* of the nearest grid point */
 } route_end;
 
@@ -27,12 +27,12 @@ static bool place_end(const vs_energy_study *study, const double fractional[3], 
     const vs_landscape *land = &study->land;
     vec3 at = vec_wrap(vec(fractional[0], fractional[1], fractional[2]));
     vs_shift point;
-    vs_spot bit = 0, best = 0;
+    vs_brick_spot bit = 0, best = 0;
     for (int k = 0; k < 3; k++) {
         int size = land->layout.shape[k], nearest = floor_int(at.at[k] * size + 0.5);
         end->cell.at[k] = nearest / size;
         point.at[k] = nearest % size;
-        bit += (vs_spot)(point.at[k] % 4) << 2 * k;
+        bit += (vs_brick_spot)(point.at[k] % 4) << 2 * k;
     }
     end->brick = vs_brick_at(&land->layout, point);
     vs_level least = VS_CLOSED, levels[VS_WORD];

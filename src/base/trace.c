@@ -17,7 +17,7 @@ void vs_trace_free(vs_trace *trace) {
     free(trace);
 }
 
-void vs_trace_add(vs_trace *trace, vs_span span) {
+void vs_trace_add(vs_trace *trace, vs_trace_span span) {
     if (!trace) return;
     if (!span.device) span.lane = gettid();
     pthread_mutex_lock(&trace->lock);
@@ -26,7 +26,7 @@ void vs_trace_add(vs_trace *trace, vs_span span) {
 }
 
 double vs_lap(vs_trace *trace, const char *name, double *clock) {
-    vs_span span = {.name = name, .began = *clock};
+    vs_trace_span span = {.name = name, .began = *clock};
     span.duration = (*clock = vs_now()) - span.began;
     vs_trace_add(trace, span);
     return span.duration;

@@ -2,8 +2,9 @@
 
 #define BIN_WIDTH 2.0
 
-vs_status vs_nearby_begin(vs_nearby *nearby, const vs_cell *cell, size_t expected, vs_error *err) {
-    *nearby = (vs_nearby){.mask = 63};
+vs_status vs_nearby_begin(vs_point_index *nearby, const vs_cell *cell, size_t expected,
+                          vs_error *err) {
+    *nearby = (vs_point_index){.mask = 63};
     mat3 given;
     vs_cell_reduce(cell, &nearby->reduced, &given);
     mat3 inverse = mat_inverse(&nearby->reduced);
@@ -18,23 +19,23 @@ vs_status vs_nearby_begin(vs_nearby *nearby, const vs_cell *cell, size_t expecte
     return nearby->buckets ? VS_OK : vs_no_memory(err);
 }
 
-void vs_nearby_free(vs_nearby *nearby) {
+void vs_nearby_free(vs_point_index *nearby) {
     free(nearby->buckets);
     free(nearby->points.at);
 }
 
 /* Fractions of the reduced cell, from 0 up to 1. */
-static vec3 place(const vs_nearby *nearby, vec3 position) {
+static vec3 place(const vs_point_index *nearby, vec3 position) {
     return vec_wrap(vec_times(position, &nearby->to_reduced));
 }
 
 /* Bins that touch along c share a cache line. */
-static uint32_t *bucket(const vs_nearby *nearby, int a, int b, int c) {
+static uint32_t *bucket(const vs_point_index *nearby, int a, int b, int c) {
     uint64_t column = ((uint64_t)a << 16 | (uint64_t)b) * 0x9e3779b97f4a7c15U;
     return &nearby->buckets[((uint32_t)(column >> 36) + (uint32_t)c) & nearby->mask];
 }
 
-bool vs_nearby_add(vs_nearby *nearby, vec3 position) {
+bool vs_nearby_add(vs_point_index *nearby, vec3 position) {
     vec3 at = place(nearby, position);
     int bin[3];
     for (int k = 0; k < 3; k++)
@@ -54,8 +55,8 @@ static int wrap_bin(int *bin, int count) {
     return cells;
 }
 
-static bool search_bin(const vs_nearby *nearby, vs_shift bin, vec3 at, double reach, size_t *met,
-                       vs_neighbours *found) {
+static bool search_bin(const vs_point_index *nearby, vs_shift bin, vec3 at, double reach,
+                       size_t *met, vs_neighbours *found) {
     for (int k = 0; k < 3; k++) at.at[k] -= wrap_bin(&bin.at[k], nearby->bins[k]);
     uint32_t next = *bucket(nearby, bin.at[0], bin.at[1], bin.at[2]);
     for (vec3 centre = vec_times(at, &nearby->reduced); next;) {
@@ -71,7 +72,8 @@ static bool search_bin(const vs_nearby *nearby, vs_shift bin, vec3 at, double re
     return true;
 }
 
-bool vs_nearby_find(const vs_nearby *nearby, vec3 position, double reach, vs_neighbours *found) {
+bool vs_nearby_find(const vs_point_index *nearby, vec3 position, double reach,
+                    vs_neighbours *found) {
     vec3 at = place(nearby, position);
     int low[3], high[3];
     for (int k = 0; k < 3; k++) {

@@ -19,7 +19,7 @@ typedef struct {
     vec3 bins_per_length;
     uint32_t *buckets, mask;
     VS_LIST(vs_nearby_point) points;
-} vs_nearby;
+} vs_point_index;
 
 typedef struct {
     size_t count;
@@ -30,12 +30,14 @@ typedef struct {
 } vs_neighbours;
 
 /* `expected` is about the most points that will be added. Free it also after a failure. */
-vs_status vs_nearby_begin(vs_nearby *nearby, const vs_cell *cell, size_t expected, vs_error *err);
-void vs_nearby_free(vs_nearby *nearby);
+vs_status vs_nearby_begin(vs_point_index *nearby, const vs_cell *cell, size_t expected,
+                          vs_error *err);
+void vs_nearby_free(vs_point_index *nearby);
 
 /* Positions are fractional. False when memory has run out. */
-bool vs_nearby_add(vs_nearby *nearby, vec3 position);
+bool vs_nearby_add(vs_point_index *nearby, vec3 position);
 /* The periodic images within `reach`, which is an ångström or so at most. False in a crowd. */
-bool vs_nearby_find(const vs_nearby *nearby, vec3 position, double reach, vs_neighbours *found);
+bool vs_nearby_find(const vs_point_index *nearby, vec3 position, double reach,
+                    vs_neighbours *found);
 
 #endif

@@ -17,7 +17,7 @@ typedef struct {
 } place;
 
 typedef struct {
-    vs_nearby nearby;
+    vs_point_index nearby;
     VS_LIST(place) places;
     vs_neighbours found;
     double min_occupancy;

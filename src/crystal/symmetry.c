@@ -24,12 +24,12 @@ static const vec3 witness = {{0.4862, 0.2531, 0.2563}};
 static const double cube[6] = {1000, 1000, 1000, 90, 90, 90};
 #define SAME_PLACE 0.5
 
-static bool holds(const vs_nearby *orbit, vec3 position) {
+static bool holds(const vs_point_index *orbit, vec3 position) {
     vs_neighbours found;
     return !vs_nearby_find(orbit, position, SAME_PLACE, &found) || found.count;
 }
 
-static vs_status drop_repeats(vs_operators *operators, vs_nearby *orbit, vs_error *err) {
+static vs_status drop_repeats(vs_operators *operators, vs_point_index *orbit, vs_error *err) {
     if (!vs_list_push(operators, VS_IDENTITY)) return vs_no_memory(err);
     size_t kept = 0;
     for (size_t i = 0; i < operators->count; i++) {
@@ -43,7 +43,7 @@ static vs_status drop_repeats(vs_operators *operators, vs_nearby *orbit, vs_erro
 }
 
 /* A gap shows under nearly any operator, so a few of them stand for all. */
-static vs_status check_products(const vs_operators *operators, const vs_nearby *orbit,
+static vs_status check_products(const vs_operators *operators, const vs_point_index *orbit,
                                 vs_error *err) {
     for (size_t step = 1; step <= 3; step++) {
         const vs_operator *second = &operators->at[(operators->count - 1) * step / 3];
@@ -61,7 +61,7 @@ static vs_status check_products(const vs_operators *operators, const vs_nearby *
 
 vs_status vs_symmetry_tidy(vs_operators *operators, vs_error *err) {
     vs_cell cell;
-    vs_nearby orbit;
+    vs_point_index orbit;
     VS_TRY(vs_cell_from_parameters(cube, &cell, err));
     vs_status status = vs_nearby_begin(&orbit, &cell, operators->count, err);
     if (!status) status = drop_repeats(operators, &orbit, err);

@@ -9,7 +9,7 @@
 #include "molecule/patches.h"
 
 /* A configuration of a brick: pose × 64 + point. Of two at one level, the first counts as lower. */
-typedef uint32_t vs_spot;
+typedef uint32_t vs_brick_spot;
 
 /* Sums of Boltzmann's factor, and of it times the energy in kT, both from a catchment's bottom. */
 typedef struct {
@@ -18,7 +18,7 @@ typedef struct {
 
 typedef struct {
     uint32_t brick;
-    vs_spot bottom;
+    vs_brick_spot bottom;
     vs_level level;
     vs_sums open, closed; /* under the threshold, and the rest */
 } vs_catchment;
@@ -26,7 +26,7 @@ typedef struct {
 typedef struct {
     vs_level level;
     uint32_t ends[2]; /* catchments */
-    vs_spot spots[2];
+    vs_brick_spot spots[2];
     int axis; /* along which the second end is in the next cell, or -1 */
 } vs_pass_between;
 

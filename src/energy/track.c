@@ -2,7 +2,7 @@
 
 #include "molecule/turns.h"
 
-vs_waypoint vs_waypoint_at(const vs_landscape *land, uint32_t brick, vs_spot spot) {
+vs_waypoint vs_waypoint_at(const vs_landscape *land, uint32_t brick, vs_brick_spot spot) {
     const vs_layout *layout = &land->layout;
     vs_shift point = shift_add(vs_brick_corner(layout, brick), vs_point_of_bit(spot % VS_WORD));
     return (vs_waypoint){.position = vec_times(shift_vec(point), &layout->step),
@@ -30,17 +30,17 @@ bool vs_add_waypoint(const vs_landscape *land, vs_waypoint next, vs_track *track
 }
 
 typedef struct {
-    vs_spot spot;
+    vs_brick_spot spot;
     vs_level level;
 } step;
 
-static void offer(step *best, vs_spot spot, vs_level level) {
+static void offer(step *best, vs_brick_spot spot, vs_level level) {
     if (level < best->level || (level == best->level && spot < best->spot))
         *best = (step){spot, level};
 }
 
 /* As the watershed does it, one spot at a time. */
-bool vs_descend(const vs_landscape *land, uint32_t brick, vs_spot spot, vs_spots *way) {
+bool vs_descend(const vs_landscape *land, uint32_t brick, vs_brick_spot spot, vs_brick_spots *way) {
     for (way->count = 0; vs_list_push(way, spot);) {
         uint32_t pose = spot / VS_WORD, bit = spot % VS_WORD;
         vs_level levels[VS_WORD];
@@ -59,7 +59,7 @@ bool vs_descend(const vs_landscape *land, uint32_t brick, vs_spot spot, vs_spots
     return false;
 }
 
-bool vs_add_spot(const vs_landscape *land, uint32_t brick, vs_spot spot, vs_shift cell,
+bool vs_add_spot(const vs_landscape *land, uint32_t brick, vs_brick_spot spot, vs_shift cell,
                  vs_track *track) {
     vs_waypoint next = vs_waypoint_at(land, brick, spot);
     next.position = vec_add(next.position, vs_translation(land->layout.frame, cell));
@@ -67,7 +67,7 @@ bool vs_add_spot(const vs_landscape *land, uint32_t brick, vs_spot spot, vs_shif
 }
 
 /* Up from the bottom, which the track has already, and down the other side. */
-static bool add_link(const vs_catchments *graph, uint32_t link, vs_shift *cell, vs_spots *way,
+static bool add_link(const vs_catchments *graph, uint32_t link, vs_shift *cell, vs_brick_spots *way,
                      vs_track *track) {
     const vs_pass_between *pass = &graph->passes.at[link / 2];
     uint32_t brick = graph->all.at[pass->ends[link % 2]].brick;
@@ -85,7 +85,7 @@ static bool add_link(const vs_catchments *graph, uint32_t link, vs_shift *cell, 
 bool vs_add_trail(const vs_catchments *graph, const vs_trail *trail, vs_shift *cell,
                   vs_track *track) {
     const vs_catchment *start = &graph->all.at[trail->start];
-    vs_spots way = {0};
+    vs_brick_spots way = {0};
     bool done = vs_add_spot(graph->land, start->brick, start->bottom, *cell, track);
     for (size_t i = 0; done && i < trail->links.count; i++)
         done = add_link(graph, trail->links.at[i], cell, &way, track);

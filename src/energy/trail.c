@@ -33,7 +33,7 @@ void vs_search_from(vs_search *search, uint32_t source) {
     reach(search, source, (vs_reached){.source = source, .link = VS_NO_LINK, .cost = cost});
 }
 
-static vec3 place_of(const vs_layout *layout, uint32_t brick, vs_spot spot) {
+static vec3 place_of(const vs_layout *layout, uint32_t brick, vs_brick_spot spot) {
     vs_shift point = shift_add(vs_brick_corner(layout, brick), vs_point_of_bit(spot % VS_WORD));
     return vec_times(shift_vec(point), &layout->step);
 }

@@ -61,7 +61,7 @@ static void point_downhill(const draining *d, size_t word) {
     memcpy(d->shed->labels.at + first, down, sizeof down);
 }
 
-static vs_spot spot_at(const vs_watershed *shed, size_t index) {
+static vs_brick_spot spot_at(const vs_watershed *shed, size_t index) {
     return shed->poses.at[index / VS_WORD - 1] * VS_WORD + (uint32_t)(index % VS_WORD);
 }
 

@@ -48,7 +48,7 @@ static vs_span symbol_without_z(vs_span words) {
     while (!vs_is_empty(shorter) && vs_is_digit(shorter.end[-1])) shorter.end--;
     if (vs_is_empty(shorter)) return shorter;
     if (!vs_is_blank(shorter.end[-1])) return whole;
-    vs_settings settings;
+    vs_group_settings settings;
     vs_find_settings(whole, (vs_span){0}, &settings);
     if (!settings.count) return vs_trimmed(shorter);
     const char *symbol = settings.at->symbol;

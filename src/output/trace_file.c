@@ -4,16 +4,16 @@
 
 typedef struct {
     vs_text text;
-    VS_LIST(const vs_span *) tracks; /* the first span of each */
+    VS_LIST(const vs_trace_span *) tracks; /* the first span of each */
 } timeline;
 
 /* A device's lane has a track for kernels and one for transfers, since they overlap. */
-static bool on_one_track(const vs_span *a, const vs_span *b) {
+static bool on_one_track(const vs_trace_span *a, const vs_trace_span *b) {
     return a->device == b->device && a->lane == b->lane &&
            (!a->device || strcmp(a->name, b->name) == 0);
 }
 
-static size_t track_of(timeline *t, const vs_span *span) {
+static size_t track_of(timeline *t, const vs_trace_span *span) {
     size_t threads = 0;
     for (size_t i = 0; i < t->tracks.count; i++) {
         if (on_one_track(t->tracks.at[i], span)) return i + 1;
@@ -39,7 +39,7 @@ vs_status vs_result_write_trace(const vs_result *result, const char *path, vs_er
     timeline t = {.text.failed = trace->incomplete};
     vs_text_add(&t.text, "{\"traceEvents\": [\n");
     for (size_t i = 0; i < trace->spans.count; i++) {
-        const vs_span *span = &trace->spans.at[i];
+        const vs_trace_span *span = &trace->spans.at[i];
         size_t track = track_of(&t, span);
         vs_text_add(&t.text,
                     "{\"ph\": \"X\", \"name\": \"%s\", \"pid\": 1, \"tid\": %zu, \"ts\": %.3f, "

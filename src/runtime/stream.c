@@ -203,11 +203,12 @@ static vs_status hand_over(vs_stream *stream, lane_state *lane, int slot, size_t
     const char *id = stream->plan->devices[lane->device]->device->id;
     int number = (int)(lane - stream->lanes.at);
     bool on_host = !stream->programs[lane->device];
-    vs_trace_add(stream->work.trace, (vs_span){"kernel", on_host ? NULL : id, number,
-                                               ready.kernel_began, ready.kernel_time});
+    vs_trace_add(stream->work.trace, (vs_trace_span){"kernel", on_host ? NULL : id, number,
+                                                     ready.kernel_began, ready.kernel_time});
     if (!on_host)
-        vs_trace_add(stream->work.trace,
-                     (vs_span){"transfer", id, number, ready.transfer_began, ready.transfer_time});
+        vs_trace_add(
+            stream->work.trace,
+            (vs_trace_span){"transfer", id, number, ready.transfer_began, ready.transfer_time});
     return vs_work_advance(stream->work, 1 / (double)stream->slab_count, err);
 }
 

@@ -24,9 +24,9 @@ static void spell_out(const char *current, const char *path, char whole[PATH_MAX
     whole[end] = '\0';
 }
 
-vs_status vs_locator_fill(vs_locator *locator, const char *results_file, vs_error *err) {
+vs_status vs_locator_fill(vs_file_locator *locator, const char *results_file, vs_error *err) {
     char folder[PATH_MAX];
-    *locator = (vs_locator){0};
+    *locator = (vs_file_locator){0};
     if (!getcwd(locator->current, PATH_MAX)) return vs_cannot_read(".", errno, err);
     /* A stream is most likely saved where the command runs. */
     vs_folder_of(vs_descriptor_behind(results_file) < 0 ? results_file : ".", folder);
@@ -34,7 +34,7 @@ vs_status vs_locator_fill(vs_locator *locator, const char *results_file, vs_erro
     return VS_OK;
 }
 
-uint64_t vs_file_id(vs_locator *locator, const char *path) {
+uint64_t vs_file_id(vs_file_locator *locator, const char *path) {
     vs_folder_memo *memo = &locator->memo;
     char folder[PATH_MAX];
     /* A path that ends in a slash is all folder. */
@@ -49,7 +49,7 @@ uint64_t vs_file_id(vs_locator *locator, const char *path) {
 
 static bool ends_name(char c) { return c == '/' || !c; }
 
-uint64_t vs_file_place(const vs_locator *locator, const char *path) {
+uint64_t vs_file_place(const vs_file_locator *locator, const char *path) {
     const char *from = locator->results;
     char to[PATH_MAX];
     spell_out(locator->current, path, to);

@@ -12,16 +12,16 @@ typedef struct {
 typedef struct {
     char current[PATH_MAX], results[PATH_MAX]; /* folders, from the root */
     vs_folder_memo memo;
-} vs_locator;
+} vs_file_locator;
 
-vs_status vs_locator_fill(vs_locator *locator, const char *results_file, vs_error *err);
+vs_status vs_locator_fill(vs_file_locator *locator, const char *results_file, vs_error *err);
 
 /* The same however the path is spelt. A link has an id of its own, as it has a name of its own. */
-uint64_t vs_file_id(vs_locator *locator, const char *path);
+uint64_t vs_file_id(vs_file_locator *locator, const char *path);
 
 /* Of the way to `path` from the results file, which goes by the paths' text alone. So it stays when
  * the two move together, and when a folder or a link on the way is missing. */
-uint64_t vs_file_place(const vs_locator *locator, const char *path);
+uint64_t vs_file_place(const vs_file_locator *locator, const char *path);
 
 typedef struct {
     uint64_t key;  /* an id or a place */

@@ -9,7 +9,7 @@ typedef struct {
     FILE *spool; /* a job for each, in an order that does not vary */
     uint64_t count, bytes;
     vs_names names; /* where there are block files to name */
-    vs_locator locator;
+    vs_file_locator locator;
     vs_known_inputs known; /* where there are earlier rows to match with them */
 } vs_inputs;
 
