@@ -61,9 +61,8 @@ FUNCTION uint points_above(const brick *points, const molecule_grid grid, int si
     return bits_above(whole, power);
 }
 
-FUNCTION void meet_atom(brick *points, GLOBAL const float4 *restrict table,
-                        GLOBAL const int *restrict starts, const molecule_grid grid, int index,
-                        int stem, float4 atom, float radius) {
+FUNCTION void meet_atom(brick *points, GLOBAL const float4 *table, GLOBAL const int *starts,
+                        const molecule_grid grid, int index, int stem, float4 atom, float radius) {
     float4 x = table[3 * stem], y = table[3 * stem + 1], z = table[3 * stem + 2];
     float a = (float)(4 * (index % GRID(bricks_a))) * GRID(step_a) + GRID(first_a);
     float b = (float)(4 * (index / GRID(bricks_a) % GRID(bricks_b))) * GRID(step_b) + GRID(first_b);
@@ -96,8 +95,8 @@ FUNCTION void meet_atom(brick *points, GLOBAL const float4 *restrict table,
     }
 }
 
-FUNCTION void compute_word(GLOBAL const float4 *restrict table, GLOBAL const int *restrict starts,
-                           const molecule_grid grid, int row, int leaf, GLOBAL uint *restrict out) {
+FUNCTION void compute_word(GLOBAL const float4 *table, GLOBAL const int *starts,
+                           const molecule_grid grid, int row, int leaf, GLOBAL uint *out) {
     uint low = 0, high = 0;
     brick points;
     begin_brick(&points);

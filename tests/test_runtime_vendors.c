@@ -143,7 +143,8 @@ static void expect_small_grids(bool grouped) {
         free_sample(&made);
     }
     molecule_sample *rod = make_molecule_sample(&tiny, small_rod, 1.7, VS_KERNEL_CULLED);
-    expect_molecule_grid(rod, ON(open));
+    rod->grid.task.layers = 2;
+    expect_as_on_host(&rod->grid.task, ON(open));
     free_molecule_sample(rod);
     vs_task *energy;
     MUST(vs_energy_trial_new(&energy, &err));

@@ -1,3 +1,5 @@
+#include <string.h>
+
 #include "outputs.h"
 
 enum { BLOCK, GRID, REGIONS, REPORT, TRACE, FILE_COUNT };
@@ -87,12 +89,16 @@ static vs_status write_file(request *asked, int which, vs_engine *engine, const 
     }
 }
 
+static bool blocks_to_output(const request *asked) {
+    return asked->files[BLOCK] && strcmp(asked->files[BLOCK], "-") == 0;
+}
+
 static vs_status print(const request *asked, const vs_result *result, vs_error *err) {
     char *json = NULL;
     if (asked->json && vs_result_json(result, 2, &json, err)) return err->status;
     if (json)
         cli_print_json(json);
-    else
+    else if (!blocks_to_output(asked))
         cli_print_result(result);
     const vs_summary *summary = vs_result_summary(result);
     cli_warn(summary->warnings, summary->warning_count);
@@ -135,6 +141,8 @@ int cli_analyze(const cli_command *command, int argc, char **argv) {
     if (outcome == CLI_PARSED)
         outcome = cli_distinct_outputs(command, output_options, asked.files, FILE_COUNT);
     if (outcome != CLI_PARSED) return outcome;
+    if (asked.json && blocks_to_output(&asked))
+        return cli_usage_error(command, "--json and --block - both want standard output");
     vs_error err;
     return analyze(argv[0], &asked, &err) ? cli_fail(&err) : EXIT_DONE;
 }

@@ -26,7 +26,7 @@ int cli_one_file(const cli_command *command, int argc, char **argv) {
                 : cli_usage_error(command, "%s needs a structure file", command->name);
 }
 
-/* An option hides one of the same name in a later group. */
+/* An option hides one of the same name in a later group; with no `take`, it does only that. */
 static const cli_option *find_option(const cli_group *groups, const char *name, size_t length,
                                      void **target) {
     for (; groups->options; groups++) {
@@ -44,7 +44,8 @@ static int print_help(const cli_command *command, const cli_group *groups) {
     for (const cli_group *group = groups; group->options; group++) {
         for (const cli_option *option = group->options; option->name; option++) {
             void *target;
-            if (find_option(groups, option->name, strlen(option->name), &target) != option)
+            if (find_option(groups, option->name, strlen(option->name), &target) != option ||
+                !option->take)
                 continue;
             int width = printf("  --%s %s", option->name, option->value ? option->value : "");
             printf("%*s%s\n", width < 22 ? 22 - width : 1, "", option->help);
@@ -63,7 +64,7 @@ static int take_option(const cli_command *command, const cli_group *groups, int 
     void *target;
     const cli_option *option =
         word[1] == '-' ? find_option(groups, word + 2, length - 2, &target) : NULL;
-    if (!option)
+    if (!option || !option->take)
         return cli_usage_error(command, "%s has no option %.*s", command->name, (int)length, word);
     if (!option->value && value)
         return cli_usage_error(command, "--%s takes no value", option->name);
