@@ -4,9 +4,9 @@
  *
  * - A function that can fail returns a vs_status and, unless `err` is NULL, a sentence in *err.
  *   On failure its `out` is NULL. The library never prints and never exits.
- * - What a `_new`, `_read` or `_load` function or vs_analyze() makes, the matching `_free`
- *   releases; it accepts NULL. Pointers into an object last as long as the object.
- * - Objects do not change once made, so threads may share them. That holds for an engine too.
+ * - An object that a function puts in `out`, the `_free` of its type releases; that accepts NULL.
+ *   Pointers into an object last as long as the object.
+ * - Threads may share an engine, and all other objects but batches and workers never change.
  * - Options start from their VS_..._INIT macro, and NULL means the defaults. Structs grow only at
  *   their end, so read those that the library owns through the pointer it returns. */
 #ifndef VOIDSCOPE_H
@@ -76,7 +76,8 @@ vs_status vs_structure_read(const char *path, const vs_read_options *options, vs
 /** The same for `size` bytes of plain text. `name` stands in for the file's. */
 vs_status vs_structure_read_text(const char *name, const char *text, size_t size,
                                  const vs_read_options *options, vs_structure **out, vs_error *err);
-/** Makes a structure from a full cell. `positions` holds three fractional numbers for each atom. */
+/** Makes a structure from a full cell. `positions` holds three fractional numbers for each atom.
+ *  For charges, give vs_structure_read_text() a CIF or extended XYZ. */
 vs_status vs_structure_new(const char *name, const double cell[6], size_t atom_count,
                            const char *const *elements, const double *positions, vs_structure **out,
                            vs_error *err);
@@ -296,7 +297,7 @@ typedef struct {
     double activation;             /* from the lowest point of the region that opens then */
     double henry, henry_unblocked; /* of the channels, and of the whole cell */
     double heat, heat_unblocked;   /* of adsorption at infinite dilution; NAN where henry is 0 */
-    double void_fraction;          /* by helium at 298 K; it needs VS_MEASURE_VOLUME */
+    double void_fraction;          /* by helium at 298 K; with VS_MEASURE_VOLUME; may be NAN */
 } vs_energetics;
 
 typedef struct {
@@ -546,7 +547,7 @@ vs_status vs_batch_finish(vs_batch *batch, vs_error *err);
 void vs_batch_free(vs_batch *batch);
 
 /** These three are for when no worker is running. The last two return NULL past the end. */
-const vs_batch_summary *vs_batch_summarise(const vs_batch *batch);
+const vs_batch_summary *vs_batch_describe(const vs_batch *batch);
 /** Failures by cause, the commonest first, each with the message of one. */
 const vs_batch_count *vs_batch_failure(const vs_batch *batch, size_t index);
 /** This run's rows by the id of the device that computed the grid. */

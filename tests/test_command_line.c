@@ -165,3 +165,18 @@ Test(command_line, threads_and_devices_share_every_stage) {
               json_at(result, "psd.diameter.1"));
     json_decref(result);
 }
+
+Test(command_line, spheres_on_standard_output_stand_alone) {
+    outcome run = shell("voidscope analyze " LTA " --block - | wc -l");
+    cr_expect_str_eq(run.out, "2\n");
+    cr_expect_eq(shell("voidscope analyze " LTA " --block - --json").exit_code, 2);
+    cr_expect_eq(shell("voidscope path " LTA " --along a --measure all").exit_code, 2);
+}
+
+Test(command_line, settings_say_how_the_file_was_read) {
+    json_t *result =
+        shell_json("voidscope analyze - --format cif --min-occupancy 0.5 --json <" LTA);
+    cr_expect_str_eq(json_string_value(json_at(result, "settings.format")), "cif");
+    cr_expect_eq(number_at(result, "settings.min_occupancy"), 0.5);
+    json_decref(result);
+}

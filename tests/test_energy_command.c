@@ -198,3 +198,36 @@ Test(energy_command, bench_counts_the_pairs_within_the_cutoff) {
     cr_expect_eq(json_array_size(json_at(bench, "faults")), 0);
     json_decref(bench);
 }
+
+Test(energy_command, a_guest_s_type_is_not_taken_for_the_element) {
+    const char *own = folder("truncated", "no"), *options = text("--forcefield %s", own);
+    double wanted = figure("adsorption.henry", options);
+    const char *bare = scratch_path("LTA.xyz");
+    shell("voidscope info structures/LTA.cif --write %s", bare);
+    shell("sed -i 's/^N_com none/O lennard-jones 0.8 6.38/' %sforce*", own);
+    json_t *document = shell_json(text("voidscope analyze %s " QUICK " %s --json", bare, options));
+    EXPECT_NEAR(number_at(document, "adsorption.henry") / wanted, 1, 1e-3);
+    json_decref(document);
+}
+
+Test(energy_command, a_framework_that_repels_nothing_is_no_empty_box) {
+    const char *own = folder("truncated", "no");
+    shell("sed -i 's/^\\(O_\\|Si_\\) .*/\\1 none/' %sforce*", own);
+    scratch_file("force_field.def", "0\n1\nCH4 O lennard-jones 115 3.47\n0\n");
+    outcome run = shell("voidscope analyze " LTA " --forcefield %s", own);
+    cr_expect(run.exit_code == 1 && strstr(run.err, "repels the probe"), "%s", run.err);
+    run = shell("voidscope analyze " LTA " --forcefield %s --probe %s", own,
+                scratch_file("methane.def", "190\n4599200\n0.01\n1\n1\nflexible\n1\n0 CH4\n"));
+    cr_expect(!run.exit_code && strstr(run.err, "repels helium") && !strstr(run.out, "Helium"));
+}
+
+Test(energy_command, a_folder_named_like_a_built_in_and_a_low_barrier_are_pointed_out) {
+    const char *own = folder("truncated", "no");
+    outcome run =
+        shell("cd %s && mkdir UFF && cp *.def UFF && voidscope analyze x.cif --cost energy "
+              "--forcefield UFF",
+              own);
+    cr_expect(run.exit_code == 2 && strstr(run.err, "./UFF"), "%s", run.err);
+    run = shell("voidscope analyze " LTA " --forcefield trappe-zeo --probe helium --barrier 0.5");
+    cr_expect(strstr(run.err, "the barrier is so low"), "%s", run.err);
+}

@@ -106,11 +106,11 @@ static vs_status work(vs_batch *batch, int good_slabs, bool with_host) {
 
 static void expect_complete(vs_batch *batch) {
     MUST(vs_batch_finish(batch, &err));
-    cr_expect_eq(vs_batch_summarise(batch)->failed, 0);
+    cr_expect_eq(vs_batch_describe(batch)->failed, 0);
     cr_expect_eq(row_count("r.jsonl"), 24);
     vs_batch_free(batch);
     batch = new_batch();
-    cr_expect_eq(vs_batch_summarise(batch)->done_earlier, 24);
+    cr_expect_eq(vs_batch_describe(batch)->done_earlier, 24);
     vs_batch_free(batch);
 }
 

@@ -143,7 +143,7 @@ static void expect_small_grids(bool grouped) {
         free_sample(&made);
     }
     molecule_sample *rod = make_molecule_sample(&tiny, small_rod, 1.7, VS_KERNEL_CULLED);
-    rod->grid.task.layers = 2;
+    rod->grid.task.layers = 1;
     expect_as_on_host(&rod->grid.task, ON(open));
     free_molecule_sample(rod);
     vs_task *energy;

@@ -134,6 +134,12 @@ static vs_status warn_of_regions(analysis *a, vs_error *err) {
         VS_TRY(vs_warn(&result->warnings, err,
                        "the regions would be others with a barrier within %g kT of this one",
                        NEAR_THRESHOLD));
+    double closed = e->henry_unblocked - e->henry - trapped;
+    if (closed > NOTABLE_POCKET * e->henry_unblocked)
+        VS_TRY(vs_warn(&result->warnings, err,
+                       "the barrier is so low that %.2g %% of the weight lies above it, which the "
+                       "channels' Henry coefficient leaves out and no sphere blocks",
+                       100 * closed / e->henry_unblocked));
     if (left <= NOTABLE_LEAK * e->henry) return VS_OK;
     return vs_warn(
         &result->warnings, err,

@@ -125,7 +125,7 @@ const cli_option cli_analysis_options[] = {
      "an angle in degrees above 0, such as 10", take_positive, AT(options.angle_step)},
     {"device", "LIST", "auto (the default), gpu, all, or any of host,opencl[:N],cuda[:N]",
      "a list of devices", cli_take_text, AT(engine.devices)},
-    {"jit", "WHEN", "Compile the kernel for the very structure: always, never or auto",
+    {"jit", "WHEN", "Compile for the very structure: always, never or auto (always; a batch auto)",
      "always, never or auto", take_jit, AT(options.jit)},
     {"kernel", "KIND", "culled (the default), or all-atoms as a slow cross-check",
      "culled or all-atoms", take_kernel, AT(options.kernel)},

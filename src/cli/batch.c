@@ -143,7 +143,7 @@ int cli_run_finish(cli_run *run) {
     vs_status status = vs_batch_finish(run->batch, &err);
     cli_progress_end(&run->bar);
     cli_run_print_summary(run);
-    if (!status) return vs_batch_summarise(run->batch)->failed ? EXIT_SOME_FAILED : EXIT_DONE;
+    if (!status) return vs_batch_describe(run->batch)->failed ? EXIT_SOME_FAILED : EXIT_DONE;
     int exit_code = cli_run_fail(&err);
     if (status != VS_ERR_ARGUMENT && cli_run_can_resume(run))
         fputs("The rows so far are kept, and the same command resumes.\n", stderr);

@@ -92,7 +92,7 @@ bool cli_run_can_resume(const cli_run *run) {
 
 void cli_run_print_summary(const cli_run *run) {
     bool taken = is_standard_output(run->options.out) || is_standard_output(run->options.csv);
-    (run->json ? print_json : print_table)(run, vs_batch_summarise(run->batch),
+    (run->json ? print_json : print_table)(run, vs_batch_describe(run->batch),
                                            taken ? stderr : stdout);
     fflush(stdout);
     const vs_batch_count *cause;

@@ -24,7 +24,7 @@ void cli_print_energetics(const vs_summary *summary) {
         if (!isnan(heat)) printf(", heat %.2f kJ/mol", heat);
         putchar('\n');
     }
-    if (summary->measures & VS_MEASURE_VOLUME)
+    if (summary->measures & VS_MEASURE_VOLUME && !isnan(e->void_fraction))
         printf(LABEL "void fraction %.4f\n", "Helium", e->void_fraction);
 }
 

@@ -52,9 +52,10 @@ static bool take_spacing(void *spacing, const char *value) {
     return cli_number(value, spacing) && *(double *)spacing > 0;
 }
 
-static const cli_option own_spacing[] = {
+static const cli_option own_analysis[] = {
     {"spacing", "H", "Step of the grid in Å (0.3; one site's energy 0.2)",
      "a length above 0, such as 0.2", take_spacing, offsetof(vs_options, spacing)},
+    {.name = "measure"},
     {0},
 };
 
@@ -141,7 +142,7 @@ int cli_path(const cli_command *command, int argc, char **argv) {
     cli_analysis how = CLI_ANALYSIS_INIT;
     vs_read_options reading = VS_READ_OPTIONS_INIT;
     request asked = {.along = -1, .from = {NAN}, .to = {NAN}};
-    const cli_group groups[] = {{route_options, &asked},       {own_spacing, &how.options},
+    const cli_group groups[] = {{route_options, &asked},       {own_analysis, &how.options},
                                 {cli_analysis_options, &how},  {cli_read_options, &reading},
                                 {cli_frame_options, &reading}, {0}};
     int outcome = cli_parse(command, groups, &argc, argv);

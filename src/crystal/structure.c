@@ -82,6 +82,8 @@ vs_status vs_structure_copy_facts(const vs_structure *structure, vs_structure **
     VS_TRY(vs_structure_begin(structure->name, structure->path, out, err));
     vs_structure *copy = *out;
     copy->cell = structure->cell;
+    copy->format = structure->format;
+    copy->min_occupancy = structure->min_occupancy;
     copy->frame = structure->frame;
     copy->frame_count = structure->frame_count;
     memcpy(copy->element_counts, structure->element_counts, sizeof copy->element_counts);

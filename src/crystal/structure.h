@@ -29,6 +29,8 @@ struct vs_structure {
     vs_warnings warnings;
     size_t frame, frame_count;
     double read_time;
+    const char *format; /* NULL unless it was read */
+    double min_occupancy;
 
     /* Set by vs_structure_finish(). */
     size_t element_counts[VS_ELEMENT_COUNT];

@@ -91,7 +91,7 @@ double vs_helium_void_fraction(const vs_fields *fields) {
     for (int layer = 0; layer < fields->grid->task.layers; layer++)
         sum += fields->helium_sums[layer];
     sum /= (double)fields->shape[0] * fields->shape[1] * fields->shape[2];
-    return helium->has_well ? sum * exp(-helium->tail / VS_HELIUM_TEMPERATURE) : 1;
+    return helium->has_well ? sum * exp(-helium->tail / VS_HELIUM_TEMPERATURE) : NAN;
 }
 
 typedef struct {

@@ -49,8 +49,14 @@ static vs_status fill(vs_forcefield *ff, const char *source, vs_error *err) {
     ff->built_in = uff || strcasecmp(source, "trappe-zeo") == 0;
     if (!(ff->source = strdup(!ff->built_in ? source : uff ? "uff" : "trappe-zeo")))
         return vs_no_memory(err);
-    if (ff->built_in) return (uff ? fill_uff : fill_trappe_zeo)(ff) ? VS_OK : vs_no_memory(err);
     struct stat facts;
+    char rules[PATH_MAX];
+    vs_forcefield_file(source, 0, rules);
+    if (ff->built_in && strcmp(source, ff->source) != 0 && stat(rules, &facts) == 0)
+        return vs_fail(err, VS_ERR_ARGUMENT,
+                       "'%s' is both a folder and a built-in force field; write ./%s or %s", source,
+                       source, ff->source);
+    if (ff->built_in) return (uff ? fill_uff : fill_trappe_zeo)(ff) ? VS_OK : vs_no_memory(err);
     bool exists = stat(source, &facts) == 0;
     if (exists ? S_ISDIR(facts.st_mode) : strchr(source, '/') != NULL)
         return vs_read_forcefield_folder(ff, err);
@@ -95,11 +101,24 @@ static bool applies(const char *type, const char *name, size_t symbol_length) {
                                : strcasecmp(type, name) == 0;
 }
 
+/* Beside C_, which is any carbon, a plain C is a guest's: in RASPA's own files, a united atom. */
+static const vs_rule *rule_of_element(const vs_forcefield *ff, const char *symbol) {
+    char general[VS_NAME_SIZE + 1];
+    snprintf(general, sizeof general, "%s_", symbol);
+    for (size_t i = ff->rules.count; i-- > 0;)
+        if (strcasecmp(ff->rules.at[i].type, general) == 0) return &ff->rules.at[i];
+    return NULL;
+}
+
 const vs_rule *vs_rule_for(const vs_forcefield *ff, const vs_type_names *names) {
     for (size_t n = 0; n < VS_COUNT(names->at); n++)
-        for (size_t i = ff->rules.count; *names->at[n] && i-- > 0;)
-            if (applies(ff->rules.at[i].type, names->at[n], names->symbol_length))
-                return &ff->rules.at[i];
+        for (size_t i = ff->rules.count; *names->at[n] && i-- > 0;) {
+            const vs_rule *rule = &ff->rules.at[i];
+            if (!applies(rule->type, names->at[n], names->symbol_length)) continue;
+            const vs_rule *general =
+                strcasecmp(rule->type, names->at[2]) ? NULL : rule_of_element(ff, names->at[2]);
+            return general ? general : rule;
+        }
     return NULL;
 }
 

@@ -180,6 +180,26 @@ static vs_status settle_charges(vs_model *model, const vs_model_plan *plan, vs_w
                    probes);
 }
 
+static vs_status check_wells(const vs_model *model, const vs_model_plan *plan,
+                             vs_warnings *warnings, vs_error *err) {
+    const vs_forcefield *ff = plan->forcefield;
+    bool any = false;
+    for (size_t k = 0; k < model->probe_kinds; k++) any |= model->kinds[k].has_well;
+    if (!any)
+        return vs_fail(err, VS_ERR_INPUT,
+                       "in the force field %s no atom of the framework repels the probe; pairs in "
+                       "force_field.def apply only to the types of a .def probe",
+                       ff->source);
+    if (ff->pairs.count && !*plan->probe->sites->type)
+        VS_TRY(vs_warn(warnings, err,
+                       "the pairs in force_field.def apply only to the types of a "
+                       ".def probe, so this one gets the mixing rules"));
+    if (!plan->with_helium || model->kinds[model->probe_kinds].has_well) return VS_OK;
+    return vs_warn(warnings, err,
+                   "no atom of the framework repels helium in this force field, so "
+                   "there is no void fraction");
+}
+
 vs_status vs_model_fill(vs_model *model, const vs_model_plan *plan, vs_warnings *warnings,
                         vs_error *err) {
     const vs_forcefield *ff = plan->forcefield;
@@ -192,6 +212,7 @@ vs_status vs_model_fill(vs_model *model, const vs_model_plan *plan, vs_warnings 
     vs_probe *helium = calloc(1, sizeof *helium);
     if (helium) vs_probe_built_in("helium", helium), model->helium = *helium->sites;
     free(helium);
+    strcpy(model->helium.type, "He");
     if (!model->helium.has_epsilon || !model->type_of_atom || !model->charges)
         return vs_no_memory(err);
     for (size_t i = 0; i < plan->probe->site_count; i++)
@@ -202,6 +223,7 @@ vs_status vs_model_fill(vs_model *model, const vs_model_plan *plan, vs_warnings 
     if (!(model->pairs = vs_new_array(vs_pair, model->kind_count * model->types.count)))
         return vs_no_memory(err);
     for (size_t k = 0; k < model->kind_count; k++) VS_TRY(mix_kind(model, ff, k, err));
+    VS_TRY(check_wells(model, plan, warnings, err));
     return settle_charges(model, plan, warnings, err);
 }
 

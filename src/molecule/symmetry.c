@@ -5,7 +5,7 @@
 
 static bool alike(const vs_site *a, const vs_site *b) {
     return a->radius == b->radius && a->epsilon == b->epsilon && a->sigma == b->sigma &&
-           a->charge == b->charge;
+           a->charge == b->charge && strcmp(a->type, b->type) == 0;
 }
 
 /* Follows each atom through the turn that takes three of them to three others. */

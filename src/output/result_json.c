@@ -161,6 +161,10 @@ json_t *vs_json_of_result(const vs_result *result) {
     json_t *document = json_pack("{si}", "schema", VS_JSON_SCHEMA);
     vs_json_put(&document, "structure", vs_json_of_structure(result->structure));
     json_t *settings = settings_json(result);
+    if (result->structure->format)
+        vs_json_put(&settings, "format", json_string(result->structure->format));
+    if (result->structure->min_occupancy > 0)
+        vs_json_put(&settings, "min_occupancy", json_real(result->structure->min_occupancy));
     if (s->molecule) put_molecule_settings(&settings, result);
     if (s->energy) vs_put_energy_settings(&settings, result);
     vs_json_put(&document, "settings", settings);

@@ -218,7 +218,7 @@ vs_status vs_batch_finish(vs_batch *batch, vs_error *err) {
                        : vs_fail(err, VS_ERR_CANCELLED, "the workers left jobs undone");
 }
 
-const vs_batch_summary *vs_batch_summarise(const vs_batch *batch) { return &batch->plan.summary; }
+const vs_batch_summary *vs_batch_describe(const vs_batch *batch) { return &batch->plan.summary; }
 
 const vs_batch_count *vs_batch_failure(const vs_batch *batch, size_t index) {
     return vs_tally_ranked(&batch->failures, index);
