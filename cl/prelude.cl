@@ -26,7 +26,16 @@ typedef float lanes;
 #define LANE_NUMBERS 0.0f
 #define lanes_min fmin
 #define lanes_mad fma /* a b + c, fused or not */
+#ifdef __NV_CL_C_VERSION
+/* NVIDIA's native_recip() allows for denormals whatever the options, which costs a quarter more. */
+FUNCTION float lanes_inverse(float v) {
+    float inverse;
+    asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(inverse) : "f"(v));
+    return inverse;
+}
+#else
 #define lanes_inverse native_recip
+#endif
 #define lanes_inverse_root native_rsqrt
 #define lanes_store(v, to) (*(to) = (v))
 
@@ -75,7 +84,7 @@ FUNCTION uint bits_above(const lanes row[32 / LANES], float threshold) {
 
 #define lanes_of(value) ((lanes)(value))
 
-/* As a macro it would become a branch, which keeps the points of a column from overlapping. */
+/* As a macro it would become a branch, one for each point of a column. */
 FUNCTION lanes lanes_if_below(lanes v, float limit, lanes chosen, lanes otherwise) {
     return v < limit ? chosen : otherwise;
 }

@@ -103,7 +103,7 @@ static vs_status build(const vs_reader *reader, size_t frame, vs_structure *stru
                        "another, and `voidscope batch` takes them all",
                        count));
     structure->frame = VS_MAX(frame, 1);
-    structure->format = reader->format->name;
+    structure->format = *reader->format->names;
     structure->min_occupancy = reader->min_occupancy;
     vs_draft draft = {.structure = structure};
     vs_status status = reader->format->read(&reader->frames.at[structure->frame - 1], &draft, err);
