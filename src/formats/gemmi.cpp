@@ -5,9 +5,12 @@
 // The transforms are small, so threads and vectors would cost more to compile than they save.
 #define POCKETFFT_NO_MULTITHREADING
 #define POCKETFFT_NO_VECTORS
-// It asks for sizes that are no multiple of the alignment, which C11 forbids.
+// Older copies ask for sizes that are no multiple of the alignment, which C11 forbids.
 #include <cstdlib>
-#define aligned_alloc(align, size) aligned_alloc(align, ((size) / (align) + 1) * (align))
+[[maybe_unused]] static void *allocate_whole(size_t alignment, size_t size) {
+    return aligned_alloc(alignment, (size / alignment + 1) * alignment);
+}
+#define aligned_alloc allocate_whole
 #pragma GCC diagnostic push
 #ifndef __clang__
 #pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
