@@ -131,6 +131,22 @@ Test(vendors, nvrtc_compiles) {
     free(all.at);
 }
 
+static void expect_small_probe_grids(vs_open_device *open) {
+    molecule_sample *rod = make_molecule_sample(&tiny, small_rod, 1.7, VS_KERNEL_CULLED);
+    rod->grid.task.layers = 1;
+    expect_as_on_host(&rod->grid.task, ON(open));
+    free_molecule_sample(rod);
+    vs_task *energy;
+    MUST(vs_energy_trial_new(&energy, &err));
+    /* A block of each field is as much as a simulator has time for. */
+    energy_grid *parameters = (energy_grid *)energy->parameters.at;
+    parameters->blocks = 1;
+    parameters->well_reach = parameters->charge_reach = 2.5f;
+    energy->layers = parameters->fields;
+    expect_as_on_host(energy, ON(open));
+    vs_energy_trial_free(energy);
+}
+
 static void expect_small_grids(bool grouped) {
     need_variable("CHECK_SMALL_GRIDS");
     const vs_found *found = vs_devices_of(&vs_backend_opencl);
@@ -142,19 +158,7 @@ static void expect_small_grids(bool grouped) {
         expect_grid(&made, ON(open));
         free_sample(&made);
     }
-    molecule_sample *rod = make_molecule_sample(&tiny, small_rod, 1.7, VS_KERNEL_CULLED);
-    rod->grid.task.layers = 1;
-    expect_as_on_host(&rod->grid.task, ON(open));
-    free_molecule_sample(rod);
-    vs_task *energy;
-    MUST(vs_energy_trial_new(&energy, &err));
-    /* A block of each field is as much as a simulator has time for. */
-    energy_grid *parameters = (energy_grid *)energy->parameters.at;
-    parameters->blocks = 1;
-    parameters->well_reach = parameters->charge_reach = 3;
-    energy->layers = parameters->fields;
-    expect_as_on_host(energy, ON(open));
-    vs_energy_trial_free(energy);
+    if (strcmp(getenv("CHECK_SMALL_GRIDS"), "sphere") != 0) expect_small_probe_grids(open);
     /* Every chain stays above its term, so every bit is set. */
     vs_sphere_grid peak = {.task = peak_task(open->shape)};
     sample ones = {&(recipe){.name = "peak"}, .grid = &peak,
