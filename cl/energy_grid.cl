@@ -119,8 +119,13 @@ FUNCTION void meet_bins(columns *own, GLOBAL const float4 *table, GLOBAL const i
 }
 
 KERNEL grid_kernel(GLOBAL const float4 *restrict table, GLOBAL const int *restrict starts,
-                   const energy_grid grid, int first_layer, int layer_count, int first_tile,
+                   energy_grid grid, int first_layer, int layer_count, int first_tile,
                    GLOBAL float *restrict out) {
+#ifdef __AMDGCN__
+    /* Its scalar registers do not hold all the parameters, so these go to the vector ones. */
+    UNROLL for (int n = 0; n < ENERGY_SCREEN_TERMS; n++) __asm__("" : "+v"(grid.screen[n]));
+    __asm__("" : "+v"(grid.ax), "+v"(grid.ay), "+v"(grid.az), "+v"(grid.bx), "+v"(grid.by));
+#endif
     /* A tile takes its columns in one stretch, and a vector goes with its first column. */
     int first = (first_tile + GROUP_INDEX) * ENERGY_TILE_COLUMNS * TILE_LAYERS;
     int end = min(first + ENERGY_TILE_COLUMNS * TILE_LAYERS,
