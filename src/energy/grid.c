@@ -4,6 +4,7 @@
 
 #include "embedded.h"
 #include "geometry/bins.h"
+#include "runtime/baking.h"
 
 #define EWALD_RANGE 3.5 /* α times the cutoff; erfc is then under 1e-6 */
 #define COLUMN_SIDE 3.0
@@ -13,12 +14,6 @@
 #define MOST_BLOCKS_IN_LAYER 32
 #define SLAB_BYTES (4u << 20) /* a column to each thread of a large GPU */
 #define OPERATIONS_PER_PAIR 30.0
-
-static mat3 steps_of(const vs_frame *frame, const int shape[3]) {
-    mat3 step;
-    for (int k = 0; k < 3; k++) step.row[k] = vec_scale(frame->cell.row[k], 1.0 / shape[k]);
-    return step;
-}
 
 static double block_radius(const mat3 *step) {
     double longest = 0;
@@ -33,7 +28,7 @@ static double charge_cutoff(const vs_energy_plan *plan) {
 }
 
 static double margin_of(const vs_energy_plan *plan, const vs_frame *frame) {
-    mat3 step = steps_of(frame, plan->shape);
+    mat3 step = vs_grid_steps(frame, plan->shape);
     return fmax(plan->model->cutoff, charge_cutoff(plan)) + block_radius(&step);
 }
 
@@ -103,7 +98,7 @@ static void fit_screen(double splitting, float screen[ENERGY_SCREEN_TERMS]) {
 static void set_parameters(vs_energy_grid *grid, const vs_frame *frame) {
     const vs_energy_plan *plan = &grid->plan;
     const vs_model *model = plan->model;
-    const mat3 steps = steps_of(frame, plan->shape);
+    const mat3 steps = vs_grid_steps(frame, plan->shape);
     const vec3 *step = steps.row, *basis = frame->lattice.row;
     double margin = margin_of(plan, frame), radius = block_radius(&steps);
     double charges = charge_cutoff(plan);
@@ -206,14 +201,7 @@ static vs_status sort_images(vs_energy_grid *grid, const vs_images *images, vs_e
     return VS_OK;
 }
 
-static void bake(vs_energy_grid *grid) {
-    const energy_grid *p = &grid->parameters;
-    vs_text *text = &grid->baked;
-    vs_text_add(text, "#define GRID(name) BAKED_##name\n");
-#define BAKE_INT(name) vs_text_add(text, "#define BAKED_" #name " %d\n", p->name);
-#define BAKE_FLOAT(name) vs_bake_float(text, #name, p->name);
-    ENERGY_GRID_PARAMETERS(BAKE_INT, BAKE_FLOAT)
-}
+static void bake(const energy_grid *p, vs_text *text){VS_BAKE(ENERGY_GRID_PARAMETERS)}
 
 vs_status vs_energy_grid_fill(vs_energy_grid *grid, const vs_energy_plan *plan, vs_error *err) {
     *grid = (vs_energy_grid){
@@ -226,7 +214,7 @@ vs_status vs_energy_grid_fill(vs_energy_grid *grid, const vs_energy_plan *plan, 
     vs_status status = list_images(grid, &frame, &images, err);
     if (!status) status = sort_images(grid, &images, err);
     free(images.at);
-    bake(grid);
+    bake(&grid->parameters, &grid->baked);
     task->source = vs_embedded_energy_grid;
     task->generic_defines = "";
     task->specialised_defines = grid->baked.at;

@@ -26,6 +26,13 @@ typedef struct {
 
 vs_frame vs_frame_of(const vs_cell *cell);
 
+/* From a grid's point to the next, along each axis of the cell as given. */
+static inline mat3 vs_grid_steps(const vs_frame *frame, const int shape[3]) {
+    mat3 step;
+    for (int k = 0; k < 3; k++) step.row[k] = vec_scale(frame->cell.row[k], 1.0 / shape[k]);
+    return step;
+}
+
 /* The image of a point that lies in the brick. */
 static inline vec3 vs_into_brick(const vs_frame *frame, vec3 point) {
     for (int k = 2; k >= 0; k--) {

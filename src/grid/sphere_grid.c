@@ -5,6 +5,7 @@
 
 #include "embedded.h"
 #include "grid/host_kernels.h"
+#include "runtime/baking.h"
 
 #define BIN_WIDTH 2.5 /* Å, in a crystal of the usual density */
 
@@ -141,12 +142,6 @@ static sphere_grid parameters_of(const layout *l) {
     };
 }
 
-void vs_bake_float(vs_text *text, const char *name, float value) {
-    uint32_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    vs_text_add(text, "#define BAKED_%s FLOAT_FROM_BITS(0x%08xu)\n", name, bits);
-}
-
 static void bake_term(vs_text *text, const char *name, float value) {
     vs_text_add(text,
                 value == 0 ? "#define PLUS_%s(count)\n"
@@ -155,11 +150,8 @@ static void bake_term(vs_text *text, const char *name, float value) {
 }
 
 static void bake(const sphere_grid *p, vs_kernel kernel, vs_text *text) {
-    vs_text_add(text, "#define GRID(name) BAKED_##name\n");
-#define BAKE_INT(name) vs_text_add(text, "#define BAKED_" #name " %d\n", p->name);
-#define BAKE_FLOAT(name) vs_bake_float(text, #name, p->name);
-    SPHERE_GRID_PARAMETERS(BAKE_INT, BAKE_FLOAT)
-    if (kernel == VS_KERNEL_ALL_ATOMS) BAKE_INT(atom_count)
+    VS_BAKE(SPHERE_GRID_PARAMETERS)
+    if (kernel == VS_KERNEL_ALL_ATOMS) vs_bake_int(text, "atom_count", p->atom_count);
     bake_term(text, "bx", p->bx);
     bake_term(text, "cx", p->cx);
     bake_term(text, "cy", p->cy);

@@ -47,9 +47,6 @@ vs_status vs_sphere_grid_new(const vs_structure *structure, const vs_radii *radi
                              vs_error *err);
 void vs_sphere_grid_free(vs_sphere_grid *grid);
 
-/* Defines BAKED_name as a bit pattern, which no locale and no compiler can read differently. */
-void vs_bake_float(vs_text *text, const char *name, float value);
-
 /* The `new_trial` and `free_trial` of a sphere's task. */
 vs_status vs_sphere_trial_new(vs_task **out, vs_error *err);
 void vs_sphere_trial_free(vs_task *trial);

@@ -6,8 +6,8 @@ vs_layout vs_layout_of(const vs_frame *frame, const vs_poses *poses, const int s
         layout.shape[k] = shape[k];
         layout.bricks[k] = (shape[k] + 3) / 4;
         layout.brick_count *= (size_t)layout.bricks[k];
-        layout.step.row[k] = vec_scale(frame->cell.row[k], 1.0 / shape[k]);
     }
+    layout.step = vs_grid_steps(frame, shape);
     layout.per_step = mat_inverse(&layout.step);
     layout.leaves = poses->leaves > 1 ? poses->leaves : poses->count;
     layout.stems = poses->count / layout.leaves;

@@ -6,6 +6,7 @@
 
 #include "embedded.h"
 #include "molecule/turns.h"
+#include "runtime/baking.h"
 
 #define LAYERS_WANTED 256
 #define BRICKS_IN_TASK 128
@@ -201,10 +202,7 @@ static vs_status list_rows(vs_molecule_grid *grid, vs_work work, vs_error *err) 
 static void bake(vs_molecule_grid *grid) {
     const molecule_grid *p = &grid->parameters;
     vs_text *text = &grid->baked;
-    vs_text_add(text, "#define GRID(name) BAKED_##name\n");
-#define BAKE_INT(name) vs_text_add(text, "#define BAKED_" #name " %d\n", p->name);
-#define BAKE_FLOAT(name) vs_bake_float(text, #name, p->name);
-    MOLECULE_GRID_PARAMETERS(BAKE_INT, BAKE_FLOAT)
+    VS_BAKE(MOLECULE_GRID_PARAMETERS)
     for (int i = 0; i < p->atoms; i++) {
         char name[24];
         snprintf(name, sizeof name, "radius_%d", i);
