@@ -192,10 +192,10 @@ Test(several_devices, only_heavy_grids_of_one_cell_add_up_to_a_specialised_kerne
     vs_task task = {.generic_defines = "", .layers = 100, .layer_operations = 1e10};
     for (int cell = 0; cell < 100; cell++) {
         task.specialised_defines = text("cell %d", cell);
-        cr_expect_not(vs_repeats_repay(engine, &task));
+        cr_expect_not(vs_worth_specialising(engine, &task));
     }
     int frames = 1;
-    while (frames < 100 && !vs_repeats_repay(engine, &task)) frames++;
+    while (frames < 100 && !vs_worth_specialising(engine, &task)) frames++;
     cr_expect(frames > 2 && frames < 100);
     vs_engine_free(engine);
 }

@@ -22,7 +22,7 @@ typedef struct {
 } analysis;
 
 static double henry_of(const analysis *a, vs_sums sums) {
-    const vs_result *result = a->study.result;
+    const vs_result *result = a->study.course.result;
     double kilograms_per_cubic_metre = 1000 * result->structure->info.density;
     return sums.weight / (double)result->summary.points /
            (VS_GAS_CONSTANT * result->energetics.temperature * kilograms_per_cubic_metre);
@@ -33,7 +33,7 @@ static double heat_of(const analysis *a, vs_sums sums) {
 }
 
 static vs_status sum_up(analysis *a, vs_error *err) {
-    vs_result *result = a->study.result;
+    vs_result *result = a->study.course.result;
     vs_energetics *e = &result->energetics;
     vs_sums all, channels = {0};
     if (!(a->sums = vs_new_array(vs_sums, a->flood.basins.count))) return vs_no_memory(err);
@@ -65,7 +65,7 @@ static vs_status sum_up(analysis *a, vs_error *err) {
 static vs_status weigh_leak(void *context, size_t pocket, vs_error *err) {
     (void)err;
     const analysis *a = context;
-    const vs_spheres *spheres = &a->study.result->spheres;
+    const vs_spheres *spheres = &a->study.course.result->spheres;
     if (a->unblocked[pocket] == 0) return VS_OK;
     size_t first = 0, count = 0;
     while (first < spheres->count && spheres->at[first].pocket < pocket) first++;
@@ -78,17 +78,18 @@ static vs_status weigh_leak(void *context, size_t pocket, vs_error *err) {
 }
 
 static vs_status block(analysis *a, vs_error *err) {
-    vs_work work = vs_study_work(&a->study, "pocket", 0.05);
+    vs_work work = vs_course_work(&a->study.course, "pocket", 0.05);
     if (!(a->unblocked = vs_new_array(double, a->pockets.count))) return vs_no_memory(err);
-    VS_TRY(vs_block_basins(&a->flood, NULL, &(vs_hollows){0}, work, &a->study.result->spheres,
-                           a->unblocked, err));
+    VS_TRY(vs_block_basins(&a->flood, NULL, &(vs_hollows){0}, work,
+                           &a->study.course.result->spheres, a->unblocked, err));
     return vs_pool_run(work.pool, a->pockets.count, weigh_leak, a, err);
 }
 
 static vs_status describe_regions(analysis *a, vs_error *err) {
     const vs_energy_study *study = &a->study;
-    vs_summary *s = &study->result->summary;
-    vs_region *regions = study->result->regions = vs_new_array(vs_region, a->flood.basins.count);
+    vs_summary *s = &study->course.result->summary;
+    vs_region *regions = study->course.result->regions =
+        vs_new_array(vs_region, a->flood.basins.count);
     if (!regions) return vs_no_memory(err);
     s->open_points = a->flood.open;
     for (size_t b = 0, channels = 0; b < a->flood.basins.count; b++) {
@@ -110,7 +111,7 @@ static vs_status describe_regions(analysis *a, vs_error *err) {
 }
 
 static vs_status warn_of_regions(analysis *a, vs_error *err) {
-    vs_result *result = a->study.result;
+    vs_result *result = a->study.course.result;
     const vs_energetics *e = &result->energetics;
     vs_summary *s = &result->summary;
     double trapped = 0, left = 0, nearly_free = 0, kt = a->study.kt;
@@ -149,7 +150,7 @@ static vs_status warn_of_regions(analysis *a, vs_error *err) {
 }
 
 static vs_status judge_steps(analysis *a, vs_error *err) {
-    vs_result *result = a->study.result;
+    vs_result *result = a->study.course.result;
     const vs_body *body = &a->study.poses.body;
     double error = vs_sampling_error(&a->study.graph);
     if (error <= NOTABLE_ERROR) return VS_OK;
@@ -166,22 +167,22 @@ static vs_status judge_steps(analysis *a, vs_error *err) {
 
 static vs_status run(analysis *a, vs_error *err) {
     vs_energy_study *study = &a->study;
-    vs_timings *timings = &study->result->summary.timings;
+    vs_timings *timings = &study->course.result->summary.timings;
     VS_TRY(vs_molecule_flood_fill(&a->flood, &study->patches,
-                                  vs_study_work(study, "flood fill", 0.05), err));
-    timings->flood_fill += vs_study_lap(study, "flood fill");
-    VS_TRY(vs_find_barriers(&study->graph, &a->flood, vs_study_work(study, "barriers", 0.1),
-                            &a->barriers, err));
-    timings->refinement = vs_study_lap(study, "barriers");
+                                  vs_course_work(&study->course, "flood fill", 0.05), err));
+    timings->flood_fill += vs_course_lap(&study->course, "flood fill");
+    VS_TRY(vs_find_barriers(&study->graph, &a->flood,
+                            vs_course_work(&study->course, "barriers", 0.1), &a->barriers, err));
+    timings->refinement = vs_course_lap(&study->course, "barriers");
     VS_TRY(sum_up(a, err));
-    timings->measures = vs_study_lap(study, "measures");
+    timings->measures = vs_course_lap(&study->course, "measures");
     VS_TRY(block(a, err));
-    timings->blocking = vs_study_lap(study, "blocking");
+    timings->blocking = vs_course_lap(&study->course, "blocking");
     VS_TRY(describe_regions(a, err));
     VS_TRY(warn_of_regions(a, err));
     VS_TRY(judge_steps(a, err));
-    if (!(study->options->keep & VS_KEEP_GRIDS)) return VS_OK;
-    return vs_grid_of_basins(&a->flood, &study->result->region_grid, err);
+    if (!(study->course.options->keep & VS_KEEP_GRIDS)) return VS_OK;
+    return vs_grid_of_basins(&a->flood, &study->course.result->region_grid, err);
 }
 
 vs_status vs_analyze_energy(vs_engine *engine, const vs_structure *structure,

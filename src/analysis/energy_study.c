@@ -1,7 +1,6 @@
 #include "analysis/energy_study.h"
 
 #include "analysis/energy_memory.h"
-#include "base/system.h"
 #include "molecule/turns.h"
 
 #define SITE_SPACING 0.2
@@ -61,15 +60,9 @@ double vs_default_energy_spacing(const vs_probe *probe, const vs_cell *cell) {
     return fmin(fmax(SITE_SPACING, fitting), VS_MOLECULE_SPACING);
 }
 
-double vs_study_lap(vs_energy_study *study, const char *name) {
-    double seconds = vs_lap(study->result->trace, name, &study->clock);
-    study->result->summary.timings.analysis += seconds;
-    return seconds;
-}
-
 static vs_status note_settings(vs_energy_study *s, const vs_forcefield *ff, vs_error *err) {
-    const vs_options *options = s->options;
-    vs_result *result = s->result;
+    const vs_options *options = s->course.options;
+    vs_result *result = s->course.result;
     result->summary.molecule = &result->molecule->info;
     result->summary.probe_radius = result->molecule->info.radius;
     result->summary.energy = &result->energetics;
@@ -79,15 +72,16 @@ static vs_status note_settings(vs_energy_study *s, const vs_forcefield *ff, vs_e
         .threshold = threshold,
         .ceiling =
             threshold + (result->molecule->site_count > 1 ? CEILING_OF_MOLECULE : CEILING_OF_SITE)};
-    result->energy = (vs_energy_settings){.forcefield = strdup(ff->source),
-                                          .cutoff = options->cutoff,
-                                          .barrier = options->barrier,
-                                          .shifted = ff->shifted,
-                                          .tail_corrections = ff->tail_corrections,
-                                          .charges = !s->model.charges           ? "none"
-                                                     : s->structure->has_charges ? "structure"
-                                                                                 : "forcefield",
-                                          .net_charge = s->model.net_charge};
+    result->energy =
+        (vs_energy_settings){.forcefield = strdup(ff->source),
+                             .cutoff = options->cutoff,
+                             .barrier = options->barrier,
+                             .shifted = ff->shifted,
+                             .tail_corrections = ff->tail_corrections,
+                             .charges = !s->model.charges                  ? "none"
+                                        : s->course.structure->has_charges ? "structure"
+                                                                           : "forcefield",
+                             .net_charge = s->model.net_charge};
     bool done = result->energy.forcefield;
     for (size_t i = 0; i < s->model.types.count; i++)
         done = done && vs_list_push(&result->energy.rules, *s->model.types.at[i].rule);
@@ -95,12 +89,12 @@ static vs_status note_settings(vs_energy_study *s, const vs_forcefield *ff, vs_e
 }
 
 static vs_status make_model(vs_energy_study *s, vs_error *err) {
-    const vs_options *options = s->options;
-    vs_result *result = s->result;
+    const vs_options *options = s->course.options;
+    vs_result *result = s->course.result;
     VS_TRY(make_probe(options, &s->own_forcefield, &result->molecule, err));
-    vs_model_plan plan = {s->structure, s->own_forcefield ? s->own_forcefield : options->forcefield,
-                          result->molecule, options->cutoff,
-                          result->summary.measures & VS_MEASURE_VOLUME};
+    vs_model_plan plan = {
+        s->course.structure, s->own_forcefield ? s->own_forcefield : options->forcefield,
+        result->molecule, options->cutoff, result->summary.measures & VS_MEASURE_VOLUME};
     VS_TRY(vs_model_fill(&s->model, &plan, &result->warnings, err));
     VS_TRY(note_settings(s, plan.forcefield, err));
     if (options->spacing < TRUSTED_SPACING) return VS_OK;
@@ -121,23 +115,16 @@ static void tilt_pole(vs_poses *poses, const vs_cell *cell, const vs_frame *fram
 }
 
 static vs_status compute_fields(vs_energy_study *s, const vs_energy_plan *of_grid, vs_error *err) {
-    vs_stream_plan *plan = &s->stage.plan;
-    vs_timings *timings = &s->result->summary.timings;
+    vs_timings *timings = &s->course.result->summary.timings;
     VS_TRY(vs_energy_grid_fill(&s->grid, of_grid, err));
     VS_TRY(vs_fields_begin(&s->fields, &s->grid, err));
-    vs_study_lap(s, "grid plan");
-    plan->task = &s->grid.task;
-    plan->specialised = s->options->jit == VS_JIT_ALWAYS ||
-                        (s->options->jit == VS_JIT_AUTO && vs_worth_specialising(plan->task));
-    plan->threads = s->result->threads;
-    VS_TRY(vs_grid_stage_open(&s->stage, err));
-    vs_lap(s->result->trace, "device start and compile", &s->clock);
-    VS_TRY(vs_grid_stage_stream(&s->stage, vs_study_work(s, "grid", 0.3), NULL, vs_fields_take_slab,
-                                &s->fields, err));
-    vs_study_lap(s, "grid");
-    VS_TRY(vs_fields_finish(&s->fields, s->options->temperature, vs_study_work(s, "fields", 0.05),
-                            err));
-    timings->flood_fill += vs_study_lap(s, "fields");
+    VS_TRY(vs_course_open_grid(&s->course, &s->grid.task, err));
+    VS_TRY(vs_grid_stage_stream(&s->course.stage, vs_course_work(&s->course, "grid", 0.3), NULL,
+                                vs_fields_take_slab, &s->fields, err));
+    vs_course_lap(&s->course, "grid");
+    VS_TRY(vs_fields_finish(&s->fields, s->course.options->temperature,
+                            vs_course_work(&s->course, "fields", 0.05), err));
+    timings->flood_fill += vs_course_lap(&s->course, "fields");
     double deepest = 0;
     for (size_t i = 0; i < s->poses.body.count; i++)
         deepest -= s->fields.of_kind[s->model.kind_of_site[i]].scale;
@@ -147,12 +134,12 @@ static vs_status compute_fields(vs_energy_study *s, const vs_energy_plan *of_gri
 }
 
 static vs_status survey(vs_energy_study *s, bool for_regions, vs_error *err) {
-    vs_result *result = s->result;
-    vs_engine *engine = s->stage.engine;
-    VS_TRY(vs_landscape_fill(&s->land, &s->fields, &s->frame, &s->poses, s->options->barrier,
+    vs_result *result = s->course.result;
+    vs_engine *engine = s->course.engine;
+    VS_TRY(vs_landscape_fill(&s->land, &s->fields, &s->frame, &s->poses, s->course.options->barrier,
                              result->energetics.ceiling / s->kt, err));
     size_t points = result->summary.points / s->poses.count;
-    if (for_regions && s->options->keep & VS_KEEP_GRIDS &&
+    if (for_regions && s->course.options->keep & VS_KEEP_GRIDS &&
         !(result->energy_grid = vs_new_array(float, points)))
         return vs_no_memory(err);
     if (for_regions)
@@ -160,31 +147,25 @@ static vs_status survey(vs_energy_study *s, bool for_regions, vs_error *err) {
                                 err));
     vs_survey survey = {&s->land, for_regions ? &s->patches : NULL, result->energy_grid,
                         engine->analyses.size};
-    VS_TRY(vs_catchments_fill(&s->graph, &survey, vs_study_work(s, "catchments", 0.45), err));
+    VS_TRY(vs_catchments_fill(&s->graph, &survey, vs_course_work(&s->course, "catchments", 0.45),
+                              err));
     for (size_t i = 0; result->energy_grid && i < points; i++)
         result->energy_grid[i] *= (float)s->kt;
-    result->summary.timings.network = vs_study_lap(s, "catchments");
+    result->summary.timings.network = vs_course_lap(&s->course, "catchments");
     return VS_OK;
 }
 
 vs_status vs_energy_study_fill(vs_energy_study *s, vs_engine *engine, const vs_structure *structure,
                                const vs_options *options, vs_result *result, bool for_regions,
                                vs_error *err) {
-    *s = (vs_energy_study){
-        .structure = structure,
-        .options = options,
-        .result = result,
-        .progress = {.report = options->progress, .user = options->progress_user, .total = 1},
-        .clock = vs_now(),
-        .kt = VS_GAS_CONSTANT * options->temperature / 1000,
-        .frame = vs_frame_of(&structure->cell),
-        .stage = {.engine = engine, .result = result}};
-    pthread_mutex_init(&s->progress.lock, NULL);
+    *s = (vs_energy_study){.kt = VS_GAS_CONSTANT * options->temperature / 1000,
+                           .frame = vs_frame_of(&structure->cell)};
+    vs_course_begin(&s->course, engine, structure, options, result);
     vs_summary *summary = &result->summary;
     VS_TRY(make_model(s, err));
     vs_energy_plan plan = {&s->model, summary->shape, options->kernel, VS_EWALD_SPLITTING};
-    VS_TRY(vs_reserve_for_energy(engine, &plan, result->molecule, options, &s->granted,
-                                 &s->stage.plan.memory, err));
+    VS_TRY(vs_reserve_for_energy(engine, &plan, result->molecule, options, &s->course.granted,
+                                 &s->course.stage.plan.memory, err));
     VS_TRY(vs_poses_fill(&s->poses, result->molecule, options->spacing, options->angle_step, err));
     tilt_pole(&s->poses, &structure->cell, &s->frame);
     summary->orientations = s->poses.count;
@@ -198,12 +179,11 @@ void vs_energy_study_free(vs_energy_study *s) {
     vs_catchments_free(&s->graph);
     vs_patches_free(&s->patches);
     vs_landscape_free(&s->land);
-    vs_grid_stage_close(&s->stage);
+    vs_grid_stage_close(&s->course.stage);
     vs_fields_free(&s->fields);
     vs_energy_grid_free(&s->grid);
     vs_poses_free(&s->poses);
     vs_model_free(&s->model);
     vs_forcefield_free(s->own_forcefield);
-    pthread_mutex_destroy(&s->progress.lock);
-    if (s->granted) vs_engine_release(s->stage.engine, s->granted);
+    vs_course_end(&s->course);
 }

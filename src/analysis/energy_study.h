@@ -2,24 +2,17 @@
 #ifndef VS_ANALYSIS_ENERGY_STUDY_H
 #define VS_ANALYSIS_ENERGY_STUDY_H
 
-#include "analysis/grid_stage.h"
+#include "analysis/course.h"
 #include "energy/catchments.h"
 
 typedef struct {
-    const vs_structure *structure;
-    const vs_options *options;
-    vs_result *result;
-    vs_progress progress;
-    double clock;
+    vs_course course;
     double kt; /* kJ/mol */
-    uint64_t granted;
-
     vs_forcefield *own_forcefield;
     vs_model model;
     vs_frame frame;
     vs_poses poses;
     vs_energy_grid grid;
-    vs_grid_stage stage;
     vs_fields fields;
     vs_landscape land;
     vs_patches patches;
@@ -37,13 +30,5 @@ vs_status vs_energy_study_fill(vs_energy_study *study, vs_engine *engine,
                                const vs_structure *structure, const vs_options *options,
                                vs_result *result, bool for_regions, vs_error *err);
 void vs_energy_study_free(vs_energy_study *study);
-
-static inline vs_work vs_study_work(vs_energy_study *study, const char *name, double share) {
-    return (vs_work){study->stage.engine->pool, &study->progress, share, study->result->trace,
-                     name};
-}
-
-/* The seconds since the last lap, which count toward the analysis. */
-double vs_study_lap(vs_energy_study *study, const char *name);
 
 #endif

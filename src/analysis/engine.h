@@ -62,9 +62,7 @@ void vs_engine_give_up_on(vs_engine *engine, vs_open_device *open, const vs_erro
 /* Hands over the notices that are new. */
 vs_warnings vs_engine_take_notices(vs_engine *engine);
 
-/* Whether compiling for this very task repays. */
-bool vs_worth_specialising(const vs_task *task);
-/* Counts the task in, and says the same of all that have had its specialised kernel. */
-bool vs_repeats_repay(vs_engine *engine, const vs_task *task);
+/* Counts the task in, and says whether compiling repays over all that have had its kernel. */
+bool vs_worth_specialising(vs_engine *engine, const vs_task *task);
 
 #endif

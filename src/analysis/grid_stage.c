@@ -37,10 +37,13 @@ static vs_status open_stream(vs_grid_stage *stage, vs_error *err) {
     return VS_OK;
 }
 
-vs_status vs_grid_stage_open(vs_grid_stage *stage, vs_error *err) {
+vs_status vs_grid_stage_open(vs_grid_stage *stage, const vs_task *task, vs_error *err) {
     double began = vs_now();
-    if (stage->result->jit == VS_JIT_AUTO && vs_repeats_repay(stage->engine, stage->plan.task))
-        stage->plan.specialised = true;
+    vs_jit jit = stage->result->jit;
+    stage->plan.task = task;
+    stage->plan.threads = stage->result->threads;
+    stage->plan.specialised =
+        jit == VS_JIT_ALWAYS || (jit == VS_JIT_AUTO && vs_worth_specialising(stage->engine, task));
     VS_TRY(pick_devices(stage, err));
     stage->result->summary.timings.device_start += vs_now() - began;
     return open_stream(stage, err);

@@ -1,8 +1,7 @@
 #include "analysis/molecule_analysis.h"
 
-#include "analysis/grid_stage.h"
+#include "analysis/course.h"
 #include "analysis/molecule_memory.h"
-#include "base/system.h"
 #include "molecule/blocking.h"
 #include "molecule/escapes.h"
 #include "molecule/grid.h"
@@ -10,105 +9,81 @@
 #define COARSE_GAP 0.1 /* Å */
 
 typedef struct {
-    const vs_structure *structure;
-    const vs_options *options;
-    vs_result *result;
-    vs_progress progress;
-    double clock;
-    uint64_t granted;
-
+    vs_course course; /* the efforts of its stages add up to 1 */
     vs_framework framework;
     vs_body body;
     vs_walls walls;
     vs_poses poses;
     vs_molecule_grid grid;
-    vs_grid_stage stage;
     vs_patches patches;
     vs_molecule_flood flood;
     vs_hollows hollows;
 } analysis;
 
-/* The shares of all stages add up to 1. */
-static vs_work work_of(analysis *a, const char *name, double share) {
-    return (vs_work){a->stage.engine->pool, &a->progress, share, a->result->trace, name};
-}
-
-static double lap(analysis *a, const char *name) {
-    double seconds = vs_lap(a->result->trace, name, &a->clock);
-    a->result->summary.timings.analysis += seconds;
-    return seconds;
-}
-
 /* Before anything that grows with the grid or the poses is made. */
 static vs_status reserve_memory(analysis *a, vs_error *err) {
-    vs_engine *engine = a->stage.engine;
-    double spacing = a->options->spacing, angle_step = a->options->angle_step;
+    vs_engine *engine = a->course.engine;
+    double spacing = a->course.options->spacing, angle_step = a->course.options->angle_step;
     vs_stance_census *census = calloc(1, sizeof *census);
     if (!census) return vs_no_memory(err);
     *census = (vs_stance_census){.walls = &a->walls,
                                  .frame = &a->framework.frame,
-                                 .cell = &a->structure->cell,
+                                 .cell = &a->course.structure->cell,
                                  .body = &a->body,
                                  .atoms = a->framework.count,
-                                 .threads = a->result->threads,
+                                 .threads = a->course.result->threads,
                                  .devices = VS_MAX(engine->choice.count, 1)};
     vs_sample_stances(census);
     vs_status status = vs_check_needs(census, engine, spacing, angle_step, err);
     vs_molecule_needs needs = vs_foresee_needs(census, spacing, angle_step);
     free(census);
     if (!status)
-        status =
-            vs_engine_reserve(engine, (uint64_t)(needs.fixed + needs.least_for_slabs),
-                              (uint64_t)(needs.fixed + needs.most_for_slabs), &a->granted, err);
-    if (!status) a->stage.plan.memory = a->granted - (uint64_t)needs.fixed;
+        status = vs_engine_reserve(engine, (uint64_t)(needs.fixed + needs.least_for_slabs),
+                                   (uint64_t)(needs.fixed + needs.most_for_slabs),
+                                   &a->course.granted, err);
+    if (!status) a->course.stage.plan.memory = a->course.granted - (uint64_t)needs.fixed;
     return status;
 }
 
 static vs_status plan_grid(analysis *a, vs_error *err) {
-    const vs_options *options = a->options;
-    vs_summary *summary = &a->result->summary;
-    VS_TRY(vs_framework_fill(&a->framework, a->structure, options->radii, err));
+    const vs_options *options = a->course.options;
+    vs_summary *summary = &a->course.result->summary;
+    VS_TRY(vs_framework_fill(&a->framework, a->course.structure, options->radii, err));
     VS_TRY(vs_body_fill(&a->body, options->probe, err));
     vs_walls_plan plan = {&a->framework, &a->body, summary->shape, options->kernel};
-    VS_TRY(vs_walls_fill(&a->walls, &plan, work_of(a, "walls", 0.02), err));
-    lap(a, "walls");
+    VS_TRY(vs_walls_fill(&a->walls, &plan, vs_course_work(&a->course, "walls", 0.02), err));
+    vs_course_lap(&a->course, "walls");
     VS_TRY(reserve_memory(a, err));
-    lap(a, "census");
+    vs_course_lap(&a->course, "census");
     VS_TRY(vs_poses_fill(&a->poses, options->probe, options->spacing, options->angle_step, err));
     vs_layout layout = vs_layout_of(&a->framework.frame, &a->poses, summary->shape);
-    VS_TRY(vs_molecule_grid_fill(&a->grid, &layout, &a->walls, work_of(a, "rows", 0.03), err));
+    VS_TRY(vs_molecule_grid_fill(&a->grid, &layout, &a->walls,
+                                 vs_course_work(&a->course, "rows", 0.03), err));
     summary->orientations = a->poses.count / a->poses.shapes;
     summary->shapes = a->poses.shapes;
     summary->points *= a->poses.count;
-    lap(a, "grid plan");
     if (a->grid.clear_gap < COARSE_GAP) return VS_OK;
-    return vs_warn(&a->result->warnings, err,
+    return vs_warn(&a->course.result->warnings, err,
                    "the steps are so coarse that the grid misses places with under %.2f Å to "
                    "spare; narrow the spacing or the angle step",
                    a->grid.clear_gap);
 }
 
 static vs_status compute_grid(analysis *a, vs_error *err) {
-    vs_engine *engine = a->stage.engine;
-    vs_stream_plan *plan = &a->stage.plan;
-    plan->task = &a->grid.task;
-    plan->specialised = a->options->jit == VS_JIT_ALWAYS ||
-                        (a->options->jit == VS_JIT_AUTO && vs_worth_specialising(plan->task));
-    plan->threads = a->result->threads;
+    vs_engine *engine = a->course.engine;
     VS_TRY(
         vs_patches_begin(&a->patches, &a->grid.layout, engine->pool, engine->analyses.size, err));
-    VS_TRY(vs_grid_stage_open(&a->stage, err));
-    vs_lap(a->result->trace, "device start and compile", &a->clock);
-    VS_TRY(vs_grid_stage_stream(&a->stage, work_of(a, "grid", 0.45), NULL, vs_patches_take_slab,
-                                &a->patches, err));
-    lap(a, "grid");
+    VS_TRY(vs_course_open_grid(&a->course, &a->grid.task, err));
+    VS_TRY(vs_grid_stage_stream(&a->course.stage, vs_course_work(&a->course, "grid", 0.45), NULL,
+                                vs_patches_take_slab, &a->patches, err));
+    vs_course_lap(&a->course, "grid");
     return VS_OK;
 }
 
 static vs_status describe_regions(analysis *a, const double *unblocked, vs_error *err) {
     const vs_molecule_flood *flood = &a->flood;
-    vs_summary *s = &a->result->summary;
-    vs_region *regions = a->result->regions =
+    vs_summary *s = &a->course.result->summary;
+    vs_region *regions = a->course.result->regions =
         vs_new_array(vs_region, flood->basins.count + a->hollows.count);
     if (!regions) return vs_no_memory(err);
     for (size_t i = 0; i < flood->basins.count; i++)
@@ -120,7 +95,7 @@ static vs_status describe_regions(analysis *a, const double *unblocked, vs_error
             &regions[basin->loops.count ? channels++ : s->channel_count + s->pocket_count++];
         region->dimensionality = basin->loops.count;
         for (int k = 0; k < 3 * basin->loops.count; k++)
-            a->result->molecule_gets_along[k % 3] |= basin->loops.at[k / 3].at[k % 3] != 0;
+            a->course.result->molecule_gets_along[k % 3] |= basin->loops.at[k / 3].at[k % 3] != 0;
         region->volume = (double)basin->open / (double)s->points * a->framework.frame.volume;
         vs_reported_position(&a->framework.frame,
                              vec_times(vs_basin_centre(flood, basin), &a->framework.frame.cell),
@@ -138,64 +113,60 @@ static vs_status describe_regions(analysis *a, const double *unblocked, vs_error
 }
 
 static vs_status sum_up_blocking(analysis *a, vs_error *err) {
-    vs_summary *s = &a->result->summary;
+    vs_summary *s = &a->course.result->summary;
     if (!s->channel_count)
-        VS_TRY(vs_warn(&a->result->warnings, err, "there is no channel for this molecule: %s",
+        VS_TRY(vs_warn(&a->course.result->warnings, err,
+                       "there is no channel for this molecule: %s",
                        s->pocket_count ? "all the room that it has is in pockets"
                                        : "it fits nowhere on the grid"));
     if (s->unblocked == 0) return VS_OK;
     double of_all = s->unblocked / (s->volume.accessible + s->volume.inaccessible);
     s->unblocked /= s->volume.inaccessible;
-    return vs_warn(&a->result->warnings, err,
+    return vs_warn(&a->course.result->warnings, err,
                    "%.3g %% of the trapped configurations (%.2g %% of all) are not blocked, since "
                    "their sites lie too near those of free ones",
                    100 * s->unblocked, 100 * of_all);
 }
 
 static vs_status run(analysis *a, vs_error *err) {
-    vs_timings *timings = &a->result->summary.timings;
+    vs_timings *timings = &a->course.result->summary.timings;
     VS_TRY(plan_grid(a, err));
     VS_TRY(compute_grid(a, err));
-    VS_TRY(vs_molecule_flood_fill(&a->flood, &a->patches, work_of(a, "flood fill", 0.25), err));
-    timings->flood_fill += lap(a, "flood fill");
-    VS_TRY(vs_find_escapes(&a->flood, &a->walls, work_of(a, "walks", 0.13), err));
-    VS_TRY(vs_find_hollows(&a->flood, &a->framework, &a->walls, work_of(a, "hollows", 0.02),
-                           &a->hollows, err));
-    timings->refinement = lap(a, "refinement");
+    VS_TRY(vs_molecule_flood_fill(&a->flood, &a->patches,
+                                  vs_course_work(&a->course, "flood fill", 0.25), err));
+    timings->flood_fill += vs_course_lap(&a->course, "flood fill");
+    VS_TRY(vs_find_escapes(&a->flood, &a->walls, vs_course_work(&a->course, "walks", 0.13), err));
+    VS_TRY(vs_find_hollows(&a->flood, &a->framework, &a->walls,
+                           vs_course_work(&a->course, "hollows", 0.02), &a->hollows, err));
+    timings->refinement = vs_course_lap(&a->course, "refinement");
     double *unblocked = vs_new_array(double, a->flood.basins.count + a->hollows.count);
     if (!unblocked) return vs_no_memory(err);
-    vs_status status = vs_block_basins(&a->flood, &a->walls, &a->hollows, work_of(a, "pocket", 0.1),
-                                       &a->result->spheres, unblocked, err);
-    timings->blocking = lap(a, "blocking");
+    vs_status status = vs_block_basins(&a->flood, &a->walls, &a->hollows,
+                                       vs_course_work(&a->course, "pocket", 0.1),
+                                       &a->course.result->spheres, unblocked, err);
+    timings->blocking = vs_course_lap(&a->course, "blocking");
     if (!status) status = describe_regions(a, unblocked, err);
     if (!status) status = sum_up_blocking(a, err);
-    if (!status && a->options->keep & VS_KEEP_GRIDS)
-        status = vs_grid_of_basins(&a->flood, &a->result->region_grid, err);
+    if (!status && a->course.options->keep & VS_KEEP_GRIDS)
+        status = vs_grid_of_basins(&a->flood, &a->course.result->region_grid, err);
     free(unblocked);
-    timings->measures = lap(a, "measures");
+    timings->measures = vs_course_lap(&a->course, "measures");
     return status;
 }
 
 vs_status vs_analyze_molecule(vs_engine *engine, const vs_structure *structure,
                               const vs_options *options, vs_result *result, vs_error *err) {
-    analysis a = {
-        .structure = structure,
-        .options = options,
-        .result = result,
-        .progress = {.report = options->progress, .user = options->progress_user, .total = 1},
-        .clock = vs_now(),
-        .stage = {.engine = engine, .result = result}};
-    pthread_mutex_init(&a.progress.lock, NULL);
+    analysis a = {0};
+    vs_course_begin(&a.course, engine, structure, options, result);
     vs_status status = run(&a, err);
     vs_hollows_free(&a.hollows);
     vs_molecule_flood_free(&a.flood);
-    vs_grid_stage_close(&a.stage);
+    vs_grid_stage_close(&a.course.stage);
     vs_patches_free(&a.patches);
     vs_molecule_grid_free(&a.grid);
     vs_poses_free(&a.poses);
     vs_walls_free(&a.walls);
     vs_framework_free(&a.framework);
-    pthread_mutex_destroy(&a.progress.lock);
-    if (a.granted) vs_engine_release(engine, a.granted);
+    vs_course_end(&a.course);
     return status;
 }

@@ -144,7 +144,7 @@ static vs_status note_profile(finding *f, vs_error *err) {
 static vs_status make_frames(finding *f, vs_error *err) {
     const vs_body *body = &f->study.poses.body;
     vs_route_search search = {
-        .options = f->study.options, .route = f->route, .framework.frame = f->study.frame};
+        .options = f->study.course.options, .route = f->route, .framework.frame = f->study.frame};
     for (const vs_waypoint *own = f->track.at; own < f->track.at + f->track.count; own++) {
         vec3 atoms[VS_MAX_SITES];
         vs_place_atoms(body, &(vs_stance){.position = own->position, .turn = own->turn}, atoms,
@@ -164,7 +164,8 @@ static vs_status find(finding *f, vs_error *err) {
         VS_TRY(note_profile(f, err));
         VS_TRY(make_frames(f, err));
     }
-    return vs_work_advance(vs_study_work(&f->study, "route", 1 - VS_SHARE_OF_STUDY), 1, err);
+    return vs_work_advance(vs_course_work(&f->study.course, "route", 1 - VS_SHARE_OF_STUDY), 1,
+                           err);
 }
 
 vs_status vs_route_energy(vs_engine *engine, const vs_structure *structure,

@@ -1,12 +1,12 @@
 /* A sphere's route: the exact geometry says if there is one, and fronts on the grid find it. */
-#include "analysis/grid_stage.h"
 #include "analysis/route.h"
+#include "analysis/sphere_analysis.h"
 #include "path/march.h"
 #include "path/shortest.h"
 
 #define BRIDGE_BYTES_PER_ATOM 16000
 
-static vs_status stream_terrain(vs_route_search *search, uint64_t memory, vs_terrain *terrain,
+static vs_status stream_terrain(vs_route_search *search, vs_grid_stage *stage, vs_terrain *terrain,
                                 vs_error *err) {
     const vs_options *options = search->options;
     vs_result *analysis = search->route->analysis;
@@ -14,28 +14,22 @@ static vs_status stream_terrain(vs_route_search *search, uint64_t memory, vs_ter
     VS_TRY(vs_terrain_begin(terrain, &search->framework.frame.cell, analysis->summary.shape, err));
     VS_TRY(vs_sphere_grid_new(search->structure, options->radii, options->probe_radius,
                               terrain->shape, options->kernel, &grid, err));
-    vs_grid_stage stage = {.engine = search->engine,
-                           .result = analysis,
-                           .plan = {.task = &grid->task,
-                                    .specialised = analysis->devices.at->specialised,
-                                    .threads = analysis->threads,
-                                    .memory = memory}};
     analysis->devices.count = 0;
-    vs_status status = vs_grid_stage_open(&stage, err);
+    vs_status status = vs_grid_stage_open(stage, &grid->task, err);
     if (!status)
-        status = vs_grid_stage_stream(&stage, vs_work_share(search->work, "grid", 0), NULL,
+        status = vs_grid_stage_stream(stage, vs_work_share(search->work, "grid", 0), NULL,
                                       vs_terrain_take_slab, terrain, err);
-    vs_grid_stage_close(&stage);
+    vs_grid_stage_close(stage);
     vs_sphere_grid_free(grid);
     return status;
 }
 
-static vs_status find_line(vs_route_search *search, uint64_t memory_for_slabs, vs_line *line,
+static vs_status find_line(vs_route_search *search, vs_grid_stage *stage, vs_line *line,
                            vs_error *err) {
     vs_route_kind kind = search->route->where.kind;
     double probe = search->options->probe_radius;
     vs_terrain terrain = {0};
-    vs_status status = stream_terrain(search, memory_for_slabs, &terrain, err);
+    vs_status status = stream_terrain(search, stage, &terrain, err);
     if (!status)
         status = kind == VS_BETWEEN ? vs_shortest_between(&terrain, &search->field, probe,
                                                           search->ends, search->work, line, err)
@@ -49,24 +43,15 @@ static vs_status find_line(vs_route_search *search, uint64_t memory_for_slabs, v
 }
 
 vs_status vs_find_sphere_line(vs_route_search *search, vs_line *line, vs_error *err) {
-    const vs_options *options = search->options;
-    const vs_result *analysis = search->route->analysis;
-    uint64_t images =
-        vs_sphere_grid_memory(search->structure, options->radii, options->probe_radius);
-    vs_task outline = {.layers = analysis->summary.shape[2],
-                       .layer_bytes = vs_grid_layer_bytes(analysis->summary.shape),
-                       .inputs[0].size = images / 2};
-    size_t devices = VS_MAX(search->engine->choice.count, 1);
-    uint64_t fixed =
-                 images + analysis->summary.points * VS_MARCH_BYTES_PER_NODE +
-                 search->structure->atoms.count * (VS_ROUTE_BYTES_PER_ATOM + BRIDGE_BYTES_PER_ATOM),
-             granted;
-    VS_TRY(vs_engine_reserve(search->engine, fixed + vs_stream_least_memory(&outline, devices),
-                             fixed + vs_stream_most_memory(&outline, devices, analysis->threads),
-                             &granted, err));
+    vs_grid_stage stage = {.engine = search->engine, .result = search->route->analysis};
+    uint64_t besides =
+        stage.result->summary.points * VS_MARCH_BYTES_PER_NODE +
+        search->structure->atoms.count * (VS_ROUTE_BYTES_PER_ATOM + BRIDGE_BYTES_PER_ATOM);
+    uint64_t granted;
+    VS_TRY(
+        vs_reserve_for_sphere(&stage, search->structure, search->options, besides, &granted, err));
     vs_status status = vs_survey_route(search, err);
-    if (!status && !vs_sphere_has_no_route(search))
-        status = find_line(search, granted - fixed, line, err);
+    if (!status && !vs_sphere_has_no_route(search)) status = find_line(search, &stage, line, err);
     vs_engine_release(search->engine, granted);
     return status;
 }

@@ -198,11 +198,7 @@ vs_warnings vs_engine_take_notices(vs_engine *engine) {
     return notices;
 }
 
-bool vs_worth_specialising(const vs_task *task) {
-    return operations_of(task) > OPERATIONS_WORTH_COMPILING;
-}
-
-bool vs_repeats_repay(vs_engine *engine, const vs_task *task) {
+bool vs_worth_specialising(vs_engine *engine, const vs_task *task) {
     uint64_t key = vs_hash_text(task->specialised_defines, vs_hash_text(task->generic_defines, 0));
     size_t slot = key % VS_KERNELS_WATCHED;
     pthread_mutex_lock(&engine->lock);

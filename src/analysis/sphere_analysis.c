@@ -1,6 +1,6 @@
 #include "analysis/sphere_analysis.h"
 
-#include "analysis/grid_stage.h"
+#include "analysis/course.h"
 #include "base/system.h"
 #include "measure/measures.h"
 #include "path/fronts.h"
@@ -15,16 +15,12 @@
     (VS_MEASURE_SURFACE | VS_MEASURE_VOLUME | VS_MEASURE_OCCUPIABLE | VS_MEASURE_PSD)
 
 typedef struct {
-    const vs_structure *structure;
-    const vs_options *options;
-    vs_result *result;
-    vs_progress progress;
+    vs_course course;
     struct {
         vs_work grid, network, boundary, blocking, volume, occupiable, pore_sizes;
     } work;
 
     vs_sphere_grid *grid;
-    vs_grid_stage stage;
     vs_flood flood;
     vs_framework framework;
     vs_clearance field;
@@ -35,14 +31,15 @@ typedef struct {
 } analysis;
 
 static vs_work plan_work(analysis *a, const char *name, double seconds) {
-    a->progress.total += seconds;
-    return (vs_work){a->stage.engine->pool, &a->progress, seconds, a->result->trace, name};
+    a->course.progress.total += seconds;
+    return vs_course_work(&a->course, name, seconds);
 }
 
 static void plan_progress(analysis *a) {
-    double atoms = (double)a->structure->atoms.count;
+    double atoms = (double)a->course.structure->atoms.count;
     const vs_task *task = &a->grid->task;
-    uint64_t measures = a->options->measures;
+    uint64_t measures = a->course.options->measures;
+    a->course.progress.total = 0;
     a->work.grid =
         plan_work(a, "grid", GRID_SECONDS_PER_OPERATION * task->layer_operations * task->layers);
     a->work.network = plan_work(a, "network", NETWORK_SECONDS_PER_ATOM * atoms);
@@ -57,29 +54,30 @@ static void plan_progress(analysis *a) {
 
 static vs_status find_network(analysis *a, vs_error *err) {
     double clock = vs_now();
-    VS_TRY(vs_framework_fill(&a->framework, a->structure, a->options->radii, err));
+    VS_TRY(vs_framework_fill(&a->framework, a->course.structure, a->course.options->radii, err));
     VS_TRY(vs_clearance_fill(&a->field, &a->framework,
                              vs_work_share(a->work.network, "nearest atoms", 0.2), err));
     VS_TRY(vs_network_fill(&a->network, &a->field, vs_work_share(a->work.network, "network", 0.8),
                            err));
-    a->result->summary.timings.network = vs_lap(a->result->trace, "network", &clock);
+    a->course.result->summary.timings.network = vs_lap(a->course.result->trace, "network", &clock);
     return VS_OK;
 }
 
 static vs_status march_fronts(analysis *a, vs_terrain *terrain, vs_error *err) {
-    vs_summary *summary = &a->result->summary;
-    VS_TRY(vs_terrain_begin(terrain, &a->structure->cell.vectors, summary->shape, err));
-    VS_TRY(vs_grid_stage_stream(&a->stage, a->work.grid, NULL, vs_terrain_take_slab, terrain, err));
+    vs_summary *summary = &a->course.result->summary;
+    VS_TRY(vs_terrain_begin(terrain, &a->course.structure->cell.vectors, summary->shape, err));
+    VS_TRY(vs_grid_stage_stream(&a->course.stage, a->work.grid, NULL, vs_terrain_take_slab, terrain,
+                                err));
     double clock = vs_now();
     VS_TRY(vs_pieces_by_fronts(terrain, vs_work_share(a->work.grid, "fronts", 0), &a->flood, err));
-    summary->timings.flood_fill += vs_lap(a->result->trace, "fronts", &clock);
+    summary->timings.flood_fill += vs_lap(a->course.result->trace, "fronts", &clock);
     summary->open_points = a->flood.open_points;
     return VS_OK;
 }
 
 static vs_status find_pieces(analysis *a, vs_error *err) {
-    if (a->options->segment == VS_SEGMENT_FLOOD)
-        return vs_grid_stage_run(&a->stage, a->work.grid, err);
+    if (a->course.options->segment == VS_SEGMENT_FLOOD)
+        return vs_grid_stage_run(&a->course.stage, a->work.grid, err);
     vs_terrain terrain = {0};
     vs_status status = march_fronts(a, &terrain, err);
     vs_terrain_free(&terrain);
@@ -94,7 +92,7 @@ static vs_status grid_or_network(void *context, size_t which, vs_error *err) {
 
 static vs_status describe_regions(analysis *a, vs_error *err) {
     const vs_regions *regions = &a->regions;
-    vs_result *result = a->result;
+    vs_result *result = a->course.result;
     if (!(result->regions = vs_new_array(vs_region, regions->list.count))) return vs_no_memory(err);
     result->summary.channel_count = regions->channel_count;
     result->summary.pocket_count = regions->list.count - regions->channel_count;
@@ -105,7 +103,7 @@ static vs_status describe_regions(analysis *a, vs_error *err) {
     }
     VS_TRY(vs_percolation_fill(&a->percolation, &a->network, err));
     vs_measure_diameters(&a->percolation, regions, &result->summary, result->regions);
-    return vs_warn_of_thresholds(&a->percolation, regions, a->options->probe_radius,
+    return vs_warn_of_thresholds(&a->percolation, regions, a->course.options->probe_radius,
                                  &result->warnings, err);
 }
 
@@ -113,13 +111,13 @@ static vs_status describe_or_bound(void *context, size_t which, vs_error *err) {
     analysis *a = context;
     if (which == 1) return describe_regions(a, err);
     size_t wanting = a->regions.list.count;
-    if (!(a->options->measures & NEEDS_VOLUME)) wanting -= a->regions.channel_count;
+    if (!(a->course.options->measures & NEEDS_VOLUME)) wanting -= a->regions.channel_count;
     return wanting ? vs_boundary_fill(&a->boundary, &a->regions, a->work.boundary, err) : VS_OK;
 }
 
 static vs_status measure(analysis *a, vs_error *err) {
-    vs_result *result = a->result;
-    uint64_t measures = a->options->measures;
+    vs_result *result = a->course.result;
+    uint64_t measures = a->course.options->measures;
     if (measures & NEEDS_VOLUME)
         VS_TRY(vs_measure_regions(&a->boundary, a->work.volume, &result->summary, result->regions,
                                   err));
@@ -132,41 +130,57 @@ static vs_status measure(analysis *a, vs_error *err) {
 }
 
 static vs_status run_stages(analysis *a, vs_error *err) {
-    vs_pool *pool = a->stage.engine->pool;
-    vs_timings *timings = &a->result->summary.timings;
+    vs_pool *pool = a->course.engine->pool;
+    vs_timings *timings = &a->course.result->summary.timings;
     VS_TRY(vs_pool_run(pool, 2, grid_or_network, a, err));
     double clock = vs_now();
-    VS_TRY(
-        vs_regions_fill(&a->regions, &a->network, &a->flood, a->options->probe_radius, pool, err));
+    VS_TRY(vs_regions_fill(&a->regions, &a->network, &a->flood, a->course.options->probe_radius,
+                           pool, err));
     VS_TRY(vs_pool_run(pool, 2, describe_or_bound, a, err));
-    timings->refinement = vs_lap(a->result->trace, "refinement", &clock);
+    timings->refinement = vs_lap(a->course.result->trace, "refinement", &clock);
     if (!a->boundary.regions) return VS_OK;
-    VS_TRY(vs_block_pockets(&a->boundary, a->work.blocking, &a->result->spheres, err));
-    timings->blocking = vs_lap(a->result->trace, "blocking", &clock);
+    VS_TRY(vs_block_pockets(&a->boundary, a->work.blocking, &a->course.result->spheres, err));
+    timings->blocking = vs_lap(a->course.result->trace, "blocking", &clock);
     VS_TRY(measure(a, err));
-    timings->measures = vs_lap(a->result->trace, "measures", &clock);
+    timings->measures = vs_lap(a->course.result->trace, "measures", &clock);
     return VS_OK;
 }
 
-static vs_status run(analysis *a, uint64_t memory_for_slabs, vs_error *err) {
-    const vs_options *options = a->options;
-    vs_summary *summary = &a->result->summary;
-    double clock = vs_now();
-    VS_TRY(vs_sphere_grid_new(a->structure, options->radii, options->probe_radius, summary->shape,
-                              options->kernel, &a->grid, err));
+vs_status vs_reserve_for_sphere(vs_grid_stage *stage, const vs_structure *structure,
+                                const vs_options *options, uint64_t besides, uint64_t *granted,
+                                vs_error *err) {
+    const int *shape = stage->result->summary.shape;
+    /* The size of the task is known before the task is made. */
+    uint64_t images = vs_sphere_grid_memory(structure, options->radii, options->probe_radius);
+    vs_task outline = {.layers = shape[2],
+                       .layer_bytes = vs_grid_layer_bytes(shape),
+                       .inputs[0].size = images / 2};
+    size_t devices = VS_MAX(stage->engine->choice.count, 1), threads = stage->result->threads;
+    uint64_t fixed = images + besides;
+    VS_TRY(vs_engine_reserve(stage->engine, fixed + vs_stream_least_memory(&outline, devices),
+                             fixed + vs_stream_most_memory(&outline, devices, threads), granted,
+                             err));
+    stage->plan.memory = *granted - fixed;
+    return VS_OK;
+}
+
+static vs_status run(analysis *a, vs_error *err) {
+    vs_course *course = &a->course;
+    const vs_options *options = course->options;
+    const vs_result *result = course->result;
+    uint64_t besides = vs_flood_memory(&course->structure->cell, result->summary.shape) +
+                       VS_GEOMETRY_BYTES_PER_ATOM * course->structure->atoms.count;
+    if (options->segment == VS_SEGMENT_FMM)
+        besides += result->summary.points * VS_MARCH_BYTES_PER_NODE;
+    VS_TRY(vs_reserve_for_sphere(&course->stage, course->structure, options, besides,
+                                 &course->granted, err));
+    course->clock = vs_now(); /* a wait for memory is no part of the analysis */
+    VS_TRY(vs_sphere_grid_new(course->structure, options->radii, options->probe_radius,
+                              result->summary.shape, options->kernel, &a->grid, err));
     plan_progress(a);
-    const vs_task *task = &a->grid->task;
-    a->stage.plan = (vs_stream_plan){
-        .task = task,
-        .specialised = options->jit == VS_JIT_ALWAYS ||
-                       (options->jit == VS_JIT_AUTO && vs_worth_specialising(task)),
-        .threads = a->result->threads,
-        .memory = memory_for_slabs};
-    summary->timings.analysis = vs_lap(a->result->trace, "grid plan", &clock);
-    VS_TRY(vs_grid_stage_open(&a->stage, err));
-    vs_lap(a->result->trace, "device start and compile", &clock);
+    VS_TRY(vs_course_open_grid(course, &a->grid->task, err));
     VS_TRY(run_stages(a, err));
-    summary->timings.analysis += vs_lap(a->result->trace, "analysis", &clock);
+    vs_course_lap(course, "analysis");
     return VS_OK;
 }
 
@@ -178,36 +192,17 @@ static void release(analysis *a) {
     vs_clearance_free(&a->field);
     vs_framework_free(&a->framework);
     vs_flood_free(&a->flood);
-    vs_grid_stage_close(&a->stage);
+    vs_grid_stage_close(&a->course.stage);
     vs_sphere_grid_free(a->grid);
 }
 
 vs_status vs_analyze_sphere(vs_engine *engine, const vs_structure *structure,
                             const vs_options *options, vs_result *result, vs_error *err) {
-    const int *shape = result->summary.shape;
-    /* The size of the task is known before the task is made. */
-    uint64_t images = vs_sphere_grid_memory(structure, options->radii, options->probe_radius);
-    vs_task outline = {.layers = shape[2],
-                       .layer_bytes = vs_grid_layer_bytes(shape),
-                       .inputs[0].size = images / 2};
-    size_t devices = VS_MAX(engine->choice.count, 1);
-    uint64_t fixed = images + vs_flood_memory(&structure->cell, shape) +
-                     VS_GEOMETRY_BYTES_PER_ATOM * structure->atoms.count,
-             granted;
-    if (options->segment == VS_SEGMENT_FMM)
-        fixed += result->summary.points * VS_MARCH_BYTES_PER_NODE;
-    VS_TRY(vs_engine_reserve(engine, fixed + vs_stream_least_memory(&outline, devices),
-                             fixed + vs_stream_most_memory(&outline, devices, result->threads),
-                             &granted, err));
-    analysis a = {.structure = structure,
-                  .options = options,
-                  .result = result,
-                  .progress = {.report = options->progress, .user = options->progress_user},
-                  .stage = {.engine = engine, .result = result, .flood = &a.flood}};
-    pthread_mutex_init(&a.progress.lock, NULL);
-    vs_status status = run(&a, granted - fixed, err);
+    analysis a = {0};
+    vs_course_begin(&a.course, engine, structure, options, result);
+    a.course.stage.flood = &a.flood;
+    vs_status status = run(&a, err);
     release(&a);
-    pthread_mutex_destroy(&a.progress.lock);
-    vs_engine_release(engine, granted);
+    vs_course_end(&a.course);
     return status;
 }
