@@ -108,6 +108,27 @@ Test(energy_regions, a_cage_opens_at_its_window_s_energy_and_not_the_grid_s) {
     vs_structure_free(structure);
 }
 
+/* The grid hits the middle of the narrower window, and misses the wider by half a step. */
+Test(energy_regions, the_lower_of_two_windows_wins_though_the_grid_has_it_higher) {
+    vs_structure *structure;
+    MUST(vs_structure_new("lattice", (double[]){4, 4.19, 3.96, 90, 90, 90}, 1,
+                          (const char *[]){"C"}, (double[]){0.5 / 14, 0, 0}, &structure, &err));
+    double wider = methane_at(structure, vec(0.5, 0.5, 0));
+    cr_assert_gt(methane_at(structure, vec(0, 0.5, 0.5)), wider + 5);
+    for (int open = 0; open < 2; open++) {
+        vs_options options = by_energy(0.3);
+        options.cutoff = 12;
+        if (open) options.barrier = wider / KT + 0.5;
+        vs_result *result = analyse_on(1, structure, options);
+        EXPECT_NEAR(energy_of(result)->percolation, wider, 1);
+        cr_assert_eq(vs_result_summary(result)->channel_count, (size_t)open);
+        if (open) cr_expect_eq(vs_result_channel(result, 0)->dimensionality, 1);
+        if (!open) EXPECT_NEAR(vs_result_pocket(result, 0)->escape_energy, wider, 1);
+        vs_result_free(result);
+    }
+    vs_structure_free(structure);
+}
+
 Test(energy_regions, methane_in_ddr_has_three_sheets_and_nine_pockets) {
     for (int barrier = 5; barrier <= 30; barrier += 25) {
         vs_options options = by_energy(0.3);

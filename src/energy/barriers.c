@@ -7,13 +7,16 @@
  * height of the wall there, which is that of the threshold and of a well, in kT. */
 #define DOUBT_PER_SQUARE 12.0
 #define TYPICAL_WELL 15.0
+#define HIGHEST_CONTESTED 100.0 /* kT above the threshold; no higher way out has its rivals tried  \
+                                 */
+#define NOTABLE_GAIN 0.05       /* kT */
 #define MOST_ROUNDS 5
 #define RIVAL_DEPTH (2 * VS_LEVELS_IN_KT) /* a bottom that much higher may turn out the lowest */
 #define MOST_RIVALS 200
 
 typedef struct {
     vs_trail trail;
-    double top; /* kT */
+    double top, to_beat; /* kT */
 } way;
 
 typedef VS_LIST(way) way_list;
@@ -32,26 +35,6 @@ typedef struct {
     double *loop_tops;     /* of catchments that ways out may end at */
     uint32_t first_region; /* the deepest catchment of the set that percolates first */
 } finding;
-
-static bool label_of(const vs_catchments *graph, const vs_molecule_flood *flood, uint32_t catchment,
-                     uint32_t *label) {
-    const vs_catchment *own = &graph->all.at[catchment];
-    vs_shift point = shift_add(vs_brick_corner(flood->layout, own->brick),
-                               vs_point_of_bit(own->bottom % VS_WORD));
-    vs_place place;
-    if (own->level >= graph->land->threshold ||
-        !vs_label_at(flood, point, own->bottom / VS_WORD, &place))
-        return false;
-    *label = place.owner;
-    return true;
-}
-
-bool vs_basin_of(const vs_catchments *graph, const vs_molecule_flood *flood, uint32_t catchment,
-                 uint32_t *basin) {
-    if (!label_of(graph, flood, catchment, basin)) return false;
-    *basin = flood->places[*basin].owner;
-    return true;
-}
 
 static way *add_way(finding *f) {
     if (vs_list_push(&f->ways, (way){.top = INFINITY})) return &f->ways.at[f->ways.count - 1];
@@ -79,19 +62,27 @@ static void join_labels(finding *f, uint32_t a, uint32_t b, vs_shift shift) {
     vs_sets_join(sets, a, b, shift);
 }
 
+static void lower_way(finding *f, const way *own) {
+    vs_level top = (vs_level)ceil(fmin(own->top, f->graph->land->ceiling) * VS_LEVELS_IN_KT);
+    for (size_t i = 0; i < own->trail.links.count; i++) {
+        vs_pass_between *pass = &f->graph->passes.at[own->trail.links.at[i] / 2];
+        pass->level = VS_MIN(pass->level, top);
+    }
+}
+
 /* Joins the open catchments along a way under the threshold, if the grid has it closed. */
 static void open_way(finding *f, const way *own) {
     vs_level threshold = f->graph->land->threshold;
     vs_level level = (vs_level)fmin(own->top * VS_LEVELS_IN_KT, threshold - 1);
     uint32_t last = 0, label;
-    bool begun = label_of(f->graph, f->flood, own->trail.start, &last);
+    bool begun = vs_label_of(f->graph, f->flood, own->trail.start, &last);
     vs_shift since = {{0}};
     for (size_t i = 0; i < own->trail.links.count; i++) {
         uint32_t link = own->trail.links.at[i];
         vs_pass_between *pass = &f->graph->passes.at[link / 2];
         if (pass->level >= threshold) pass->level = level, f->joined = true;
         since = shift_add(since, vs_link_shift(f->graph, link));
-        if (!label_of(f->graph, f->flood, vs_link_origin(f->graph, link ^ 1), &label)) continue;
+        if (!vs_label_of(f->graph, f->flood, vs_link_origin(f->graph, link ^ 1), &label)) continue;
         if (begun) join_labels(f, last, label, since);
         begun = true, last = label, since = (vs_shift){{0}};
     }
@@ -103,68 +94,63 @@ static vs_status refine_ways(finding *f, double enough, vs_error *err) {
     return vs_work_run(vs_work_share(f->work, "barriers", 0), f->ways.count, refine_way, f, err);
 }
 
-/* A pass between what two basins, or two images of one, get to. */
-typedef struct {
-    uint32_t basins[2];
-    vs_shift cells;
-    float cost;
-    uint32_t link;
-} border;
-
-typedef VS_LIST(border) border_list;
-
-static int compare_borders(const void *a, const void *b) {
-    const border *first = a, *second = b;
-    int order = memcmp(a, b, offsetof(border, cost));
-    if (order) return order;
-    if (first->cost != second->cost) return first->cost < second->cost ? -1 : 1;
-    return first->link < second->link ? -1 : 1;
+/* The highest that the grid may put a barrier of this many kT. */
+static vs_level overstated(const finding *f, double height) {
+    double step = vs_longest_move(&f->graph->land->layout);
+    double doubt = DOUBT_PER_SQUARE * step * step * (height + TYPICAL_WELL);
+    return (vs_level)(fmin(height + doubt, f->graph->land->ceiling) * VS_LEVELS_IN_KT);
 }
 
-static bool find_border(const finding *f, uint32_t link, vs_level level, border *found) {
-    *found =
-        (border){.cells = vs_cells_across(&f->search, link), .cost = (float)level, .link = link};
-    for (uint32_t k = 0, label; k < 2; k++) {
-        const vs_reached *end = &f->search.reached[vs_link_origin(f->graph, link ^ k)];
-        if (!end->seen || !label_of(f->graph, f->flood, end->source, &label)) return false;
-        vs_place place = f->flood->places[label];
-        found->basins[k] = place.owner;
-        found->cells = (k ? shift_sub : shift_add)(found->cells, place.shift);
-        found->cost = VS_MAX(found->cost, end->cost);
-    }
-    vs_loops loops = f->flood->basins.at[found->basins[0]].loops;
-    return found->basins[0] == found->basins[1] ? vs_add_loop(&loops, found->cells)
-                                                : found->basins[0] < found->basins[1];
-}
-
-/* Tries the lowest way between each two basins that the grid may be wrong to keep apart. */
+/* Tries each window between basins that the grid may be wrong to keep apart. */
 static vs_status join_neighbours(finding *f, vs_error *err) {
-    const vs_catchments *graph = f->graph;
-    double step = vs_longest_move(&graph->land->layout);
-    double doubt = DOUBT_PER_SQUARE * step * step * (f->threshold + TYPICAL_WELL);
-    vs_level limit = (vs_level)(fmin(f->threshold + doubt, graph->land->ceiling) * VS_LEVELS_IN_KT);
-    vs_search_reset(&f->search, limit);
-    f->search.by_level = true;
-    for (uint32_t i = 0; i < graph->all.count; i++)
-        if (graph->all.at[i].level < graph->land->threshold) vs_search_from(&f->search, i);
-    for (uint32_t at; vs_search_next(&f->search, &at);) continue;
-    border_list borders = {0};
-    for (uint32_t link = 0; link < 2 * graph->passes.count; link++) {
-        border own;
-        vs_level level = graph->passes.at[link / 2].level;
-        if (level >= graph->land->threshold && level <= limit && find_border(f, link, level, &own))
-            f->search.failed |= !vs_list_push(&borders, own);
-    }
-    vs_list_sort(&borders, compare_borders);
-    for (size_t i = 0; i < borders.count; i++) {
-        if (i && memcmp(&borders.at[i], &borders.at[i - 1], offsetof(border, cost)) == 0) continue;
-        way *own = add_way(f);
-        if (own) vs_trail_across(&f->search, borders.at[i].link, &own->trail);
-    }
+    vs_border_list borders = {0};
+    vs_find_borders(&f->search, f->flood, overstated(f, f->threshold), &borders);
+    way *own;
+    for (size_t i = 0; i < borders.count && (own = add_way(f)); i++)
+        vs_trail_across(&f->search, borders.at[i].link, &own->trail);
     free(borders.at);
     VS_TRY(refine_ways(f, f->threshold, err));
     for (size_t i = 0; i < f->ways.count; i++)
         if (f->ways.at[i].top < f->threshold) open_way(f, &f->ways.at[i]);
+    drop_ways(f);
+    return VS_OK;
+}
+
+/* A pocket's escape energy, if that is low enough to be of use. */
+static double contested_escape(const finding *f, size_t basin) {
+    double escape = f->barriers->of_basins[basin].escape;
+    return escape < f->threshold + HIGHEST_CONTESTED ? escape : -INFINITY;
+}
+
+/* The way out that is lowest on the grid need not be so off it. This gives the passes of the
+ * rival windows their true heights, and says if one beats the way that was taken. */
+static vs_status try_rival_ways(finding *f, bool *beaten, vs_error *err) {
+    double highest = -INFINITY;
+    for (size_t b = 0; b < f->flood->basins.count; b++)
+        highest = fmax(highest, contested_escape(f, b));
+    if (isinf(highest)) return VS_OK;
+    vs_border_list borders = {0};
+    vs_find_borders(&f->search, f->flood, overstated(f, highest), &borders);
+    for (size_t i = 0; i < borders.count; i++) {
+        const vs_border *border = &borders.at[i];
+        double escape =
+            fmax(contested_escape(f, border->basins[0]), contested_escape(f, border->basins[1]));
+        way *own;
+        if (isinf(escape) || border->cost > (float)overstated(f, escape) || !(own = add_way(f)))
+            continue;
+        own->to_beat = escape - NOTABLE_GAIN;
+        vs_trail_across(&f->search, border->link, &own->trail);
+    }
+    free(borders.at);
+    VS_TRY(refine_ways(f, f->threshold, err));
+    for (size_t i = 0; i < f->ways.count; i++) {
+        const way *own = &f->ways.at[i];
+        *beaten |= own->top < own->to_beat;
+        if (own->top < f->threshold)
+            open_way(f, own);
+        else
+            lower_way(f, own);
+    }
     drop_ways(f);
     return VS_OK;
 }
@@ -280,9 +266,7 @@ static double lowest_of_first_region(const finding *f) {
                               : settle(f, f->first_region).energy;
 }
 
-static vs_status find(finding *f, vs_error *err) {
-    VS_TRY(vs_search_begin(&f->search, f->graph, err));
-    VS_TRY(join_neighbours(f, err));
+static vs_status refine_lowest_ways(finding *f, vs_error *err) {
     for (int round = 0; round < MOST_ROUNDS && (f->joined || !round); round++) {
         if (f->joined) VS_TRY(vs_gather_basins(f->flood, err));
         f->joined = false;
@@ -292,6 +276,16 @@ static vs_status find(finding *f, vs_error *err) {
         VS_TRY(refine_loops(f, err));
         if (!f->joined || round + 1 == MOST_ROUNDS) VS_TRY(refine_escapes(f, err));
     }
+    return VS_OK;
+}
+
+static vs_status find(finding *f, vs_error *err) {
+    bool beaten = false;
+    VS_TRY(vs_search_begin(&f->search, f->graph, err));
+    VS_TRY(join_neighbours(f, err));
+    VS_TRY(refine_lowest_ways(f, err));
+    VS_TRY(try_rival_ways(f, &beaten, err));
+    if (beaten || f->joined) VS_TRY(refine_lowest_ways(f, err));
     VS_TRY(find_bottoms(f, err));
     vs_barriers *barriers = f->barriers;
     barriers->activation = isfinite(barriers->percolation)
