@@ -119,6 +119,18 @@ Test(probe_commands, the_spacing_advised_fits) {
     cr_expect_eq(shell(LTA "%s %.4s", options, advice + strlen("a spacing of ")).exit_code, 0);
 }
 
+Test(probe_commands, the_memory_asked_for_is_enough_however_small_the_budget) {
+    static const char *const kinds[] = {"--probe n2 --spacing 0.5",
+                                        "--cost energy --spacing 0.4 --cutoff 6", ""};
+    for (size_t i = 0; i < VS_COUNT(kinds); i++) {
+        const char *need = strstr(shell(LTA "%s --memory 1M", kinds[i]).err, "needs about ");
+        cr_assert_not_null(need, "%s", kinds[i]);
+        long megabytes = strtol(need + strlen("needs about "), NULL, 10);
+        cr_expect_eq(shell(LTA "%s --memory %ldM", kinds[i], megabytes).exit_code, 0, "%s",
+                     kinds[i]);
+    }
+}
+
 Test(probe_commands, a_molecule_has_only_volumes) {
     json_t *result = shell_json(LTA "--probe n2 --measure all --angle-step 30 --json");
     cr_expect(!json_at(result, "diameters") && !json_at(result, "surface") &&

@@ -46,16 +46,19 @@ void vs_engine_free(vs_engine *engine) {
     free(engine);
 }
 
+vs_status vs_engine_refuse(const vs_engine *engine, double bytes, const char *advice,
+                           vs_error *err) {
+    double needed = (bytes + PROGRAM_MEMORY) / (1 - engine->share_for_files);
+    return vs_fail(err, VS_ERR_MEMORY,
+                   "the analysis needs about %.0f MB of memory, and the budget is %.0f MB; %s",
+                   ceil(needed / 0x1p20), (double)engine->memory / 0x1p20, advice);
+}
+
 vs_status vs_engine_reserve(vs_engine *engine, uint64_t least, uint64_t most, uint64_t *granted,
                             vs_error *err) {
-    if (least > engine->analyses.size) {
-        double needed = (double)(least + PROGRAM_MEMORY) / (1 - engine->share_for_files);
-        return vs_fail(
-            err, VS_ERR_MEMORY,
-            "the analysis needs about %.0f MB of memory, and the budget is %.0f MB; allow "
-            "more or, if the grid is fine, use a wider spacing",
-            ceil(needed / 0x1p20), (double)engine->memory / 0x1p20);
-    }
+    if (least > engine->analyses.size)
+        return vs_engine_refuse(engine, (double)least,
+                                "allow more or, if the grid is fine, use a wider spacing", err);
     *granted = vs_budget_take(&engine->analyses, engine->pool, least, most);
     return VS_OK;
 }

@@ -43,6 +43,9 @@ struct vs_engine {
 vs_status vs_engine_reserve(vs_engine *engine, uint64_t least, uint64_t most, uint64_t *granted,
                             vs_error *err);
 void vs_engine_release(vs_engine *engine, uint64_t granted);
+/* Fails, and names the budget in which an analysis of this many bytes would fit. */
+vs_status vs_engine_refuse(const vs_engine *engine, double bytes, const char *advice,
+                           vs_error *err);
 
 /* Readies a new engine for a batch, and sets a part of its memory aside for input files. */
 vs_status vs_engine_begin_screening(vs_engine *engine, vs_error *err);

@@ -15,8 +15,5 @@ vs_status vs_check_spacing_fits(const vs_engine *engine, vs_need_fn need, const 
                  hundredths % 100);
         break;
     }
-    return vs_fail(err, VS_ERR_MEMORY,
-                   "the analysis needs about %.0f MB of memory, and the budget is %.0f MB; %s",
-                   ceil((needed + (double)engine->memory - budget) / 0x1p20),
-                   (double)engine->memory / 0x1p20, advice);
+    return vs_engine_refuse(engine, needed, advice, err);
 }
