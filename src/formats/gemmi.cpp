@@ -1,4 +1,6 @@
 // The C face of gemmi.
+#include <cstdint> // which older gemmi leaves to headers that no longer bring it
+
 #include <gemmi/atof.hpp>
 #include <gemmi/elem.hpp>
 #include <gemmi/symmetry.hpp>
