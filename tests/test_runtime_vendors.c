@@ -134,6 +134,7 @@ Test(vendors, nvrtc_compiles) {
 static void expect_small_probe_grids(vs_open_device *open) {
     molecule_sample *rod = make_molecule_sample(&tiny, small_rod, 1.7, VS_KERNEL_CULLED);
     rod->grid.task.layers = 1;
+    rod->grid.task.new_trial = NULL;
     expect_as_on_host(&rod->grid.task, ON(open));
     free_molecule_sample(rod);
     vs_task *energy;
@@ -143,10 +144,12 @@ static void expect_small_probe_grids(vs_open_device *open) {
     parameters->blocks = 1;
     parameters->well_reach = parameters->charge_reach = 2.5f;
     energy->layers = parameters->fields;
+    energy->new_trial = NULL;
     expect_as_on_host(energy, ON(open));
     vs_energy_trial_free(energy);
 }
 
+/* These do without a device's trials, which are larger and would show the same. */
 static void expect_small_grids(bool grouped) {
     need_variable("CHECK_SMALL_GRIDS");
     const vs_found *found = vs_devices_of(&vs_backend_opencl);
@@ -155,10 +158,11 @@ static void expect_small_grids(bool grouped) {
     open->shape = grouped ? vs_grouped_shape(open->device, 8, 8) : (vs_shape){8, 8, 8, 1};
     for (vs_kernel kernel = VS_KERNEL_CULLED; kernel <= VS_KERNEL_ALL_ATOMS; kernel++) {
         sample made = make_sample(&tiny, kernel, 1);
+        made.grid->task.new_trial = NULL;
         expect_grid(&made, ON(open));
         free_sample(&made);
     }
-    if (strcmp(getenv("CHECK_SMALL_GRIDS"), "sphere") != 0) expect_small_probe_grids(open);
+    expect_small_probe_grids(open);
     /* Every chain stays above its term, so every bit is set. */
     vs_sphere_grid peak = {.task = peak_task(open->shape)};
     sample ones = {&(recipe){.name = "peak"}, .grid = &peak,
