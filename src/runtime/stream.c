@@ -6,7 +6,6 @@
 /* Large enough to hide the cost of a launch, and small enough to pin in a moment. */
 #define GOOD_SLAB_BYTES (1u << 20)
 #define LEAST_SLAB_BYTES (1u << 16)
-#define SLABS_PER_LANE 3
 
 typedef struct {
     size_t device; /* in the plan */
@@ -38,6 +37,12 @@ static size_t lanes_wanted(const vs_device *device, size_t threads) {
     return device->type == VS_CPU ? VS_MIN(vs_ceil_div(threads, 4), 4) : VS_MIN(threads, 8);
 }
 
+/* More share the work evenly, but each costs a driver several calls, which its threads take in
+ * turn. */
+static size_t slabs_wanted(const vs_device *device, size_t threads) {
+    return lanes_wanted(device, threads) * (device->backend == &vs_backend_host ? 3 : 2);
+}
+
 /* A slab stands in two slots, on both sides of the bus. Buffers are rounded up. */
 static uint64_t lane_memory(const vs_task *task, size_t layers) {
     return (uint64_t)2 * VS_SLOTS * vs_buffer_size(layers * task->layer_bytes) +
@@ -67,13 +72,13 @@ static size_t layers_allowed_by(const vs_device *device, const vs_task *task) {
     return bytes / task->layer_bytes;
 }
 
-static vs_status size_slabs(vs_stream *stream, size_t lanes, vs_error *err) {
+static vs_status size_slabs(vs_stream *stream, size_t slabs, vs_error *err) {
     const vs_stream_plan *plan = stream->plan;
     const vs_task *task = plan->task;
     size_t tile = 1, all = (size_t)task->layers;
     for (size_t i = 0; i < plan->device_count; i++)
         tile = VS_MAX(tile, (size_t)plan->devices[i]->shape.tile_layers);
-    size_t even = VS_MAX(all / (SLABS_PER_LANE * lanes), LEAST_SLAB_BYTES / task->layer_bytes);
+    size_t even = VS_MAX(all / slabs, LEAST_SLAB_BYTES / task->layer_bytes);
     size_t layers = VS_MIN(good_layers(task, tile), vs_ceil_div(VS_MAX(even, 1), tile) * tile);
     for (size_t i = 0; i < plan->device_count; i++) {
         const vs_device *device = plan->devices[i]->device;
@@ -138,7 +143,7 @@ static vs_status prepare(vs_stream *stream, vs_error *err) {
     const vs_stream_plan *plan = stream->plan;
     vs_stream_report *report = stream->report;
     double began = vs_now();
-    size_t lanes = 0;
+    size_t slabs = 0;
     for (size_t i = 0; i < plan->device_count; i++) {
         vs_open_device *open = plan->devices[i];
         VS_TRY(blame(stream, i, vs_open_device_start(open, err), err));
@@ -148,9 +153,9 @@ static vs_status prepare(vs_stream *stream, vs_error *err) {
         report->uses[i] = (vs_device_use){.id = open->device->id,
                                           .name = open->device->name,
                                           .specialised = plan->specialised && stream->programs[i]};
-        lanes += lanes_wanted(open->device, plan->threads);
+        slabs += slabs_wanted(open->device, plan->threads);
     }
-    VS_TRY(size_slabs(stream, VS_MAX(lanes, 1), err));
+    VS_TRY(size_slabs(stream, VS_MAX(slabs, 1), err));
     VS_TRY(add_lanes(stream, err));
     report->start_time = vs_now() - began - report->compile_time;
     return VS_OK;
