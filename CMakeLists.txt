@@ -21,8 +21,11 @@ add_compile_definitions(_GNU_SOURCE)
 # Without contraction, the host decides each grid point as the devices do.
 add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra)
 if(VOIDSCOPE_SANITIZE)
-    add_compile_options(-fsanitize=${VOIDSCOPE_SANITIZE} -fno-sanitize-recover=all -g1)
-    add_link_options(-fsanitize=${VOIDSCOPE_SANITIZE})
+    # These come before a build type's flags, which can thus take a check back.
+    foreach(language C CXX)
+        string(APPEND CMAKE_${language}_FLAGS
+            " -fsanitize=${VOIDSCOPE_SANITIZE} -fno-sanitize-recover=all -g1")
+    endforeach()
 endif()
 set(strict $<$<BOOL:${VOIDSCOPE_WERROR}>:-Werror>)
 

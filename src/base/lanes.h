@@ -16,8 +16,10 @@
 #else
 #define LANES 2
 #endif
-#ifdef __x86_64__
+#ifdef __AVX2__
 #include <immintrin.h>
+#elif defined(__x86_64__)
+#include <emmintrin.h>
 #endif
 
 typedef double lanes __attribute__((vector_size(8 * LANES)));

@@ -7,8 +7,7 @@
  * height of the wall there, which is that of the threshold and of a well, in kT. */
 #define DOUBT_PER_SQUARE 12.0
 #define TYPICAL_WELL 15.0
-#define HIGHEST_CONTESTED 100.0 /* kT above the threshold; no higher way out has its rivals tried  \
-                                 */
+#define HIGHEST_CONTESTED 100.0 /* kT above the threshold */
 #define NOTABLE_GAIN 0.05       /* kT */
 #define MOST_ROUNDS 5
 #define RIVAL_DEPTH (2 * VS_LEVELS_IN_KT) /* a bottom that much higher may turn out the lowest */
