@@ -43,7 +43,7 @@ Test(failover, the_grid_of_a_device_that_fails_midway_goes_to_the_others) {
     vs_engine *engine = new_engine("host", 1);
     vs_result *before, *after;
     MUST(vs_analyze(engine, structure, &options, &before, &err));
-    fit_failing_device(engine, 2, true);
+    fit_failing_device(engine, 1, true);
     MUST(vs_analyze(engine, structure, &options, &after, &err));
     const vs_summary *a = vs_result_summary(before), *b = vs_result_summary(after);
     cr_expect(a->open_points == b->open_points && a->pocket_count == b->pocket_count);
@@ -54,7 +54,7 @@ Test(failover, the_grid_of_a_device_that_fails_midway_goes_to_the_others) {
     vs_engine_free(engine);
 
     engine = new_engine("host", 1);
-    fit_failing_device(engine, 2, false);
+    fit_failing_device(engine, 1, false);
     MUST_FAIL(vs_analyze(engine, structure, &options, &after, &err), VS_ERR_DEVICE, "fell off");
     vs_engine_free(engine);
     vs_structure_free(structure);
