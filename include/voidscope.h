@@ -279,7 +279,7 @@ typedef struct {
     double accessible, inaccessible;
 } vs_split;
 
-/** Seconds. `analysis` is wall time from the first slab asked for to the last result. `grid`,
+/** Seconds. `analysis` is wall time, less `read`, `device_start` and `compile`. `grid`,
  *  `transfer` and `flood_fill` are summed over slabs, which overlap each other and `network`. */
 typedef struct {
     double read, device_start, compile, grid, transfer, flood_fill, network, refinement, blocking,
