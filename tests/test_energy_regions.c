@@ -108,24 +108,48 @@ Test(energy_regions, a_cage_opens_at_its_window_s_energy_and_not_the_grid_s) {
     vs_structure_free(structure);
 }
 
-/* The grid hits the middle of the narrower window, and misses the wider by half a step. */
-Test(energy_regions, the_lower_of_two_windows_wins_though_the_grid_has_it_higher) {
+/* The grid overstates the wider of two windows by more than they differ. The third axis is the
+ * diagonal of a rectangle of 4 by 3.96 Å, so that either window leads along a. */
+static vs_structure *two_windows(double *wider) {
     vs_structure *structure;
-    MUST(vs_structure_new("lattice", (double[]){4, 4.19, 3.96, 90, 90, 90}, 1,
+    MUST(vs_structure_new("lattice", (double[]){4, 4.19, 5.628641, 90, 44.712084, 90}, 1,
                           (const char *[]){"C"}, (double[]){0.5 / 14, 0, 0}, &structure, &err));
-    double wider = methane_at(structure, vec(0.5, 0.5, 0));
-    cr_assert_gt(methane_at(structure, vec(0, 0.5, 0.5)), wider + 5);
-    for (int open = 0; open < 2; open++) {
-        vs_options options = by_energy(0.3);
+    *wider = methane_at(structure, vec(0.5, 0.5, 0));
+    cr_assert_gt(methane_at(structure, vec(-0.5, 0.5, 0.5)), *wider + 5);
+    return structure;
+}
+
+Test(energy_regions, the_lower_of_two_windows_wins_though_the_grid_has_it_higher) {
+    double wider;
+    vs_structure *structure = two_windows(&wider);
+    const double barriers[] = {15, wider / KT + 0.5, 50};
+    for (int open = 0; open < 3; open++) {
+        vs_options options = by_energy(0.2);
         options.cutoff = 12;
-        if (open) options.barrier = wider / KT + 0.5;
+        options.barrier = barriers[open];
         vs_result *result = analyse_on(1, structure, options);
         EXPECT_NEAR(energy_of(result)->percolation, wider, 1);
-        cr_assert_eq(vs_result_summary(result)->channel_count, (size_t)open);
-        if (open) cr_expect_eq(vs_result_channel(result, 0)->dimensionality, 1);
+        cr_assert_eq(vs_result_summary(result)->channel_count, open > 0);
+        if (open) cr_expect_eq(vs_result_channel(result, 0)->dimensionality, open);
         if (!open) EXPECT_NEAR(vs_result_pocket(result, 0)->escape_energy, wider, 1);
         vs_result_free(result);
     }
+    vs_structure_free(structure);
+}
+
+Test(energy_regions, a_route_takes_the_lower_of_two_windows) {
+    double wider;
+    vs_structure *structure = two_windows(&wider);
+    vs_options options = by_energy(0.2);
+    options.cutoff = 12;
+    vs_engine *engine;
+    vs_route *route;
+    MUST(vs_engine_new(NULL, &engine, &err));
+    MUST(vs_find_route(engine, structure, &options, NULL, &route, &err));
+    EXPECT_NEAR(vs_route_describe(route)->highest, wider, 1);
+    cr_expect_arr_eq(vs_route_describe(route)->step, ((int[]){1, 0, -1}), 3 * sizeof(int));
+    vs_route_free(route);
+    vs_engine_free(engine);
     vs_structure_free(structure);
 }
 

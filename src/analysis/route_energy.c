@@ -4,6 +4,7 @@
 #include "base/system.h"
 #include "energy/relax.h"
 #include "energy/rising.h"
+#include "energy/rivals.h"
 
 typedef struct {
     vs_waypoint exact;
@@ -17,7 +18,7 @@ typedef struct {
     vs_route *route;
     route_end ends[2];
     vs_rising rising;
-    vs_search search;
+    vs_ways ways;
     vs_trail trail;
     vs_track track;
 } finding;
@@ -62,11 +63,66 @@ static vs_status give_up(finding *f, vs_route_outcome outcome) {
     return VS_OK;
 }
 
-static vs_status track_along(finding *f, int axis, vs_error *err) {
-    VS_TRY(vs_rising_fill(&f->rising, &f->study.graph, NULL, err));
-    if (f->rising.first_along[axis] == VS_NO_PASS) return give_up(f, VS_WAY_CLOSED);
-    vs_find_loop(&f->search, f->rising.first_along[axis], axis, &f->trail);
-    if (f->search.failed || !vs_add_trail(&f->study.graph, &f->trail, &(vs_shift){{0}}, &f->track))
+/* The lowest on the graph as it stands. */
+static vs_status find_trail(finding *f, bool *found, vs_error *err) {
+    const vs_catchments *graph = &f->study.graph;
+    vs_search *search = &f->ways.search;
+    vs_route_kind kind = f->route->where.kind;
+    uint32_t pair[2] = {f->ends[0].catchment, f->ends[1].catchment}, at;
+    vs_rising_free(&f->rising);
+    VS_TRY(vs_rising_fill(&f->rising, graph, kind == VS_BETWEEN ? pair : NULL, err));
+    uint32_t pass = kind == VS_BETWEEN ? f->rising.first_between : f->rising.first_along[kind];
+    if (!(*found = pass != VS_NO_PASS)) return VS_OK;
+    free(f->trail.links.at);
+    f->trail = (vs_trail){0};
+    if (kind == VS_BETWEEN) {
+        vs_search_reset(search, graph->passes.at[pass].level);
+        vs_search_from(search, pair[1]);
+        while (vs_search_next(search, &at) && at != pair[0]) continue;
+        if (!search->failed) vs_trail_home(search, pair[0], &f->trail);
+    } else {
+        vs_find_loop(search, pass, (int)kind, &f->trail);
+    }
+    return search->failed ? vs_no_memory(err) : VS_OK;
+}
+
+static bool has_route(const finding *f, vs_sets *sides) {
+    vs_route_kind kind = f->route->where.kind;
+    if (kind == VS_BETWEEN)
+        return vs_sets_find(sides, f->ends[0].catchment).owner ==
+               vs_sets_find(sides, f->ends[1].catchment).owner;
+    for (size_t i = 0; i < f->study.graph.all.count; i++)
+        for (int k = 0; k < sides->loops[i].count; k++)
+            if (sides->loops[i].at[k].at[kind]) return true;
+    return false;
+}
+
+static vs_status contest_trail(finding *f, bool *beaten, vs_error *err) {
+    double top;
+    if (!vs_trail_top(&f->study.graph, &f->trail, -INFINITY, &top)) return vs_no_memory(err);
+    vs_sets sides;
+    vs_status status = vs_contest(&f->ways, top, &sides, err);
+    if (!status && (*beaten = has_route(f, &sides))) vs_lower_passes(&f->ways);
+    vs_sets_free(&sides);
+    return status;
+}
+
+static vs_status find_lowest_trail(finding *f, bool *found, vs_error *err) {
+    VS_TRY(find_trail(f, found, err));
+    for (int round = 0; *found && round < VS_MOST_ROUNDS; round++) {
+        bool beaten = false;
+        VS_TRY(contest_trail(f, &beaten, err));
+        if (!beaten) break;
+        VS_TRY(find_trail(f, found, err));
+    }
+    return VS_OK;
+}
+
+static vs_status track_along(finding *f, vs_error *err) {
+    bool found;
+    VS_TRY(find_lowest_trail(f, &found, err));
+    if (!found) return give_up(f, VS_WAY_CLOSED);
+    if (!vs_add_trail(&f->study.graph, &f->trail, &(vs_shift){{0}}, &f->track))
         return vs_no_memory(err);
     /* Both ends are the same place, which must be a true minimum for the profile to join up. */
     const vs_landscape *land = &f->study.land;
@@ -97,17 +153,12 @@ static vs_status track_between(finding *f, vs_error *err) {
         if (!place_end(&f->study, k ? where->to : where->from, &ends[k])) return vs_no_memory(err);
         if (!ends[k].way_down.count) return give_up(f, k ? VS_END_CLOSED : VS_START_CLOSED);
     }
-    uint32_t pair[2] = {ends[0].catchment, ends[1].catchment}, at;
-    VS_TRY(vs_rising_fill(&f->rising, graph, pair, err));
-    if (pair[0] != pair[1] && f->rising.first_between == VS_NO_PASS)
-        return give_up(f, VS_WAY_CLOSED);
-    vs_search_reset(&f->search,
-                    pair[0] == pair[1] ? 0 : graph->passes.at[f->rising.first_between].level);
-    vs_search_from(&f->search, pair[1]);
-    while (vs_search_next(&f->search, &at) && at != pair[0]) continue;
-    if (!f->search.failed) vs_trail_home(&f->search, pair[0], &f->trail);
+    bool found = true;
+    f->trail.start = ends[0].catchment;
+    if (ends[0].catchment != ends[1].catchment) VS_TRY(find_lowest_trail(f, &found, err));
+    if (!found) return give_up(f, VS_WAY_CLOSED);
     vs_shift cell = ends[0].cell;
-    if (f->search.failed || !vs_add_waypoint(graph->land, ends[0].exact, &f->track) ||
+    if (!vs_add_waypoint(graph->land, ends[0].exact, &f->track) ||
         !add_slope(f, &ends[0], cell, false) || !vs_add_trail(graph, &f->trail, &cell, &f->track) ||
         !add_slope(f, &ends[1], cell, true))
         return vs_no_memory(err);
@@ -157,15 +208,15 @@ static vs_status make_frames(finding *f, vs_error *err) {
 static vs_status find(finding *f, vs_error *err) {
     vs_route_kind kind = f->route->where.kind;
     if (!vs_add_route_atoms(f->route, &f->study.poses.body)) return vs_no_memory(err);
-    VS_TRY(vs_search_begin(&f->search, &f->study.graph, err));
-    VS_TRY(kind == VS_BETWEEN ? track_between(f, err) : track_along(f, (int)kind, err));
+    vs_work work = vs_course_work(&f->study.course, "route", 1 - VS_SHARE_OF_STUDY);
+    VS_TRY(vs_ways_begin(&f->ways, &f->study.graph, work, err));
+    VS_TRY(kind == VS_BETWEEN ? track_between(f, err) : track_along(f, err));
     if (f->track.count) {
         if (!vs_relax_track(&f->study.land, &f->track)) return vs_no_memory(err);
         VS_TRY(note_profile(f, err));
         VS_TRY(make_frames(f, err));
     }
-    return vs_work_advance(vs_course_work(&f->study.course, "route", 1 - VS_SHARE_OF_STUDY), 1,
-                           err);
+    return vs_work_advance(work, 1, err);
 }
 
 vs_status vs_route_energy(vs_engine *engine, const vs_structure *structure,
@@ -179,7 +230,7 @@ vs_status vs_route_energy(vs_engine *engine, const vs_structure *structure,
     free(f.track.at);
     free(f.trail.links.at);
     for (int k = 0; k < 2; k++) free(f.ends[k].way_down.at);
-    vs_search_free(&f.search);
+    vs_ways_free(&f.ways);
     vs_rising_free(&f.rising);
     vs_energy_study_free(&f.study);
     return status;

@@ -3,7 +3,8 @@
 #ifndef VS_ENERGY_BARRIERS_H
 #define VS_ENERGY_BARRIERS_H
 
-#include "energy/borders.h"
+#include "energy/catchments.h"
+#include "molecule/flood.h"
 
 /* Energies are in kT, and INFINITY past the ceiling. */
 typedef struct {
@@ -20,5 +21,9 @@ typedef struct {
 /* Lowers the passes of the ways that it finds lower. */
 vs_status vs_find_barriers(vs_catchments *graph, vs_molecule_flood *flood, vs_work work,
                            vs_barriers *barriers, vs_error *err);
+
+/* The basin in which a catchment's bottom lies. False unless that is open. */
+bool vs_basin_of(const vs_catchments *graph, const vs_molecule_flood *flood, uint32_t catchment,
+                 uint32_t *basin);
 
 #endif

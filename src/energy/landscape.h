@@ -38,6 +38,11 @@ typedef struct {
     uint32_t *neighbour_starts, *neighbours; /* of poses, both ways, as the flood fill has them */
 } vs_landscape;
 
+/* Rounded down, and no higher than the ceiling. */
+static inline vs_level vs_level_of(const vs_landscape *land, double kt) {
+    return (vs_level)floor(fmin(kt, land->ceiling) * VS_LEVELS_IN_KT);
+}
+
 /* The two energies are in kT. What the arguments point to must outlast the landscape. Release with
  * vs_landscape_free(), after a failure too. */
 vs_status vs_landscape_fill(vs_landscape *land, const vs_fields *fields, const vs_frame *frame,

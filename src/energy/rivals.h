@@ -1,29 +1,22 @@
-/* The flood fill's basins in the graph of catchments, and the windows between them. */
-#ifndef VS_ENERGY_BORDERS_H
-#define VS_ENERGY_BORDERS_H
+/* The grid overstates some windows by more than others, so the way that is lowest on it need not be
+ * so off it. These find the windows that might be lower. Heights are in kT. */
+#ifndef VS_ENERGY_RIVALS_H
+#define VS_ENERGY_RIVALS_H
 
-#include "energy/trail.h"
-#include "molecule/flood.h"
+#include "energy/ways.h"
+#include "regions/periodic_sets.h"
 
-/* The label, and the basin, in which a catchment's bottom lies. False unless that is open. */
-bool vs_label_of(const vs_catchments *graph, const vs_molecule_flood *flood, uint32_t catchment,
-                 uint32_t *label);
-bool vs_basin_of(const vs_catchments *graph, const vs_molecule_flood *flood, uint32_t catchment,
-                 uint32_t *basin);
+#define VS_NOTABLE_GAIN 0.1
 
-/* A pass between what two basins, or two images of one, get to. */
-typedef struct {
-    uint32_t basins[2];
-    vs_shift cells;
-    float cost; /* the level of the top of the way over it */
-    uint32_t link;
-} vs_border;
+/* The highest that the grid may put a barrier. */
+double vs_overstated(const vs_landscape *land, double height);
 
-typedef VS_LIST(vs_border) vs_border_list;
+/* Adds a way through each window that the grid has between the two heights, and that leads to what
+ * cannot be reached under the first. Their tops are those on the grid. */
+vs_status vs_add_windows(vs_ways *ways, double height, double highest, vs_error *err);
 
-/* Lists the lowest border of each window up to `limit`, and leaves the search ready for
- * vs_trail_across(). Sets the search's `failed` if memory runs out. */
-void vs_find_borders(vs_search *search, const vs_molecule_flood *flood, vs_level limit,
-                     vs_border_list *borders);
+/* Replaces the ways with the refined rivals of a way with this top. `sides` gets the catchments
+ * that hang together notably lower. Release it with vs_sets_free(), after a failure too. */
+vs_status vs_contest(vs_ways *ways, double top, vs_sets *sides, vs_error *err);
 
 #endif

@@ -29,7 +29,7 @@ static void reach(vs_search *search, uint32_t catchment, vs_reached way) {
 }
 
 void vs_search_from(vs_search *search, uint32_t source) {
-    float cost = search->by_level ? (float)search->graph->land->threshold : 0;
+    float cost = search->by_level ? -INFINITY : 0;
     reach(search, source, (vs_reached){.source = source, .link = VS_NO_LINK, .cost = cost});
 }
 
