@@ -105,12 +105,11 @@ static vs_status contest_escapes(finding *f, bool *beaten, vs_error *err) {
     vs_way *ways = f->ways.list.at;
     size_t kept = 0;
     for (size_t i = 0; i < f->ways.list.count; i++) {
-        if (ways[i].top <= vs_overstated(land, escape_at_ends(f, &ways[i])))
-            ways[kept++] = ways[i];
-        else
-            free(ways[i].trail.links.at);
+        vs_way own = ways[i];
+        if (own.top <= vs_overstated(land, escape_at_ends(f, &own)))
+            ways[i] = ways[kept], ways[kept++] = own;
     }
-    f->ways.list.count = kept;
+    vs_keep_ways(&f->ways, kept);
     VS_TRY(vs_refine_ways(&f->ways, f->threshold, err));
     for (size_t i = 0; i < kept; i++)
         *beaten |= ways[i].top < escape_at_ends(f, &ways[i]) - VS_NOTABLE_GAIN;
