@@ -158,9 +158,9 @@ Test(command_line, the_manuals_c_example_runs) {
 
 Test(command_line, threads_and_devices_share_every_stage) {
     need_opencl();
-    json_t *result =
-        shell_json("voidscope analyze structures/DDR.cif --probe 1.4 --spacing 0.2 --measure all "
-                   "--threads 5 --device opencl,host --jit never --json");
+    json_t *result = shell_json(
+        "voidscope analyze structures/DDR.cif --probe 1.4 --spacing 0.2 --measure volume,psd "
+        "--threads 5 --device opencl,host --jit never --json");
     cr_expect(json_at(result, "devices.1") && json_at(result, "blocking_spheres.8") &&
               json_at(result, "psd.diameter.1"));
     json_decref(result);

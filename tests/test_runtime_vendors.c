@@ -112,9 +112,9 @@ Test(vendors, amd_gfx1030_compiles_without_spills) { expect_compiled_for_amd("gf
 /* Tiger Lake has no doubles, and refuses a kernel that uses one. */
 Test(vendors, intel_compiles) {
     need_variable("OCLOC");
-    expect_compiled(
-        "for gpu in tgllp dg2; do LD_LIBRARY_PATH=\"$OCLOC_LIBRARIES\" \"$OCLOC\" compile"
-        " -file k.cl -device $gpu -options -cl-std=CL1.2 || exit; done");
+    expect_compiled("for gpu in ${INTEL_GPUS:-tgllp dg2}; do LD_LIBRARY_PATH=\"$OCLOC_LIBRARIES\" "
+                    "\"$OCLOC\" compile"
+                    " -file k.cl -device $gpu -options -cl-std=CL1.2 || exit; done");
 }
 
 Test(vendors, nvrtc_compiles) {

@@ -38,7 +38,8 @@ static int compare_borders(const void *a, const void *b) {
 }
 
 static bool find_border(const vs_search *search, vs_sets *sides, uint32_t link, border *found) {
-    *found = (border){.cost = (float)search->graph->passes.at[link / 2].level, .link = link};
+    vs_level level = search->graph->passes.at[link / 2].level;
+    *found = (border){.cost = (float)level, .link = link};
     const vs_reached *ends[] = {&search->reached[vs_link_origin(search->graph, link)],
                                 &search->reached[vs_link_origin(search->graph, link ^ 1)]};
     if (!ends[0]->seen || !ends[1]->seen) return false;
