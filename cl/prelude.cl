@@ -21,11 +21,7 @@
 #endif
 #define FIRST_INPUT_AT(pointer, index) (pointer)[index]
 
-#if LANES == 1
-typedef float lanes;
-#define LANE_NUMBERS 0.0f
-#define lanes_min fmin
-#define lanes_mad fma /* a b + c, fused or not */
+/* The native ones promise no accuracy, and are too coarse on Intel's CPU runtime. */
 #ifdef __NV_CL_C_VERSION
 /* NVIDIA's native_recip() allows for denormals whatever the options, which costs a quarter more. */
 FUNCTION float lanes_inverse(float v) {
@@ -33,10 +29,20 @@ FUNCTION float lanes_inverse(float v) {
     asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(inverse) : "f"(v));
     return inverse;
 }
-#else
-#define lanes_inverse native_recip
-#endif
 #define lanes_inverse_root native_rsqrt
+#elif defined(__AMDGCN__)
+#define lanes_inverse native_recip
+#define lanes_inverse_root native_rsqrt
+#else
+#define lanes_inverse(v) (1.0f / (v))
+#define lanes_inverse_root rsqrt
+#endif
+
+#if LANES == 1
+typedef float lanes;
+#define LANE_NUMBERS 0.0f
+#define lanes_min fmin
+#define lanes_mad fma /* a b + c, fused or not */
 #define lanes_store(v, to) (*(to) = (v))
 
 FUNCTION uint bits_above(const lanes row[32], float threshold) {
@@ -48,9 +54,6 @@ FUNCTION uint bits_above(const lanes row[32], float threshold) {
 /* fmin()'s care for NaN costs a CPU extra instructions. */
 #define lanes_min(a, b) ((a) < (b) ? (a) : (b))
 #define lanes_mad mad
-/* A CPU's native ones may have only 12 bits. */
-#define lanes_inverse(v) (1.0f / (v))
-#define lanes_inverse_root rsqrt
 #if LANES == 16
 typedef float16 lanes;
 typedef uint16 lane_bits;
