@@ -201,8 +201,6 @@ static vs_status sort_images(vs_energy_grid *grid, const vs_images *images, vs_e
     return VS_OK;
 }
 
-static void bake(const energy_grid *p, vs_text *text){VS_BAKE(ENERGY_GRID_PARAMETERS)}
-
 vs_status vs_energy_grid_fill(vs_energy_grid *grid, const vs_energy_plan *plan, vs_error *err) {
     *grid = (vs_energy_grid){
         .task = vs_energy_task_outline(plan), .plan = *plan, .pairs = count_pairs(plan)};
@@ -214,7 +212,7 @@ vs_status vs_energy_grid_fill(vs_energy_grid *grid, const vs_energy_plan *plan, 
     vs_status status = list_images(grid, &frame, &images, err);
     if (!status) status = sort_images(grid, &images, err);
     free(images.at);
-    bake(&grid->parameters, &grid->baked);
+    VS_BAKE(&grid->baked, energy_grid, &grid->parameters, ENERGY_GRID_PARAMETERS);
     task->source = vs_embedded_energy_grid;
     task->generic_defines = "";
     task->specialised_defines = grid->baked.at;

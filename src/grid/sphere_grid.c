@@ -150,7 +150,7 @@ static void bake_term(vs_text *text, const char *name, float value) {
 }
 
 static void bake(const sphere_grid *p, vs_kernel kernel, vs_text *text) {
-    VS_BAKE(SPHERE_GRID_PARAMETERS)
+    VS_BAKE(text, sphere_grid, p, SPHERE_GRID_PARAMETERS);
     if (kernel == VS_KERNEL_ALL_ATOMS) vs_bake_int(text, "atom_count", p->atom_count);
     bake_term(text, "bx", p->bx);
     bake_term(text, "cx", p->cx);

@@ -202,7 +202,7 @@ static vs_status list_rows(vs_molecule_grid *grid, vs_work work, vs_error *err) 
 static void bake(vs_molecule_grid *grid) {
     const molecule_grid *p = &grid->parameters;
     vs_text *text = &grid->baked;
-    VS_BAKE(MOLECULE_GRID_PARAMETERS)
+    VS_BAKE(text, molecule_grid, p, MOLECULE_GRID_PARAMETERS);
     for (int i = 0; i < p->atoms; i++) {
         char name[24];
         snprintf(name, sizeof name, "radius_%d", i);

@@ -8,11 +8,15 @@
 void vs_bake_int(vs_text *text, const char *name, int value);
 void vs_bake_float(vs_text *text, const char *name, float value);
 
-/* Bakes those that a list in cl/ names, from `p` into `text`. Both must be in scope. */
-#define VS_BAKE(PARAMETERS)                                                                        \
-    vs_text_add(text, "#define GRID(name) BAKED_##name\n");                                        \
-    PARAMETERS(VS_BAKE_INT, VS_BAKE_FLOAT)
-#define VS_BAKE_INT(name) vs_bake_int(text, #name, p->name);
-#define VS_BAKE_FLOAT(name) vs_bake_float(text, #name, p->name);
+/* Bakes the members of `parameters` that a list in cl/ names. */
+#define VS_BAKE(text, type, parameters, LIST)                                                      \
+    do {                                                                                           \
+        vs_text *baked_text = (text);                                                              \
+        const type *baked_from = (parameters);                                                     \
+        vs_text_add(baked_text, "#define GRID(name) BAKED_##name\n");                              \
+        LIST(VS_BAKE_INT, VS_BAKE_FLOAT)                                                           \
+    } while (0)
+#define VS_BAKE_INT(name) vs_bake_int(baked_text, #name, baked_from->name);
+#define VS_BAKE_FLOAT(name) vs_bake_float(baked_text, #name, baked_from->name);
 
 #endif
