@@ -17,7 +17,6 @@ typedef struct {
     vs_energy_study study;
     vs_route *route;
     route_end ends[2];
-    vs_rising rising;
     vs_ways ways;
     vs_trail trail;
     vs_track track;
@@ -63,15 +62,23 @@ static vs_status give_up(finding *f, vs_route_outcome outcome) {
     return VS_OK;
 }
 
+static vs_status find_deciding_pass(const vs_catchments *graph, vs_route_kind kind,
+                                    const uint32_t ends[2], uint32_t *pass, vs_error *err) {
+    vs_rising rising;
+    vs_status status = vs_rising_fill(&rising, graph, kind == VS_BETWEEN ? ends : NULL, err);
+    *pass = kind == VS_BETWEEN ? rising.first_between : rising.first_along[kind];
+    vs_rising_free(&rising);
+    return status;
+}
+
 /* The lowest on the graph as it stands. */
 static vs_status find_trail(finding *f, bool *found, vs_error *err) {
     const vs_catchments *graph = &f->study.graph;
     vs_search *search = &f->ways.search;
     vs_route_kind kind = f->route->where.kind;
     uint32_t pair[2] = {f->ends[0].catchment, f->ends[1].catchment}, at;
-    vs_rising_free(&f->rising);
-    VS_TRY(vs_rising_fill(&f->rising, graph, kind == VS_BETWEEN ? pair : NULL, err));
-    uint32_t pass = kind == VS_BETWEEN ? f->rising.first_between : f->rising.first_along[kind];
+    uint32_t pass;
+    VS_TRY(find_deciding_pass(graph, kind, pair, &pass, err));
     if (!(*found = pass != VS_NO_PASS)) return VS_OK;
     free(f->trail.links.at);
     f->trail = (vs_trail){0};
@@ -231,7 +238,6 @@ vs_status vs_route_energy(vs_engine *engine, const vs_structure *structure,
     free(f.trail.links.at);
     for (int k = 0; k < 2; k++) free(f.ends[k].way_down.at);
     vs_ways_free(&f.ways);
-    vs_rising_free(&f.rising);
     vs_energy_study_free(&f.study);
     return status;
 }

@@ -48,15 +48,12 @@ static void join_labels(finding *f, uint32_t a, uint32_t b, vs_shift shift) {
 
 /* Joins the open catchments along a way under the threshold, if the grid has it closed. */
 static void open_way(finding *f, const vs_way *own) {
-    vs_level threshold = f->graph->land->threshold;
-    vs_level level = (vs_level)fmin(own->top * VS_LEVELS_IN_KT, threshold - 1);
+    f->joined |= vs_lower_way(f->graph, own, f->graph->land->threshold - 1);
     uint32_t last = 0, label;
     bool begun = label_of(f->graph, f->flood, own->trail.start, &last);
     vs_shift since = {{0}};
     for (size_t i = 0; i < own->trail.links.count; i++) {
         uint32_t link = own->trail.links.at[i];
-        vs_pass_between *pass = &f->graph->passes.at[link / 2];
-        if (pass->level >= threshold) pass->level = level, f->joined = true;
         since = shift_add(since, vs_link_shift(f->graph, link));
         if (!label_of(f->graph, f->flood, vs_link_origin(f->graph, link ^ 1), &label)) continue;
         if (begun) join_labels(f, last, label, since);

@@ -45,13 +45,17 @@ vs_status vs_refine_ways(vs_ways *ways, double enough, vs_error *err) {
     return vs_work_run(ways->work, ways->list.count, refine_way, ways, err);
 }
 
-void vs_lower_passes(vs_ways *ways) {
-    for (size_t w = 0; w < ways->list.count; w++) {
-        const vs_way *own = &ways->list.at[w];
-        vs_level top = vs_level_of(ways->graph->land, own->top);
-        for (size_t i = 0; i < own->trail.links.count; i++) {
-            vs_pass_between *pass = &ways->graph->passes.at[own->trail.links.at[i] / 2];
-            pass->level = VS_MIN(pass->level, top);
-        }
+bool vs_lower_way(vs_catchments *graph, const vs_way *way, vs_level spared) {
+    vs_level top = vs_level_of(graph->land, way->top);
+    bool lowered = false;
+    for (size_t i = 0; i < way->trail.links.count; i++) {
+        vs_pass_between *pass = &graph->passes.at[way->trail.links.at[i] / 2];
+        if (pass->level > VS_MAX(top, spared)) pass->level = top, lowered = true;
     }
+    return lowered;
+}
+
+void vs_lower_passes(vs_ways *ways) {
+    for (size_t i = 0; i < ways->list.count; i++)
+        vs_lower_way(ways->graph, &ways->list.at[i], INT32_MIN);
 }

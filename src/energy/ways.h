@@ -31,7 +31,9 @@ void vs_keep_ways(vs_ways *ways, size_t count);
 /* Both are content once a top is under `enough`. The first is false without memory. */
 bool vs_trail_top(const vs_catchments *graph, const vs_trail *trail, double enough, double *top);
 vs_status vs_refine_ways(vs_ways *ways, double enough, vs_error *err);
-/* Brings the passes of each way down to its top. */
+/* Brings its passes down to its top, but for those no higher than `spared`. True if any moves. */
+bool vs_lower_way(vs_catchments *graph, const vs_way *way, vs_level spared);
+/* All passes of each way. */
 void vs_lower_passes(vs_ways *ways);
 
 #endif

@@ -117,12 +117,11 @@ static void lay_out(survey *s) {
     const vs_body *body = s->plan->body;
     const vs_frame *frame = &s->plan->framework->frame;
     walls->room_count = count_rooms(frame, walls->rooms);
-    for (int k = 0; k < 3; k++) {
-        walls->room.row[k] = vec_scale(frame->cell.row[k], 1.0 / walls->rooms[k]);
-        /* A little more, since a device may round a point into the next room. */
+    walls->room = vs_grid_steps(frame, walls->rooms);
+    /* A little more, since a device may round a point into the next room. */
+    for (int k = 0; k < 3; k++)
         s->half.row[k] =
             vec_scale(frame->cell.row[k], 0.51 / walls->rooms[k] + 1.5 / s->plan->shape[k]);
-    }
     walls->per_room = mat_inverse(&walls->room);
     for (int i = 0; i < 4; i++)
         s->corner = fmax(s->corner,
