@@ -87,3 +87,21 @@ Test(path_command, refusals) {
     }
     cr_expect_str_eq(contents_of(copy), contents_of(LTA));
 }
+
+Test(path_command, a_refusal_names_a_budget_and_a_spacing_that_are_enough) {
+    const char *const probes[] = {"1.5 --spacing 0.15", "n2 --spacing 0.15"};
+    for (size_t i = 0; i < VS_COUNT(probes); i++) {
+        const char *command = text("voidscope path " LTA " --along a --probe %s", probes[i]);
+        const char *need = strstr(shell("%s --memory 1M", command).err, "needs about ");
+        cr_assert(need);
+        long megabytes = strtol(need + strlen("needs about "), NULL, 10);
+        cr_expect_eq(shell("%s --memory %ldM", command, megabytes).exit_code, 0);
+        outcome refused = shell("%s --memory %ldM", command, megabytes - 1);
+        const char *advice = strstr(refused.err, "a spacing of ");
+        cr_assert(refused.exit_code == 3 && advice, "%s", refused.err);
+        cr_expect_eq(shell("%s --memory %ldM --spacing %.4s", command, megabytes - 1,
+                           advice + strlen("a spacing of "))
+                         .exit_code,
+                     0);
+    }
+}

@@ -95,8 +95,7 @@ static vs_status fill(vs_engine *engine, const vs_structure *structure, vs_optio
     options->radii = &result->radii;
     VS_TRY(vs_radii_check(options->radii, structure, err));
     VS_TRY(vs_grid_shape(&structure->cell, options->spacing, summary->shape, err));
-    summary->points =
-        (uint64_t)summary->shape[0] * (uint64_t)summary->shape[1] * (uint64_t)summary->shape[2];
+    summary->points = vs_grid_points(summary->shape);
     summary->timings.read = structure->read_time;
     VS_TRY(vs_structure_copy_facts(structure, &result->structure, err));
     if (!vs_list_extend(&result->structure->atoms, &structure->atoms)) return vs_no_memory(err);

@@ -12,7 +12,6 @@
 #define BYTES_PER_ROW (sizeof(vs_patch_row) + 2 * sizeof(vs_row))
 #define BYTES_PER_DOMAIN 600.0 /* with its labels */
 #define BYTES_PER_BRICK 12.0
-#define WIDEST_SPACING 5.0
 
 static bool fits(const vs_stance_census *c, const vec3 *atoms, vec3 shift) {
     for (size_t i = 0; i < c->body->count; i++)
@@ -126,5 +125,5 @@ static double least_needed(const void *context, double spacing) {
 vs_status vs_check_needs(const vs_stance_census *c, const vs_engine *engine, double spacing,
                          double angle_step, vs_error *err) {
     return vs_check_spacing_fits(engine, least_needed, &(job){c, angle_step}, spacing,
-                                 WIDEST_SPACING, err);
+                                 VS_WIDEST_ADVISED_SPACING, err);
 }

@@ -2,6 +2,8 @@
 #include "analysis/route.h"
 
 #include "analysis/analyze.h"
+#include "analysis/route_memory.h"
+#include "analysis/sphere_analysis.h"
 #include "base/system.h"
 
 /* The grid only chooses among the ways round the atoms; docs/routes.md has the measurements. */
@@ -34,10 +36,9 @@ static int report_analysis(double share, void *context) {
 static vs_status analyse(vs_route_search *search, vs_error *err) {
     vs_options options = *search->options;
     vs_route *route = search->route;
-    options.measures = VS_MEASURE_DIAMETERS;
     if (options.progress)
         options.progress = report_analysis, options.progress_user = (void *)search->options;
-    VS_TRY(vs_analyze(search->engine, search->structure, &options, &route->analysis, err));
+    VS_TRY(vs_analyze_sphere(search->engine, search->structure, &options, route->analysis, err));
     /* What would change for a slightly different sphere is nothing to a molecule. */
     vs_warnings *warnings = &route->analysis->warnings;
     while (search->molecule && warnings->count > search->structure->warnings.count)
@@ -66,6 +67,8 @@ static vs_status hand_to_molecule(const vs_route_search *search, const vs_poses 
 
 static vs_status search_route(vs_route_search *search, const vs_poses *poses, vs_error *err) {
     vs_route *route = search->route;
+    VS_TRY(vs_check_route_needs(search, &poses->body, err));
+    VS_TRY(analyse(search, err));
     double began = vs_now();
     VS_TRY(vs_work_advance(search->work, SHARE_OF_ANALYSIS, err));
     search->work.effort = 1 - SHARE_OF_ANALYSIS;
@@ -75,13 +78,13 @@ static vs_status search_route(vs_route_search *search, const vs_poses *poses, vs
     return VS_OK;
 }
 
-/* Leaves the options those of a sphere. What is wrong with the steps, the analysis will say. */
+/* Leaves the options those of a sphere. */
 static vs_status take_probe(vs_route_search *search, vs_options *options, vs_poses *poses,
                             vs_error *err) {
     const vs_probe *probe = options->probe;
     options->probe = NULL;
     if (probe) options->probe_radius = probe->info.radius;
-    if (!vs_is_molecule(probe) || !(options->spacing > 0)) return VS_OK;
+    if (!vs_is_molecule(probe)) return VS_OK;
     search->molecule = probe;
     search->angle_step = options->angle_step;
     VS_TRY(vs_poses_fill(poses, probe, options->spacing, options->angle_step, err));
@@ -93,6 +96,7 @@ static vs_status find_hard_route(vs_engine *engine, const vs_structure *structur
                                  vs_options *options, vs_route *route, vs_error *err) {
     VS_TRY(vs_check_analysis_options(options, err));
     if (options->spacing == 0) options->spacing = default_spacing(&structure->cell);
+    options->measures = VS_MEASURE_DIAMETERS;
     vs_progress progress = {
         .report = options->progress, .user = options->progress_user, .total = 1};
     pthread_mutex_init(&progress.lock, NULL);
@@ -100,11 +104,8 @@ static vs_status find_hard_route(vs_engine *engine, const vs_structure *structur
                               .work = {engine->pool, &progress, 1, NULL, "route"}};
     vs_poses poses = {0};
     vs_status status = take_probe(&search, options, &poses, err);
-    if (!status) status = analyse(&search, err);
-    if (!status) {
-        options->radii = &route->analysis->radii;
-        status = vs_in_context(search_route(&search, &poses, err), structure->path, err);
-    }
+    if (!status) status = vs_result_begin(engine, structure, options, &route->analysis, err);
+    if (!status) status = vs_in_context(search_route(&search, &poses, err), structure->path, err);
     vs_poses_free(&poses);
     vs_clearance_free(&search.field);
     vs_framework_free(&search.framework);

@@ -55,9 +55,8 @@ vs_status vs_find_sphere_line(vs_route_search *search, vs_line *line, vs_error *
 /* A sphere that has a route wherever the molecule has one; negative if there is no such sphere. */
 double vs_inner_radius(const vs_poses *poses, vs_route_kind kind);
 
-/* Fills `framework`, `field`, `ends` and the summary's `widest`. Takes VS_ROUTE_BYTES_PER_ATOM. */
+/* Fills `framework`, `field`, `ends` and the summary's `widest`. */
 vs_status vs_survey_route(vs_route_search *search, vs_error *err);
-#define VS_ROUTE_BYTES_PER_ATOM 4000
 
 /* Positions are Cartesian. False without memory. */
 bool vs_add_route_frame(vs_route_search *search, vec3 centre, const vec3 *atoms);

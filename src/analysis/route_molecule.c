@@ -1,9 +1,8 @@
 /* A molecule's route: a sphere within it may rule one out at once, or else shows where to look. */
-#include "analysis/route.h"
+#include "analysis/route_memory.h"
 #include "path/shortest_motion.h"
 #include "path/widths.h"
 
-#define LEAST_VISITS 100000
 #define PATIENCE 500000 /* visits; about as long as a flood fill takes on two cores */
 
 double vs_inner_radius(const vs_poses *poses, vs_route_kind kind) {
@@ -65,16 +64,8 @@ static vs_status take_motion(vs_route_search *search, const vs_poses *poses,
 
 static vs_status search_in_memory(vs_route_search *search, vs_motion_request *request,
                                   vs_motion *motion, bool *gave_up, vs_error *err) {
-    const vs_poses *poses = request->poses;
-    const vs_summary *grid = &search->route->analysis->summary;
-    uint64_t granted, fixed = grid->points * VS_POSE_SEARCH_BYTES_PER_POINT +
-                              search->structure->atoms.count * VS_ROUTE_BYTES_PER_ATOM +
-                              poses->direction_count * sizeof(vs_direction) +
-                              poses->leaves * poses->body.count * sizeof(vec3);
-    double most = fmin((double)grid->points * (double)poses->count, INT32_MAX);
-    VS_TRY(vs_engine_reserve(search->engine, fixed + LEAST_VISITS * VS_BYTES_PER_VISIT,
-                             fixed + (uint64_t)most * VS_BYTES_PER_VISIT, &granted, err));
-    request->memory = granted - fixed;
+    uint64_t granted;
+    VS_TRY(vs_reserve_for_motion(search, request->poses, &granted, &request->memory, err));
     vs_status status = vs_shortest_motion(request, search->work, motion, gave_up, err);
     vs_engine_release(search->engine, granted);
     return status;

@@ -1,10 +1,7 @@
 /* A sphere's route: the exact geometry says if there is one, and fronts on the grid find it. */
-#include "analysis/route.h"
-#include "analysis/sphere_analysis.h"
-#include "path/march.h"
+#include "analysis/route_memory.h"
+#include "analysis/sphere_memory.h"
 #include "path/shortest.h"
-
-#define BRIDGE_BYTES_PER_ATOM 16000
 
 static vs_status stream_terrain(vs_route_search *search, vs_grid_stage *stage, vs_terrain *terrain,
                                 vs_error *err) {
@@ -44,10 +41,7 @@ static vs_status find_line(vs_route_search *search, vs_grid_stage *stage, vs_lin
 
 vs_status vs_find_sphere_line(vs_route_search *search, vs_line *line, vs_error *err) {
     vs_grid_stage stage = {.engine = search->engine, .result = search->route->analysis};
-    uint64_t besides =
-        stage.result->summary.points * VS_MARCH_BYTES_PER_NODE +
-        search->structure->atoms.count * (VS_ROUTE_BYTES_PER_ATOM + BRIDGE_BYTES_PER_ATOM);
-    uint64_t granted;
+    uint64_t granted, besides = vs_line_memory(search, stage.result->summary.shape);
     VS_TRY(
         vs_reserve_for_sphere(&stage, search->structure, search->options, besides, &granted, err));
     vs_status status = vs_survey_route(search, err);

@@ -3,6 +3,8 @@
 
 #include "analysis/engine.h"
 
+#define VS_WIDEST_ADVISED_SPACING 5.0 /* for hard atoms */
+
 /* The bytes that a job needs at a spacing. */
 typedef double (*vs_need_fn)(const void *job, double spacing);
 

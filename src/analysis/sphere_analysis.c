@@ -1,6 +1,7 @@
 #include "analysis/sphere_analysis.h"
 
 #include "analysis/course.h"
+#include "analysis/sphere_memory.h"
 #include "base/system.h"
 #include "measure/measures.h"
 #include "path/fronts.h"
@@ -146,32 +147,11 @@ static vs_status run_stages(analysis *a, vs_error *err) {
     return VS_OK;
 }
 
-vs_status vs_reserve_for_sphere(vs_grid_stage *stage, const vs_structure *structure,
-                                const vs_options *options, uint64_t besides, uint64_t *granted,
-                                vs_error *err) {
-    const int *shape = stage->result->summary.shape;
-    /* The size of the task is known before the task is made. */
-    uint64_t images = vs_sphere_grid_memory(structure, options->radii, options->probe_radius);
-    vs_task outline = {.layers = shape[2],
-                       .layer_bytes = vs_grid_layer_bytes(shape),
-                       .inputs[0].size = images / 2};
-    size_t devices = VS_MAX(stage->engine->choice.count, 1), threads = stage->result->threads;
-    uint64_t fixed = images + besides;
-    VS_TRY(vs_engine_reserve(stage->engine, fixed + vs_stream_least_memory(&outline, devices),
-                             fixed + vs_stream_most_memory(&outline, devices, threads), granted,
-                             err));
-    stage->plan.memory = *granted - fixed;
-    return VS_OK;
-}
-
 static vs_status run(analysis *a, vs_error *err) {
     vs_course *course = &a->course;
     const vs_options *options = course->options;
     const vs_result *result = course->result;
-    uint64_t besides = vs_flood_memory(&course->structure->cell, result->summary.shape) +
-                       VS_GEOMETRY_BYTES_PER_ATOM * course->structure->atoms.count;
-    if (options->segment == VS_SEGMENT_FMM)
-        besides += result->summary.points * VS_MARCH_BYTES_PER_NODE;
+    uint64_t besides = vs_sphere_analysis_memory(course->structure, options, result->summary.shape);
     VS_TRY(vs_reserve_for_sphere(&course->stage, course->structure, options, besides,
                                  &course->granted, err));
     course->clock = vs_now(); /* a wait for memory is no part of the analysis */

@@ -35,6 +35,10 @@ typedef struct {
 /* Fails past the limits on a grid's size. */
 vs_status vs_grid_shape(const vs_cell *cell, double spacing, int shape[3], vs_error *err);
 
+static inline uint64_t vs_grid_points(const int shape[3]) {
+    return (uint64_t)shape[0] * (uint64_t)shape[1] * (uint64_t)shape[2];
+}
+
 static inline size_t vs_grid_layer_bytes(const int shape[3]) {
     return vs_ceil_div((size_t)shape[0], 32) * (size_t)shape[1] * sizeof(vs_grid_word);
 }

@@ -11,10 +11,6 @@
 #define BYTES_PER_POINT 16 /* a float, and its text as that grows */
 #define BYTES_PER_ATOM 400
 
-static size_t points_of(const int shape[3]) {
-    return (size_t)shape[0] * (size_t)shape[1] * (size_t)shape[2];
-}
-
 static vs_status choose_shape(const vs_result *result, int shape[3], vs_error *err) {
     const vs_cell *cell = &result->structure->cell;
     double finest = vs_is_hard_sphere(result) ? FINEST_SPACING : result->summary.spacing;
@@ -24,7 +20,7 @@ static vs_status choose_shape(const vs_result *result, int shape[3], vs_error *e
         /* So that layers lie in the usual planes of symmetry. */
         for (int k = 0; k < 3 && vs_is_hard_sphere(result); k++) shape[k] += -shape[k] & 3;
         spacing *= 1.01;
-    } while (points_of(shape) > MOST_POINTS);
+    } while (vs_grid_points(shape) > MOST_POINTS);
     return VS_OK;
 }
 
@@ -78,7 +74,7 @@ static void add_regions(vs_text *page, const float *labels, size_t count) {
 
 static vs_status add_grids(vs_text *page, vs_sampler *sampler, vs_sampling grid, float *values,
                            vs_error *err) {
-    size_t count = points_of(grid.shape);
+    size_t count = vs_grid_points(grid.shape);
     VS_TRY(vs_sample_rows(sampler, &grid, 0, vs_row_count(&grid), values, err));
     vs_page_add_json(page, "model", model_json(sampler->result, &grid));
     add_values(page, values, count, unit_of(&grid));
@@ -90,7 +86,7 @@ static vs_status add_grids(vs_text *page, vs_sampler *sampler, vs_sampling grid,
 
 static vs_status write_page(vs_sampler *sampler, vs_sampling grid, const char *path,
                             vs_error *err) {
-    float *values = vs_new_array(float, points_of(grid.shape));
+    float *values = vs_new_array(float, vs_grid_points(grid.shape));
     if (!values) return vs_no_memory(err);
     vs_text page = vs_page_begin(vs_embedded_report_body);
     vs_page_add_json(&page, "result", vs_json_of_result(sampler->result));
@@ -111,7 +107,7 @@ vs_status vs_result_write_report(vs_engine *engine, const vs_result *result, con
     VS_TRY(vs_check_kind(result, VS_GRID_REGIONS, err));
     VS_TRY(choose_shape(result, grid.shape, err));
     vs_sampler sampler = {.engine = engine, .result = result, .progress.total = 2};
-    uint64_t memory = BYTES_PER_POINT * points_of(grid.shape) +
+    uint64_t memory = BYTES_PER_POINT * vs_grid_points(grid.shape) +
                       BYTES_PER_ATOM * VS_MIN(result->structure->atoms.count, MOST_ATOMS);
     vs_status status = vs_sampler_open(&sampler, memory, err);
     if (!status) status = write_page(&sampler, grid, path, err);

@@ -1,6 +1,6 @@
 #include "report/sampler.h"
 
-#include "analysis/sphere_analysis.h"
+#include "analysis/sphere_memory.h"
 
 #define POINTS_IN_TASK 4096
 #define GENTLE_ENERGY 30.0F /* kJ/mol, below which blending is about linear */
