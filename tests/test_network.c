@@ -294,3 +294,10 @@ Test(network, a_wrong_word_is_named) {
     for (size_t i = 0; i < VS_COUNT(wrong); i++) expect_refusal(wrong[i][0], 2, wrong[i][1]);
     expect_refusal("-res x.cif", 1, "x.cif: cannot read");
 }
+
+Test(network, a_likely_slip_that_zeopp_accepts_draws_a_warning) {
+    copy_in("EDI.cif");
+    expect_refusal("-ha EDI.cif", 0, "no flag asks for an output");
+    expect_refusal("-block 1.5 1.5 100 EDI.cif", 0, "100 is taken as the OUTPUT of `-block");
+    cr_expect(file("100"));
+}

@@ -181,6 +181,8 @@ static vs_status read_inputs(session *s, vs_error *err) {
 static vs_status answer(session *s, vs_error *err) {
     const network_job *first = s->request->jobs, *end = first + s->request->job_count;
     if (read_inputs(s, err)) return err->status;
+    if (first == end)
+        cli_warn(&(const char *){"no flag asks for an output, so none is written"}, 1);
     for (const network_job *job = first; job < end; job++)
         if (check_output(s, job, err)) return err->status;
     s->analyses = calloc(MOST_RADII_OF_JOB * s->request->job_count + 1, sizeof *s->analyses);

@@ -101,6 +101,16 @@ static bool take_number(network_job *job, char letter, const char *word) {
     return letter != 'N' || (number > 0 && number <= MOST_SAMPLES);
 }
 
+/* Zeo++ takes it for a name too, so it is no error. */
+static void doubt_output(const network_flag *flag, const char *output) {
+    double number;
+    if (!cli_number(output, &number)) return;
+    char warning[200];
+    snprintf(warning, sizeof warning, "%.40s is taken as the OUTPUT of `%s [OUTPUT]`", output,
+             synopsis_of(flag).text);
+    cli_warn(&(const char *){warning}, 1);
+}
+
 static int take_job(const cli_command *command, const network_flag *flag, clause c,
                     network_request *request) {
     size_t numbers = strlen(flag->numbers);
@@ -117,6 +127,7 @@ static int take_job(const cli_command *command, const network_flag *flag, clause
             return cli_usage_error(
                 command, "the %s of %s must be %s, not '%s'", name_of_number(flag->numbers[i]),
                 c.name, flag->numbers[i] == 'N' ? "a count above 0" : "0 Å or more", c.words[i]);
+    if (c.count > numbers) doubt_output(flag, c.words[numbers]);
     job->path =
         c.count > numbers ? strdup(c.words[numbers]) : default_path(request->input, flag->suffix);
     vs_error err;
