@@ -78,6 +78,7 @@ Test(path_command, refusals) {
                  {"--along a --probe co2 --angle-step 400", 2, "angle step"},
                  {"--along a --with-framework", 2, "needs --out"},
                  {"--along a --spacing 0.08 --memory 50M", 3, "budget is 50 MB"},
+                 {"--along a --memory 500K", 3, "0.5 MB; allow more, since no wider spacing"},
                  {text("--along a --out %s", copy), 1, "input"}};
     for (size_t i = 0; i < VS_COUNT(cases); i++) {
         outcome run = shell("voidscope path %s %s", copy, cases[i].options);

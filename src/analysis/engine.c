@@ -50,8 +50,9 @@ vs_status vs_engine_refuse(const vs_engine *engine, double bytes, const char *ad
                            vs_error *err) {
     double needed = (bytes + PROGRAM_MEMORY) / (1 - engine->share_for_files);
     return vs_fail(err, VS_ERR_MEMORY,
-                   "the analysis needs about %.0f MB of memory, and the budget is %.0f MB; %s",
-                   ceil(needed / 0x1p20), (double)engine->memory / 0x1p20, advice);
+                   "the analysis needs about %.0f MB of memory, and the budget is %.*f MB; %s",
+                   ceil(needed / 0x1p20), engine->memory < 1 << 20, (double)engine->memory / 0x1p20,
+                   advice);
 }
 
 vs_status vs_engine_reserve(vs_engine *engine, uint64_t least, uint64_t most, uint64_t *granted,

@@ -7,7 +7,7 @@ vs_status vs_check_spacing_fits(const vs_engine *engine, vs_need_fn need, const 
                                 double spacing, double widest, vs_error *err) {
     double budget = (double)engine->analyses.size, needed = need(job, spacing);
     if (needed <= budget) return VS_OK;
-    char advice[64] = "allow more";
+    char advice[64] = "allow more, since no wider spacing would fit either";
     for (double wider = spacing; (wider = ceil(wider * 107) / 100) <= widest;) {
         if (need(job, wider) > 0.95 * budget) continue;
         int hundredths = (int)rint(100 * wider);

@@ -64,8 +64,7 @@ vs_status vs_radii_new(size_t count, const char *const *elements, const double *
 vs_status vs_radii_check(const vs_radii *radii, const vs_structure *structure, vs_error *err) {
     for (int element = 1; element < VS_ELEMENT_COUNT; element++)
         if (structure->element_counts[element] && isnan(radii->of[element]))
-            return vs_fail(err, VS_ERR_INPUT,
-                           "%s has no radius in %s; use a radii file with a line for it",
+            return vs_fail(err, VS_ERR_INPUT, "%s has no radius in %s; give radii that include it",
                            vs_element_symbol(element), radii->source);
     return VS_OK;
 }

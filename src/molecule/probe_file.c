@@ -23,7 +23,8 @@ static vs_status set_element(const reading *r, vs_span label, bool needs_radius,
                         : vs_read_label(label).element;
     if (!site->element) return bad(err, "'%.*s' is no element's symbol", VS_SHOWN(label));
     if (needs_radius && isnan(site->radius = r->radii[site->element]))
-        return bad(err, "the radii have none for %s", vs_element_symbol(site->element));
+        return bad(err, "%s has no radius; give radii that include the probe's elements",
+                   vs_element_symbol(site->element));
     return VS_OK;
 }
 
