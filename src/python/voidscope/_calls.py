@@ -1,12 +1,12 @@
 """Calling the library: errors, ownership, text and interruption."""
 
 import json
-import operator
 import os
 import threading
 import weakref
 from collections.abc import Callable, Sequence
 from ctypes import Structure, byref, c_char_p, c_int, c_void_p
+from numbers import Real
 from typing import Any
 
 from . import errors
@@ -112,11 +112,13 @@ def choice(name: str, value: str, choices: Sequence[str]) -> int:
     return choices.index(value)
 
 
-def count(name: str, value: int | None) -> int:
+def count(name: str, value: float | None) -> int:
     """The library takes 0 for the default, and ctypes would wrap what is out of range."""
-    if value is not None and not 0 < operator.index(value) < 2**62:
-        raise errors.ArgumentError(f"{name} must be a whole number from 1 up, not {value}")
-    return value or 0
+    if value is None:
+        return 0
+    if not (isinstance(value, Real) and 0 < value < 2**62 and value % 1 == 0):
+        raise errors.ArgumentError(f"{name} must be a whole number from 1 up, not {value!r}")
+    return int(value)
 
 
 def positive(name: str, value: float | None) -> float:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from ctypes import byref, c_char_p, c_double, c_size_t
 from dataclasses import dataclass
 from math import nan
-from typing import Literal, TypedDict
+from typing import Literal, SupportsFloat, TypedDict
 
 from . import _header, _structures
 from ._calls import FilePath, Handle, Progress, call_watched, choice, make, positive, text
@@ -65,8 +65,7 @@ def prepare(crystal: _structures.Crystal, probe: Probe, given: Options) -> Job:
         raise ArgumentError(f'{idle[0]} needs cost="energy"')
     forcefield = make("forcefield", "load", text(given.get("forcefield", "uff")))
     radii = _load_radii(given.get("radii", "ccdc"))
-    name = probe if isinstance(probe, str | os.PathLike) else repr(float(probe))
-    molecule = make("probe", "load", text(name), radii)
+    molecule = make("probe", "load", text(_probe_source(probe)), radii)
     options = _header.vs_options(
         radii=radii.address,
         probe=molecule.address,
@@ -95,6 +94,14 @@ def measure_flags(measure: str | Iterable[str]) -> int:
         choice("measure", name, list(known))
         flags |= known[name]
     return flags
+
+
+def _probe_source(probe: Probe) -> FilePath:
+    if isinstance(probe, str | os.PathLike):
+        return probe
+    if not isinstance(probe, SupportsFloat):
+        raise TypeError(f"a probe is a radius, a name or a path, not {type(probe).__name__}")
+    return repr(float(probe))
 
 
 def _load_radii(radii: Radii) -> Handle:
