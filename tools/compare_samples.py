@@ -2,7 +2,7 @@
 """Holds a result for hard atoms against brute force, which shares no geometry with voidscope.
 
 The probe is a sphere or a rigid molecule. Options that it does not know go to `voidscope analyze`.
-Needs NumPy and SciPy.
+Needs NumPy and SciPy, and some minutes for a sphere.
 """
 
 import argparse
@@ -22,8 +22,7 @@ from scipy.stats.qmc import Sobol
 
 Array = NDArray[np.float64]
 INSERTIONS, ON_EACH_ATOM, SEARCHED = 2**22, 2**14, 2**15
-SIZED = 3000  # points at which the pore size is sought
-STEPS = np.geomspace(1.5, 0.002, 300)  # of each search, in Å
+SIZED = 2000  # points at which the pore size is sought
 draw = np.random.default_rng(1)
 
 
@@ -51,11 +50,11 @@ class Balls:
         return np.asarray(Sobol(3, seed=1).random(count) @ self.cell)
 
 
-def largest_holding(atoms: Balls, points: Array, searches: int) -> Array:
+def largest_holding(atoms: Balls, points: Array, searches: int, steps: int) -> Array:
     """The radius of the largest empty sphere around each point that random searches find."""
     held = np.repeat(points[:, None], searches, axis=1)
     centres, radii = held.copy(), atoms.clearance(held)
-    for step in STEPS:
+    for step in np.geomspace(1.5, 0.002, steps):
         # Near a wall only short steps succeed, so the first ones must vary in length too.
         lengths = step * draw.random((*radii.shape, 1)) ** 2
         tried = centres + lengths * draw.normal(size=held.shape)
@@ -100,13 +99,15 @@ def compare_searches(result: Any, atoms: Balls, spheres: Balls) -> None:
     probe, points = result["settings"]["probe"], atoms.spread(SEARCHED)
     room = atoms.clearance(points)
     shell = points[(room > 0) & (room <= probe)]
-    swept = (room > probe).sum() + (largest_holding(atoms, shell, searches=6) > probe).sum()
+    swept = (room > probe).sum() + (
+        largest_holding(atoms, shell, searches=6, steps=300) > probe
+    ).sum()
     ours = sum(result["occupiable"][f"{key}_fraction"] for key in ("accessible", "inaccessible"))
     show("Occupiable, % of the cell", 100 * ours, 100 * swept / SEARCHED)
     points = atoms.spread(8 * SEARCHED)
     points = points[(atoms.clearance(points) > probe) & (spheres.clearance(points) > 0)][:SIZED]
     if len(points):
-        diameters, psd = 2 * largest_holding(atoms, points, searches=32), result["psd"]
+        diameters, psd = 2 * largest_holding(atoms, points, searches=32, steps=1000), result["psd"]
         shares = [float((diameters >= diameter).mean()) for diameter in psd["diameter"]]
         pairs = zip(psd["cumulative"], shares, strict=True)
         show("Pore sizes, furthest apart", *max(pairs, key=lambda pair: abs(pair[0] - pair[1])))
