@@ -7,6 +7,15 @@
 /* The items of a group share the values of i, and on the host the loop becomes SIMD. */
 #define FOR_ITEMS(i, count) for (int i = ITEM_INDEX; i < (count); i += GROUP_SIZE)
 
+/* The same for a table with few columns: a loop over its rows, and within that one over its
+ * columns. So many items share a row, and any that are left over idle. */
+#define TEAMS(columns) max(GROUP_SIZE / (columns), 1)
+#define FOR_ROWS(r, rows, columns)                                                                 \
+    for (int r = ITEM_INDEX / (columns) < TEAMS(columns) ? ITEM_INDEX / (columns) : (rows);        \
+         r < (rows); r += TEAMS(columns))
+#define FOR_COLUMNS(i, columns)                                                                    \
+    NO_UNROLL for (int i = ITEM_INDEX % (columns); i < (columns); i += GROUP_SIZE)
+
 /* The order of these sums is fixed, so that the host can repeat a device's value bit for bit. */
 #define WEIGHED(weights, a, b, c, d)                                                               \
     ((weights)[0] * (a) + (weights)[1] * (b) + ((weights)[2] * (c) + (weights)[3] * (d)))

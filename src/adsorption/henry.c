@@ -22,6 +22,7 @@
 typedef struct {
     const vs_basin_graph *graph;
     const vs_molecule_flood *flood;
+    vs_queue *queue;
     vs_adsorption_sums *sums;
     vs_boltzmann_sums of_parts[VS_PART_COUNT];
     double (*of_basins)[VS_PART_COUNT]; /* the weight that each has in each part */
@@ -99,7 +100,7 @@ static vs_status refine_part(const summation *s, vs_cell_part part, vs_work work
         vs_longest_move(&land->layout) < FINE_STEP)
         return VS_OK;
     vs_boltzmann_sums *of_components = s->sums->of_components;
-    vs_patch_weights weights = {land, s->flood, work, .part = part};
+    vs_patch_weights weights = {land, s->flood, s->queue, work, .part = part};
     is_narrow |= vs_count_patches(&weights) < FEW_PATCHES;
     weights.with_rims = is_narrow && is_cut;
     double of_steps = 0, of_splines = 0;
@@ -128,11 +129,11 @@ static vs_status sum_and_refine(summation *s, vs_work work, vs_error *err) {
     return vs_work_advance(work, 1, err);
 }
 
-vs_status vs_sum_weights(const vs_basin_graph *graph, const vs_molecule_flood *flood, vs_work work,
-                         vs_adsorption_sums *sums, vs_error *err) {
+vs_status vs_sum_weights(const vs_basin_graph *graph, const vs_molecule_flood *flood,
+                         vs_queue *queue, vs_work work, vs_adsorption_sums *sums, vs_error *err) {
     *sums = (vs_adsorption_sums){.of_components =
                                      vs_new_array(vs_boltzmann_sums, flood->components.count + 1)};
-    summation s = {graph, flood, sums,
+    summation s = {graph, flood, queue, sums,
                    .of_basins = calloc(graph->basins.count + 1, sizeof *s.of_basins)};
     vs_status status =
         sums->of_components && s.of_basins ? sum_and_refine(&s, work, err) : vs_no_memory(err);

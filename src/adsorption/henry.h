@@ -14,9 +14,9 @@ typedef struct {
 } vs_adsorption_sums;
 
 /* Adds up the basins' sums, and refines them off the grid. Wells that are too deep for any number
- * leave `of_cell` infinite. */
-vs_status vs_sum_weights(const vs_basin_graph *graph, const vs_molecule_flood *flood, vs_work work,
-                         vs_adsorption_sums *sums, vs_error *err);
+ * leave `of_cell` infinite. The queue has the landscape's potentials. */
+vs_status vs_sum_weights(const vs_basin_graph *graph, const vs_molecule_flood *flood,
+                         vs_queue *queue, vs_work work, vs_adsorption_sums *sums, vs_error *err);
 
 /* The share of a pocket's weight that has no site in any of the spheres, by RASPA's rule. */
 double vs_weight_left(const vs_landscape *land, const vs_molecule_flood *flood,

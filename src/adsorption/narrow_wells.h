@@ -1,9 +1,7 @@
 /* Boltzmann sums over wells that are narrower than the grid's steps.
  *
  * The patches that hold the weight are summed again with the grid shifted, in position and in
- * orientation. The shifts are a rank-1 lattice sequence (Hickernell, Hong, L'Ecuyer and Lemieux
- * 2000), so that the first 2ⁿ grids together make an even grid that is 2ⁿ times as dense. Their
- * number is doubled until the sum no longer changes. */
+ * orientation. The number of shifts is doubled until the sum no longer changes. */
 #ifndef VS_ADSORPTION_NARROW_WELLS_H
 #define VS_ADSORPTION_NARROW_WELLS_H
 

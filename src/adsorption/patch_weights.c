@@ -3,10 +3,12 @@
 #include "math/random.h"
 
 #define BRICKS_IN_CHUNK 64
-#define NEGLIGIBLE 1e-9 /* share of a component's weight */
+#define PATCHES_IN_LAUNCH (1 << 19) /* at most; it bounds their memory */
+#define MAX_STENCILS (1 << 16)      /* likewise */
+#define NEGLIGIBLE 1e-9             /* share of a component's weight */
 
 uint64_t vs_seed_of_patch(const vs_weighed_patch *patch, uint64_t use) {
-    uint64_t state = (uint64_t)patch->brick << 32 | patch->pose;
+    uint64_t state = (uint64_t)patch->part.brick << 32 | patch->part.pose;
     return (uint64_t)(vs_next_random(&state) * 0x1p53) + (use << 53);
 }
 
@@ -20,18 +22,119 @@ vs_configuration vs_shifted_pose(const vs_landscape *land, uint32_t pose,
     return shifted;
 }
 
-vs_boltzmann_sums vs_weigh_patch(const vs_patch_weights *weights, const vs_weighed_patch *patch,
-                                 const site_stencil *stencils, float of_points[64]) {
+/* The factors were found by a search for the least aliasing of a Gaussian, with 4 to 256 shifts in
+ * 3, 5 and 6 dimensions. The latitude is not periodic, so its shifts are folded into a zigzag,
+ * which turns an error of 1 / n into one of 1 / n². */
+static void make_shift(uint32_t number, double shift[VS_SHIFT_PARTS]) {
+    static const uint32_t factors[VS_SHIFT_PARTS] = {1, 21, 157, 175, 105, 243};
+    uint32_t reversed = 0;
+    for (uint32_t bit = 1; bit < VS_MAX_SHIFTS; bit *= 2)
+        reversed = 2 * reversed + !!(number & bit);
+    for (int k = 0; k < VS_SHIFT_PARTS; k++)
+        shift[k] =
+            (double)((reversed * factors[k] + VS_MAX_SHIFTS / 2) % VS_MAX_SHIFTS) / VS_MAX_SHIFTS -
+            0.5;
+    shift[3] = 2 * fabs(remainder(shift[3] + 0.25, 1)) - 0.5;
+}
+
+static size_t stencils_in_shift(const vs_landscape *land) {
+    return (size_t)land->grid.poses * (size_t)land->grid.sites;
+}
+
+static vs_status upload_stencils(const vs_patch_weights *weights, int first, int count,
+                                 vs_buffer **out, vs_error *err) {
     const vs_landscape *land = weights->land;
-    vs_brick_part part = {vs_brick_corner(&land->layout, patch->brick), patch->points,
-                          .range = patch->range,
-                          .reference = (float)weights->free_energies[patch->component]};
-    return vs_weigh_brick(land, stencils, part, of_points);
+    const size_t bytes = (size_t)count * stencils_in_shift(land) * sizeof(site_stencil);
+    site_stencil *stencils = malloc(bytes), *next = stencils;
+    if (!stencils) return vs_no_memory(err);
+    for (int i = first; i < first + count; i++) {
+        double shift[VS_SHIFT_PARTS];
+        make_shift((uint32_t)i, shift);
+        for (int pose = 0; pose < land->grid.poses; pose++, next += land->grid.sites) {
+            vs_configuration shifted = vs_shifted_pose(land, (uint32_t)pose, shift);
+            vs_stencils_of(land, &shifted, next);
+        }
+    }
+    *out = vs_upload(weights->queue, stencils, bytes);
+    free(stencils);
+    return VS_OK;
+}
+
+/* Chunks whose active patches are weighed in one launch. */
+typedef struct {
+    vs_patch_chunk *chunks;
+    size_t *starts; /* of each chunk's patches in the next two */
+    brick_part *parts;
+    const brick_sums *sums;
+    int before, count; /* shifts */
+} launch;
+
+static vs_status gather_parts(void *context, size_t index, vs_error *err) {
+    (void)err;
+    const launch *l = context;
+    for (size_t i = 0; i < l->chunks[index].active; i++)
+        l->parts[l->starts[index] + i] = l->chunks[index].patches.at[i].part;
+    return VS_OK;
+}
+
+static vs_status take_sums(void *context, size_t index, vs_error *err) {
+    (void)err;
+    const launch *l = context;
+    const double share = 1.0 / (l->before + l->count);
+    const brick_sums *more = l->sums + l->starts[index];
+    for (size_t i = 0; i < l->chunks[index].active; i++) {
+        vs_boltzmann_sums *mean = &l->chunks[index].patches.at[i].sums;
+        *mean = (vs_boltzmann_sums){share * (l->before * mean->weight + more[i].weight),
+                                    share * (l->before * mean->moment + more[i].moment)};
+    }
+    return VS_OK;
+}
+
+static size_t chunks_in_launch(const vs_patch_weights *weights, size_t first) {
+    size_t most =
+        vs_ceil_div(PATCHES_IN_LAUNCH, BRICKS_IN_CHUNK * (size_t)weights->land->grid.poses);
+    return VS_MIN(most, weights->chunk_count - first);
+}
+
+static vs_status weigh_chunks(const vs_patch_weights *w, launch l, size_t chunks,
+                              vs_buffer *stencils, vs_error *err) {
+    if (!(l.starts = vs_new_array(size_t, chunks))) return vs_no_memory(err);
+    for (size_t i = 0; i < chunks; i++) l.starts[i + 1] = l.starts[i] + l.chunks[i].active;
+    const size_t patches = l.starts[chunks];
+    l.parts = malloc((patches + 1) * sizeof *l.parts);
+    vs_status status =
+        l.parts ? vs_work_run(w->work, chunks, gather_parts, &l, err) : vs_no_memory(err);
+    if (!status) {
+        l.sums = vs_weigh_bricks(w->land, w->queue, stencils, l.count, l.parts, patches);
+        status = vs_queue_finish(w->queue, err);
+    }
+    if (!status) status = vs_work_run(w->work, chunks, take_sums, &l, err);
+    vs_download_free(w->queue, l.sums);
+    free(l.parts);
+    free(l.starts);
+    return status;
+}
+
+vs_status vs_add_shifts(vs_patch_weights *weights, int total, vs_error *err) {
+    const int most = (int)vs_ceil_div(MAX_STENCILS, stencils_in_shift(weights->land));
+    for (int count; weights->shifts < total; weights->shifts += count) {
+        count = VS_MIN(most, total - weights->shifts);
+        vs_buffer *stencils;
+        VS_TRY(upload_stencils(weights, weights->shifts, count, &stencils, err));
+        for (size_t first = 0, chunks; first < weights->chunk_count; first += chunks) {
+            chunks = chunks_in_launch(weights, first);
+            launch l = {weights->chunks + first, .before = weights->shifts, .count = count};
+            VS_TRY(weigh_chunks(weights, l, chunks, stencils, err));
+        }
+        vs_buffer_free(weights->queue, stencils);
+    }
+    return VS_OK;
 }
 
 typedef struct {
     vs_patch_weights *weights;
     double share_taken;
+    size_t first_chunk;
 } listing;
 
 /* False without memory. */
@@ -42,14 +145,13 @@ static bool offer_patch(const listing *l, vs_weighed_patch patch) {
         return true;
     uint64_t state = vs_seed_of_patch(&patch, 0);
     if (vs_next_random(&state) >= l->share_taken) return true;
-    float of_points[64];
-    vs_weighed_patch tried = patch;
-    if (patch.is_rim) tried.range = VS_ANY_ENERGY;
-    vs_boltzmann_sums sums = vs_weigh_patch(
-        w, &tried, w->land->stencils + (size_t)patch.pose * (size_t)w->land->grid.sites, of_points);
-    if (!patch.is_rim) patch.sums = sums;
-    return sums.weight < NEGLIGIBLE ||
-           vs_list_push(&w->chunks[patch.brick / BRICKS_IN_CHUNK], patch);
+    patch.part.reference = (float)w->free_energies[patch.component];
+    return vs_list_push(&w->chunks[patch.part.brick / BRICKS_IN_CHUNK].patches, patch);
+}
+
+static vs_weighed_patch patch_of(uint64_t points, uint32_t brick, uint32_t pose, uint32_t range) {
+    return (vs_weighed_patch){
+        .part = {{(uint32_t)points, (uint32_t)(points >> 32)}, brick, pose, range}};
 }
 
 static uint32_t component_of(const vs_molecule_flood *flood, uint32_t brick,
@@ -92,25 +194,26 @@ static bool list_open_patches(const listing *l, uint32_t brick) {
         for (const vs_patch *patch = first; patch < (is_shared ? end : first + 1) && done;
              patch++) {
             uint64_t points = is_shared ? patch->points : vs_points_in_cell(flood->layout, brick);
-            done = offer_patch(l, (vs_weighed_patch){points, brick, patch->pose,
-                                                     component_of(flood, brick, patch),
-                                                     .range = VS_UNDER_THRESHOLD});
+            vs_weighed_patch open = patch_of(points, brick, patch->pose, UNDER_THRESHOLD);
+            open.component = component_of(flood, brick, patch);
+            done = offer_patch(l, open);
         }
     }
     return done;
 }
 
+/* At first a rim is weighed at any energy, to see whether it could matter. */
 static bool list_rims(const listing *l, uint32_t brick) {
     const vs_molecule_flood *flood = l->weights->flood;
     const vs_patch_row *row = &flood->patches->rows[brick];
-    vs_weighed_patch rim = {vs_points_in_cell(flood->layout, brick), brick,
-                            .range = VS_UNDER_THRESHOLD, .is_rim = true};
+    vs_weighed_patch rim = patch_of(vs_points_in_cell(flood->layout, brick), brick, 0, ANY_ENERGY);
+    rim.is_rim = true;
     if (!find_owner(flood, brick, &rim.component)) return true;
     bool done = true;
-    for (const vs_patch *open = row->begin; rim.pose < flood->layout->poses->count && done;
-         rim.pose++) {
-        while (open < row->end && open->pose < rim.pose) open++;
-        if (open == row->end || open->pose != rim.pose) done = offer_patch(l, rim);
+    for (const vs_patch *open = row->begin; rim.part.pose < flood->layout->poses->count && done;
+         rim.part.pose++) {
+        while (open < row->end && open->pose < rim.part.pose) open++;
+        if (open == row->end || open->pose != rim.part.pose) done = offer_patch(l, rim);
     }
     return done;
 }
@@ -119,10 +222,10 @@ static bool list_rims(const listing *l, uint32_t brick) {
 static bool list_closed_patches(const listing *l, uint32_t brick) {
     const vs_molecule_flood *flood = l->weights->flood;
     bool has_owner = find_owner(flood, brick, &(uint32_t){0}), done = true;
-    vs_weighed_patch patch = {vs_points_in_cell(flood->layout, brick), brick,
-                              .component = (uint32_t)flood->components.count,
-                              .range = has_owner ? VS_FROM_THRESHOLD : VS_ANY_ENERGY};
-    for (; patch.pose < flood->layout->poses->count && done; patch.pose++)
+    vs_weighed_patch patch = patch_of(vs_points_in_cell(flood->layout, brick), brick, 0,
+                                      has_owner ? FROM_THRESHOLD : ANY_ENERGY);
+    patch.component = (uint32_t)flood->components.count;
+    for (; patch.part.pose < flood->layout->poses->count && done; patch.part.pose++)
         done = offer_patch(l, patch);
     return done;
 }
@@ -132,11 +235,34 @@ static bool list_brick(const listing *l, uint32_t brick) {
     return list_open_patches(l, brick) && (!l->weights->with_rims || list_rims(l, brick));
 }
 
-static vs_status list_chunk(void *context, size_t chunk, vs_error *err) {
+static vs_status list_chunk(void *context, size_t index, vs_error *err) {
     const listing *l = context;
+    const size_t chunk = l->first_chunk + index;
     size_t end = VS_MIN((chunk + 1) * BRICKS_IN_CHUNK, l->weights->land->layout.brick_count);
     for (uint32_t brick = (uint32_t)chunk * BRICKS_IN_CHUNK; brick < end; brick++)
         if (!list_brick(l, brick)) return vs_no_memory(err);
+    l->weights->chunks[chunk].active = l->weights->chunks[chunk].patches.count;
+    return VS_OK;
+}
+
+/* The list is made anew, so that it takes no more memory than what is left of it. */
+static vs_status drop_negligible(void *context, size_t index, vs_error *err) {
+    const listing *l = context;
+    vs_patch_chunk *chunk = &l->weights->chunks[l->first_chunk + index], kept = {0};
+    for (size_t i = 0; i < chunk->active; i++)
+        kept.active += !(chunk->patches.at[i].sums.weight < NEGLIGIBLE);
+    if (!vs_list_reserve(&kept.patches, kept.active)) return vs_no_memory(err);
+    for (size_t i = 0; kept.patches.count < kept.active; i++) {
+        vs_weighed_patch patch = chunk->patches.at[i];
+        if (patch.sums.weight < NEGLIGIBLE) continue;
+        if (patch.is_rim) {
+            patch.part.range = UNDER_THRESHOLD;
+            patch.sums = (vs_boltzmann_sums){0};
+        }
+        kept.patches.at[kept.patches.count++] = patch;
+    }
+    free(chunk->patches.at);
+    *chunk = kept;
     return VS_OK;
 }
 
@@ -162,13 +288,24 @@ vs_status vs_patch_weights_init(vs_patch_weights *weights, const vs_boltzmann_su
     for (size_t i = 0; i < components; i++)
         weights->free_energies[i] = (float)-log(of_components[i].weight);
     /* A power of two, so that devices whose counts differ a little take the same sample. */
-    listing l = {weights, exp2(floor(log2(most / vs_count_patches(weights))))};
-    return vs_work_run(weights->work, weights->chunk_count, list_chunk, &l, err);
+    listing l = {weights, exp2(floor(log2(most / vs_count_patches(weights)))), 0};
+    vs_buffer *stencils;
+    VS_TRY(upload_stencils(weights, 0, 1, &stencils, err));
+    weights->shifts = !weights->with_rims; /* a rim's first weighing does not count */
+    for (size_t chunks; l.first_chunk < weights->chunk_count; l.first_chunk += chunks) {
+        chunks = chunks_in_launch(weights, l.first_chunk);
+        VS_TRY(vs_work_run(weights->work, chunks, list_chunk, &l, err));
+        VS_TRY(weigh_chunks(weights, (launch){weights->chunks + l.first_chunk, .count = 1}, chunks,
+                            stencils, err));
+        VS_TRY(vs_work_run(weights->work, chunks, drop_negligible, &l, err));
+    }
+    vs_buffer_free(weights->queue, stencils);
+    return VS_OK;
 }
 
 void vs_patch_weights_free(vs_patch_weights *weights) {
     for (size_t i = 0; weights->chunks && i < weights->chunk_count; i++)
-        free(weights->chunks[i].at);
+        free(weights->chunks[i].patches.at);
     free(weights->chunks);
     free(weights->free_energies);
 }

@@ -5,6 +5,7 @@
 #define VS_ADSORPTION_PATCH_WEIGHTS_H
 
 #include "configspace/labelling.h"
+#include "landscape/basins.h"
 #include "landscape/brick_weights.h"
 
 /* The configurations over the threshold count here as one more component, after the flood fill's.
@@ -19,26 +20,33 @@ static inline vs_cell_part vs_part_of(const vs_molecule_flood *flood, size_t com
 /* Energies count from the component's free energy on the grid, so that a weight is a share of the
  * component's, and single precision holds it at any temperature. */
 typedef struct {
-    uint64_t points;
-    uint32_t brick, pose, component;
-    uint8_t range; /* a vs_energy_range */
-    bool is_rim;   /* it has no open point on the grid, but a shift may open some */
+    brick_part part;
+    uint32_t component;
+    bool is_rim; /* it has no open point on the grid, but a shift may open some */
     vs_boltzmann_sums sums;
 } vs_weighed_patch;
 
 /* Those of some consecutive bricks, which one thread takes. */
-typedef VS_LIST(vs_weighed_patch) vs_patch_chunk;
+typedef struct {
+    VS_LIST(vs_weighed_patch) patches;
+    size_t active; /* the first so many still get shifts */
+} vs_patch_chunk;
 
 typedef struct {
     const vs_landscape *land;
     const vs_molecule_flood *flood;
+    vs_queue *queue; /* that has the landscape's potentials */
     vs_work work;
     vs_cell_part part;
     bool with_rims;
     double *free_energies; /* of each component, in kT */
     vs_patch_chunk *chunks;
     size_t chunk_count;
+    int shifts; /* over which the sums of the active patches are means */
 } vs_patch_weights;
+
+/* What a device needs for the patches of one launch, and for their stencils. */
+#define VS_BYTES_FOR_SHIFTS 32e6
 
 /* Roughly how many the part has. It needs only the fields up to `part`. */
 double vs_count_patches(const vs_patch_weights *weights);
@@ -60,8 +68,10 @@ uint64_t vs_seed_of_patch(const vs_weighed_patch *patch, uint64_t use);
 vs_configuration vs_shifted_pose(const vs_landscape *land, uint32_t pose,
                                  const double shift[VS_SHIFT_PARTS]);
 
-/* The sums of a patch whose sites have these stencils. `of_points` gets each point's weight. */
-vs_boltzmann_sums vs_weigh_patch(const vs_patch_weights *weights, const vs_weighed_patch *patch,
-                                 const site_stencil *stencils, float of_points[64]);
+/* Makes the sums of each active patch the means over a `total` of shifts, which are a rank-1
+ * lattice sequence (Hickernell, Hong, L'Ecuyer and Lemieux 2000): the first 2ⁿ shifted grids
+ * together make an even grid that is 2ⁿ times as dense. */
+#define VS_MAX_SHIFTS 256
+vs_status vs_add_shifts(vs_patch_weights *weights, int total, vs_error *err);
 
 #endif

@@ -70,19 +70,20 @@ static void sample_patch(const vs_patch_weights *weights, const vs_weighed_patch
     const vs_landscape *land = weights->land;
     double shift[VS_SHIFT_PARTS];
     for (int k = 0; k < VS_SHIFT_PARTS; k++) shift[k] = vs_next_random(state) - 0.5;
-    const vs_configuration pose = vs_shifted_pose(land, patch->pose, shift);
+    const vs_configuration pose = vs_shifted_pose(land, patch->part.pose, shift);
     site_stencil stencils[VS_MAX_SITES];
     vs_stencils_of(land, &pose, stencils);
-    float of_points[64];
-    vs_weigh_patch(weights, patch, stencils, of_points);
+    float of_points[BRICK_POINTS];
+    vs_weigh_points(land, stencils, patch->part, of_points);
     const double per_weight = 1 / (SHIFTS_PER_SAMPLE * patch->sums.weight);
     double number = vs_next_random(state);
-    for (int bit = 0; bit < 64; bit++) {
+    for (int bit = 0; bit < BRICK_POINTS; bit++) {
         number += GOLDEN_SECTION;
         number -= number >= 1;
         double due = of_points[bit] * per_weight;
         if (number >= due) continue;
-        int3 point = int3_add(vs_brick_corner(&land->layout, patch->brick), vs_point_of_bit(bit));
+        int3 point =
+            int3_add(vs_brick_corner(&land->layout, patch->part.brick), vs_point_of_bit(bit));
         vs_configuration at = pose;
         at.position = vec_add(at.position, vec_times(int3_vec(point), &land->layout.step));
         sample_configuration(land, &at, weight * fmax(due, 1) * faded(number, fmin(due, 1)), t);
@@ -97,18 +98,18 @@ typedef struct {
     size_t samples; /* in this round */
 } sampling;
 
-static vs_status sample_chunk(void *context, size_t chunk, vs_error *err) {
+static vs_status sample_chunk(void *context, size_t index, vs_error *err) {
     (void)err;
     const sampling *s = context;
-    const vs_patch_chunk *patches = &s->weights->chunks[chunk];
-    for (size_t i = 0; i < patches->count; i++) {
-        const vs_weighed_patch *patch = &patches->at[i];
+    const vs_patch_chunk *chunk = &s->weights->chunks[index];
+    for (size_t i = 0; i < chunk->patches.count; i++) {
+        const vs_weighed_patch *patch = &chunk->patches.at[i];
         uint64_t state = vs_seed_of_patch(patch, s->round);
         double due = SHIFTS_PER_SAMPLE * (double)s->samples * s->shares[patch->component] *
                      patch->sums.weight;
         double first = vs_next_random(&state);
         for (int n = 0; first + n < due; n++)
-            sample_patch(s->weights, patch, faded(first + n, due), &state, &s->tallies[chunk]);
+            sample_patch(s->weights, patch, faded(first + n, due), &state, &s->tallies[index]);
     }
     return VS_OK;
 }
@@ -117,8 +118,8 @@ static void set_shares(const vs_patch_weights *w, double *shares) {
     double total = 0;
     for (size_t i = 0; i <= w->flood->components.count; i++) shares[i] = exp(-w->free_energies[i]);
     for (const vs_patch_chunk *chunk = w->chunks; chunk < w->chunks + w->chunk_count; chunk++)
-        for (size_t i = 0; i < chunk->count; i++)
-            total += shares[chunk->at[i].component] * chunk->at[i].sums.weight;
+        for (size_t i = 0; i < chunk->patches.count; i++)
+            total += shares[chunk->patches.at[i].component] * chunk->patches.at[i].sums.weight;
     for (size_t i = 0; i <= w->flood->components.count; i++) shares[i] /= total;
 }
 

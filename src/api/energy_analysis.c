@@ -12,7 +12,7 @@
 
 /* What the analysis finds. Energies are in kT. */
 typedef struct {
-    vs_energy_setup setup;
+    vs_energy_setup *setup;
     vs_molecule_flood flood;
     vs_barriers barriers;
     vs_adsorption_sums sums;
@@ -22,23 +22,22 @@ typedef struct {
     double *unblocked; /* the share of each pocket's weight that the spheres miss */
 } energy_analysis;
 
-static void free_analysis(energy_analysis *a) {
+static void free_findings(energy_analysis *a) {
     free(a->unblocked);
     free(a->spheres.at);
     free(a->pockets.at);
     free(a->sums.of_components);
     free(a->barriers.of_components);
     vs_molecule_flood_free(&a->flood);
-    vs_energy_setup_free(&a->setup);
 }
 
 static vs_status sum_weights(energy_analysis *a, vs_work work, vs_error *err) {
-    VS_TRY(vs_sum_weights(&a->setup.graph, &a->flood, work, &a->sums, err));
+    VS_TRY(vs_sum_weights(&a->setup->graph, &a->flood, a->setup->queue, work, &a->sums, err));
     if (isfinite(a->sums.of_cell.moment)) return VS_OK;
     return vs_fail(err, VS_ERR_INPUT,
                    "the energy falls to %.4g kJ/mol, which at %g K makes a Henry coefficient "
                    "too large for any number; check the charges, or raise the temperature",
-                   a->barriers.lowest * a->setup.kt, a->setup.pipeline.options->temperature);
+                   a->barriers.lowest * a->setup->kt, a->setup->pipeline.options->temperature);
 }
 
 /* The blocking counts the configurations that the spheres miss. Those are at a pocket's rim, where
@@ -53,7 +52,7 @@ static vs_status weigh_leak(void *context, size_t pocket, vs_error *err) {
     while (first + count < spheres->count && spheres->at[first + count].pocket == pocket) count++;
     const vs_component *component = &a->flood.components.at[a->pockets.at[pocket]];
     a->unblocked[pocket] =
-        count ? vs_weight_left(&a->setup.land, &a->flood, component, spheres->at + first, count)
+        count ? vs_weight_left(&a->setup->land, &a->flood, component, spheres->at + first, count)
               : 1;
     return VS_OK;
 }
@@ -68,13 +67,15 @@ static vs_status block_pockets(energy_analysis *a, vs_work work, vs_error *err) 
     return vs_pool_run(work.pool, a->pockets.count, weigh_leak, a, err);
 }
 
-/* The whole analysis. Of the result, it fills only the settings, the devices and the timings. */
-static vs_status analyse(energy_analysis *a, vs_engine *engine, const vs_structure *structure,
-                         const vs_options *options, vs_result *result, vs_error *err) {
-    vs_energy_setup *setup = &a->setup;
+/* All that follows the setup. Of the result, it fills only the timings. */
+static vs_status analyse(void *context, vs_error *err) {
+    energy_analysis *a = context;
+    vs_energy_setup *setup = a->setup;
     vs_pipeline *pipeline = &setup->pipeline;
-    vs_timings *timings = &result->summary.timings;
-    VS_TRY(vs_energy_setup_init(setup, engine, structure, options, result, true, err));
+    vs_summary *summary = &pipeline->result->summary;
+    vs_timings *timings = &summary->timings;
+    free_findings(a); /* of a device that has failed */
+    *a = (energy_analysis){.setup = setup};
     VS_TRY(vs_molecule_flood_init(&a->flood, &setup->patches,
                                   vs_pipeline_work(pipeline, "flood fill", 0.05), err));
     timings->flood_fill += vs_pipeline_end_stage(pipeline, "flood fill");
@@ -82,8 +83,8 @@ static vs_status analyse(energy_analysis *a, vs_engine *engine, const vs_structu
                             &a->barriers, err));
     timings->barriers = vs_pipeline_end_stage(pipeline, "barriers");
     VS_TRY(sum_weights(a, vs_pipeline_work(pipeline, "Henry coefficient", 0), err));
-    if (result->summary.measures & VS_MEASURE_VOLUME)
-        VS_TRY(vs_helium_void_fraction(&setup->fields, engine->pool, &a->helium, err));
+    if (summary->measures & VS_MEASURE_VOLUME)
+        VS_TRY(vs_helium_void_fraction(&setup->fields, pipeline->engine->pool, &a->helium, err));
     timings->measures = vs_pipeline_end_stage(pipeline, "measures");
     VS_TRY(block_pockets(a, vs_pipeline_work(pipeline, "pocket", 0.05), err));
     timings->blocking = vs_pipeline_end_stage(pipeline, "blocking");
@@ -92,7 +93,7 @@ static vs_status analyse(energy_analysis *a, vs_engine *engine, const vs_structu
 
 /* K = ⟨exp(−U/kT)⟩ / (ρRT), in mol/kg/Pa. */
 static double henry_of(const energy_analysis *a, vs_boltzmann_sums sums) {
-    const vs_pipeline *pipeline = &a->setup.pipeline;
+    const vs_pipeline *pipeline = &a->setup->pipeline;
     double kilograms_per_cubic_metre = 1000 * pipeline->structure->info.density;
     return sums.weight / (double)pipeline->result->summary.points /
            (VS_GAS_CONSTANT * pipeline->options->temperature * kilograms_per_cubic_metre);
@@ -100,7 +101,7 @@ static double henry_of(const energy_analysis *a, vs_boltzmann_sums sums) {
 
 /* Q = RT − ⟨U⟩, in kJ/mol. */
 static double heat_of(const energy_analysis *a, vs_boltzmann_sums sums) {
-    return sums.weight > 0 ? a->setup.kt * (1 - sums.moment / sums.weight) : NAN;
+    return sums.weight > 0 ? a->setup->kt * (1 - sums.moment / sums.weight) : NAN;
 }
 
 /* Also sets the summary's `unblocked`. */
@@ -153,7 +154,7 @@ static vs_status warn_of_narrow_wells(vs_result *result, double error, vs_error 
 
 /* Fills the public structs, in their units, and hands the spheres over. */
 static vs_status report(energy_analysis *a, vs_result *result, vs_error *err) {
-    const vs_energy_setup *setup = &a->setup;
+    const vs_energy_setup *setup = a->setup;
     vs_summary *s = &result->summary;
     vs_energetics *e = &result->energetics;
     e->lowest = setup->kt * a->barriers.lowest;
@@ -225,10 +226,13 @@ static vs_status refine_void_fraction(vs_engine *engine, const vs_structure *str
 
 vs_status vs_analyze_energy(vs_engine *engine, const vs_structure *structure,
                             const vs_options *options, vs_result *result, vs_error *err) {
-    energy_analysis a = {0};
-    vs_status status = analyse(&a, engine, structure, options, result, err);
+    vs_energy_setup setup;
+    energy_analysis a = {.setup = &setup};
+    vs_status status = vs_energy_setup_init(&setup, engine, structure, options, result,
+                                            (vs_energy_job){VS_FOR_REGIONS, analyse, &a}, err);
     if (!status) status = report(&a, result, err);
-    free_analysis(&a); /* this returns the memory, which a second analysis would wait for */
+    free_findings(&a);
+    vs_energy_setup_free(&setup); /* this returns the memory, which helium's setup would wait for */
     if (status || !a.helium.is_doubtful) return status;
     return refine_void_fraction(engine, structure, *options, result, err);
 }

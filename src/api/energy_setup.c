@@ -1,5 +1,6 @@
 #include "api/energy_setup.h"
 
+#include "adsorption/patch_weights.h"
 #include "api/resident_stage.h"
 #include "api/spacing_advice.h"
 #include "landscape/self_test.h"
@@ -127,7 +128,7 @@ static vs_potential_plan potential_plan(const vs_energy_setup *s, const int shap
 /* Bytes, estimated before anything that grows with the grid is made. */
 typedef struct {
     double fixed, least_for_slabs, most_for_slabs; /* of the host, which may be the device too */
-    double on_gpu, largest_buffer;
+    double on_gpu, largest_buffer, lasting_on_gpu;
 } needs;
 
 static double count_poses(const vs_energy_setup *s, double spacing) {
@@ -165,7 +166,8 @@ static needs estimate_needs(const vs_energy_setup *s, double spacing) {
                    (double)vs_stream_least_memory(&task, devices),
                    (double)vs_stream_most_memory(&task, devices, vs_pool_threads(engine->pool)),
                    lasting + fitting + of_gpu.bytes,
-                   fmax(fmax(pair_sums, splines), of_gpu.largest_buffer)};
+                   fmax(fmax(pair_sums, splines), of_gpu.largest_buffer),
+                   lasting + fmin(of_gpu.bytes, VS_BYTES_FOR_SHIFTS)};
 }
 
 static double least_needed(const void *setup, double spacing) {
@@ -221,14 +223,15 @@ static vs_status fit_potentials(vs_energy_setup *s, vs_queue *queue, vs_buffer *
 static vs_status find_basins(vs_energy_setup *s, vs_queue *queue, vs_error *err) {
     const vs_options *options = s->pipeline.options;
     vs_work work = vs_pipeline_work(&s->pipeline, "basins", 0.5);
+    bool for_regions = s->job.purpose == VS_FOR_REGIONS;
     vs_watershed_plan plan = {&s->land,
                               queue,
                               VS_CLOSED,
-                              .with_masks = s->for_regions,
-                              .with_lowest = s->for_regions && options->keep & VS_KEEP_GRIDS,
+                              .with_masks = for_regions,
+                              .with_lowest = for_regions && options->keep & VS_KEEP_GRIDS,
                               .memory = s->pipeline.engine->analyses.size};
     s->cutoff = VS_CLOSED;
-    if (!s->for_regions) return vs_watershed_init(&s->watershed, &plan, work, err);
+    if (s->job.purpose == VS_FOR_ROUTE) return vs_watershed_init(&s->watershed, &plan, work, err);
     if (!plan.with_lowest) plan.ceiling = vs_level_of(&s->land, options->barrier + FIRST_CEILING);
     for (;; plan.ceiling = VS_CLOSED) {
         VS_TRY(vs_watershed_init(&s->watershed, &plan, work, err));
@@ -239,13 +242,22 @@ static vs_status find_basins(vs_energy_setup *s, vs_queue *queue, vs_error *err)
     }
 }
 
+static void free_segments(vs_energy_setup *s) {
+    vs_basin_graph_free(&s->graph);
+    vs_patches_free(&s->patches);
+    vs_landscape_free(&s->land);
+    s->land = (vs_landscape){0};
+    s->graph = (vs_basin_graph){0};
+    s->patches = (vs_patches){0};
+}
+
 /* All that a device does after the pair sums. */
 static vs_status segment_landscape(void *context, vs_queue *queue, vs_buffer *pair_sums,
                                    vs_error *err) {
     vs_energy_setup *s = context;
     const vs_options *options = s->pipeline.options;
     VS_TRY(fit_potentials(s, queue, pair_sums, err));
-    vs_landscape_free(&s->land);
+    free_segments(s); /* of a device that has failed */
     vs_landscape_plan of_land = {&s->fields,
                                  &s->reduced,
                                  &s->poses,
@@ -255,9 +267,33 @@ static vs_status segment_landscape(void *context, vs_queue *queue, vs_buffer *pa
                                  s->pipeline.result->energetics.ceiling / s->kt,
                                  &s->direct};
     VS_TRY(vs_landscape_init(&s->land, &of_land, err));
-    VS_TRY(find_basins(s, queue, err));
-    if (!s->shared.splines) vs_site_potentials_leave_device(&s->fields, queue);
+    return find_basins(s, queue, err);
+}
+
+static vs_status keep_energy_grid(vs_energy_setup *s, vs_error *err) {
+    size_t points = vs_grid_points(s->fields.shape);
+    free(s->pipeline.result->energy_grid);
+    float *grid = s->pipeline.result->energy_grid = vs_new_array(float, points);
+    if (!grid) return vs_no_memory(err);
+    for (size_t i = 0; i < points; i++)
+        grid[i] = (float)(s->kt * fmin(vs_kt_of(s->watershed.lowest[i]), s->land.ceiling));
     return VS_OK;
+}
+
+static vs_status take_watershed(void *context, vs_error *err) {
+    vs_energy_setup *s = context;
+    vs_engine *engine = s->pipeline.engine;
+    vs_timings *timings = &s->pipeline.result->summary.timings;
+    VS_TRY(vs_basin_graph_init(&s->graph, &s->land, &s->watershed, s->cutoff, err));
+    if (s->watershed.lowest) VS_TRY(keep_energy_grid(s, err));
+    timings->basins = vs_pipeline_end_stage(&s->pipeline, "basins");
+    if (s->job.purpose == VS_FOR_REGIONS) {
+        VS_TRY(vs_patches_init(&s->patches, &s->land.layout, engine->pool, engine->analyses.size,
+                               err));
+        VS_TRY(vs_fill_patches(&s->patches, &s->watershed, err));
+    }
+    vs_watershed_free(&s->watershed, s->queue);
+    return s->job.finish ? s->job.finish(s->job.context, err) : VS_OK;
 }
 
 static vs_status run_on_device(vs_energy_setup *s, vs_error *err) {
@@ -275,44 +311,22 @@ static vs_status run_on_device(vs_energy_setup *s, vs_error *err) {
                                OPERATIONS_PER_CONFIG * (double)p->result->summary.points,
                            .bytes = n.on_gpu,
                            .largest_buffer = n.largest_buffer,
+                           .lasting_bytes = n.lasting_on_gpu,
                            .pass_self_test = vs_pass_landscape_self_test,
                            .borrow = borrow_potentials,
                            .loans = &s->shared.loans,
                            .go_on = segment_landscape,
+                           .finish = take_watershed,
                            .context = s};
     return vs_run_resident(p, &job, vs_pipeline_work(p, "grid", 0.3), &s->queue, err);
 }
 
-static vs_status keep_energy_grid(vs_energy_setup *s, vs_error *err) {
-    size_t points = vs_grid_points(s->fields.shape);
-    float *grid = s->pipeline.result->energy_grid = vs_new_array(float, points);
-    if (!grid) return vs_no_memory(err);
-    for (size_t i = 0; i < points; i++)
-        grid[i] = (float)(s->kt * fmin(vs_kt_of(s->watershed.lowest[i]), s->land.ceiling));
-    return VS_OK;
-}
-
-static vs_status take_watershed(vs_energy_setup *s, vs_error *err) {
-    vs_engine *engine = s->pipeline.engine;
-    vs_timings *timings = &s->pipeline.result->summary.timings;
-    VS_TRY(vs_basin_graph_init(&s->graph, &s->land, &s->watershed, s->cutoff, err));
-    if (s->watershed.lowest) VS_TRY(keep_energy_grid(s, err));
-    timings->basins = vs_pipeline_end_stage(&s->pipeline, "basins");
-    if (s->for_regions) {
-        VS_TRY(vs_patches_init(&s->patches, &s->land.layout, engine->pool, engine->analyses.size,
-                               err));
-        VS_TRY(vs_fill_patches(&s->patches, &s->watershed, err));
-    }
-    vs_watershed_free(&s->watershed, s->queue);
-    return VS_OK;
-}
-
 vs_status vs_energy_setup_init(vs_energy_setup *s, vs_engine *engine, const vs_structure *structure,
-                               const vs_options *options, vs_result *result, bool for_regions,
+                               const vs_options *options, vs_result *result, vs_energy_job job,
                                vs_error *err) {
     *s = (vs_energy_setup){.kt = VS_GAS_CONSTANT * options->temperature / 1000,
                            .reduced = vs_reduced_cell_of(&structure->cell),
-                           .for_regions = for_regions};
+                           .job = job};
     vs_pipeline_init(&s->pipeline, engine, structure, options, result);
     vs_summary *summary = &result->summary;
     VS_TRY(choose_model(s, err));
@@ -323,14 +337,11 @@ vs_status vs_energy_setup_init(vs_energy_setup *s, vs_engine *engine, const vs_s
     summary->orientations = s->poses.count;
     summary->shapes = 1;
     summary->points = vs_grid_points(summary->shape) * s->poses.count;
-    VS_TRY(run_on_device(s, err));
-    return take_watershed(s, err);
+    return run_on_device(s, err);
 }
 
 void vs_energy_setup_free(vs_energy_setup *s) {
-    vs_basin_graph_free(&s->graph);
-    vs_patches_free(&s->patches);
-    vs_landscape_free(&s->land);
+    free_segments(s);
     vs_grid_stage_close(&s->pipeline.stage);
     vs_queue_close(s->queue);
     free(s->direct.table);

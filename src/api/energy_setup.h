@@ -7,7 +7,19 @@
 #include "chemistry/model_selection.h"
 #include "landscape/basins.h"
 
+/* A route needs the graph at all heights, and only regions need the flood fill's patches. */
+typedef enum { VS_FOR_ROUTE, VS_FOR_REGIONS, VS_FOR_OPEN_BASINS } vs_energy_purpose;
+
 typedef struct {
+    vs_energy_purpose purpose;
+    /* Unless NULL, this is called once the setup is whole, and may use its queue. If the device
+     * then fails, the setup is made again on another, and this is called again. */
+    vs_status (*finish)(void *context, vs_error *err);
+    void *context;
+} vs_energy_job;
+
+typedef struct {
+    vs_energy_job job;
     vs_pipeline pipeline;
     double kt; /* kJ/mol */
     vs_model_selection selection;
@@ -22,7 +34,6 @@ typedef struct {
     vs_site_potentials fields;
     vs_watershed watershed;
     vs_level cutoff;
-    bool for_regions;
     vs_landscape land;
     vs_patches patches;
     vs_basin_graph graph;
@@ -33,11 +44,11 @@ typedef struct {
 vs_status vs_check_energy_options(const vs_options *options, vs_error *err);
 double vs_default_energy_spacing(const vs_probe *probe, const vs_cell *cell);
 
-/* The options are complete. The flood fill's patches are made only `for_regions`.
- * The setup must not be moved. Release with vs_energy_setup_free(), after a failure too. */
+/* The options are complete. The setup must not be moved. Release with vs_energy_setup_free(), after
+ * a failure too. */
 vs_status vs_energy_setup_init(vs_energy_setup *setup, vs_engine *engine,
                                const vs_structure *structure, const vs_options *options,
-                               vs_result *result, bool for_regions, vs_error *err);
+                               vs_result *result, vs_energy_job job, vs_error *err);
 void vs_energy_setup_free(vs_energy_setup *setup);
 
 #endif

@@ -87,7 +87,7 @@ static vs_status compute_grid(vs_pipeline *p, vs_work work, vs_queue *queue, vs_
 
 /* The time that is spent on starting and compiling does not count as the analysis's. */
 static vs_status run_on(vs_pipeline *p, const vs_resident_job *job, vs_work work,
-                        vs_device_context *open, vs_queue **queue, vs_error *err) {
+                        vs_device_context *open, uint64_t *held, vs_queue **queue, vs_error *err) {
     vs_timings *timings = &p->result->summary.timings;
     VS_TRY(vs_queue_open(open, p->engine->pool, queue, err));
     vs_queue_trace(*queue, p->result->trace, 0);
@@ -102,6 +102,10 @@ static vs_status run_on(vs_pipeline *p, const vs_resident_job *job, vs_work work
     vs_pipeline_end_stage(p, "grid");
     vs_queue_times of_grid = vs_queue_times_of(*queue);
     VS_TRY(job->go_on(job->context, *queue, grid, err));
+    uint64_t spare = *held - (uint64_t)job->lasting_bytes;
+    vs_budget_give_back(&open->memory, p->engine->pool, spare);
+    *held -= spare;
+    VS_TRY(job->finish(job->context, err));
 
     vs_queue_times all = vs_queue_times_of(*queue);
     timings->compile += all.compile - of_grid.compile;
@@ -136,7 +140,7 @@ static vs_status try_devices(vs_pipeline *p, const vs_resident_job *job, vs_work
     uint64_t bytes = (uint64_t)job->bytes;
     vs_budget_take(&open->memory, p->engine->pool, bytes, bytes);
     vs_trim_kept_grids(&p->engine->kept);
-    vs_status status = run_on(p, job, work, open, queue, err);
+    vs_status status = run_on(p, job, work, open, &bytes, queue, err);
     if (status) {
         vs_queue_close(*queue);
         *queue = NULL;

@@ -14,13 +14,16 @@ typedef struct {
     const vs_tiled_kernel *task;
     double later_operations;      /* as a task counts them */
     double bytes, largest_buffer; /* that the whole job needs on a device */
+    double lasting_bytes;         /* of those, what it needs once `go_on` is done */
     vs_status (*pass_self_test)(vs_device_context *device, vs_error *err);
     /* Once the device is known, this may borrow grids, and cut the task down, even to no layers. */
     vs_status (*borrow)(void *context, vs_device_context *device, vs_error *err);
     vs_kept_grids **loans; /* are returned after a failure */
-    /* Gets the grid's buffer to free, or NULL for no layers, and waits for its commands. If the
-     * device fails, both are called again with another. */
+    /* Gets the grid's buffer to free, or NULL for no layers, and waits for its commands. */
     vs_status (*go_on)(void *context, vs_queue *queue, vs_buffer *grid, vs_error *err);
+    /* The rest of the job, which may still use the queue. If the device fails, all three are called
+     * again with another. */
+    vs_status (*finish)(void *context, vs_error *err);
     void *context;
 } vs_resident_job;
 

@@ -69,8 +69,8 @@ vs_status vs_route_energy(vs_engine *engine, const vs_structure *structure,
                           const vs_options *options, vs_route *route, vs_error *err) {
     vs_energy_setup setup;
     vs_string string = {0};
-    vs_status status =
-        vs_energy_setup_init(&setup, engine, structure, options, route->analysis, false, err);
+    vs_status status = vs_energy_setup_init(&setup, engine, structure, options, route->analysis,
+                                            (vs_energy_job){.purpose = VS_FOR_ROUTE}, err);
     double began = vs_now();
     if (!status) status = fill_route(route, &string, &setup, err);
     route->summary.time = vs_now() - began;

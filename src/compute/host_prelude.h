@@ -18,6 +18,7 @@
 #define LOCAL
 #define LOCAL_POINTER
 #define UNROLL _Pragma("GCC unroll 16")
+#define NO_UNROLL _Pragma("GCC unroll 1") /* so that a short loop becomes one vector */
 #define GROUP_INDEX first_group
 #define ITEM_INDEX 0
 #define GROUP_SIZE 1

@@ -1,26 +1,22 @@
-/* Boltzmann factors of all 64 points of a brick at once, for a molecule that is shifted and turned
- * off the grid alike at each. The points then share their splines' weights, which makes each far
- * cheaper than one by itself. */
+/* The host's side of cl/brick_weights.cl: Boltzmann sums over bricks that are shifted off the grid.
+ */
 #ifndef VS_LANDSCAPE_BRICK_WEIGHTS_H
 #define VS_LANDSCAPE_BRICK_WEIGHTS_H
 
-#include "landscape/basins.h"
+#include "../../cl/brick_weights.h"
+#include "landscape/landscape.h"
 
-typedef enum { VS_UNDER_THRESHOLD, VS_FROM_THRESHOLD, VS_ANY_ENERGY } vs_energy_range;
+/* Downloads each part's sums over all the shifts. The queue has the landscape's potentials.
+ * `stencils` has those of each site, pose by pose, and that shift by shift. */
+const brick_sums VS_FOR_EACH_SIMD(*vs_weigh_bricks, const vs_landscape *land, vs_queue *queue,
+                                  vs_buffer *stencils, int shifts, const brick_part *parts,
+                                  size_t count);
+#define vs_weigh_bricks VS_BY_SIMD(vs_weigh_bricks)
 
-/* Which of a brick's configurations count. Energies are in kT above `reference`. */
-typedef struct {
-    int3 corner;
-    uint64_t points;
-    vs_energy_range range;
-    float reference;
-} vs_brick_part;
-
-/* The sums over that part. `stencils` has one for each site. `weights` gets each point's Boltzmann
- * factor, or 0 unless it counts. */
-vs_boltzmann_sums VS_FOR_EACH_SIMD(vs_weigh_brick, const vs_landscape *land,
-                                   const site_stencil *stencils, vs_brick_part part,
-                                   float weights[64]);
-#define vs_weigh_brick VS_BY_SIMD(vs_weigh_brick)
+/* Each point's Boltzmann factor in one part, or 0 unless it counts, from the host's copy of the
+ * potentials. `stencils` has one for each site. */
+void VS_FOR_EACH_SIMD(vs_weigh_points, const vs_landscape *land, const site_stencil *stencils,
+                      brick_part part, float weights[BRICK_POINTS]);
+#define vs_weigh_points VS_BY_SIMD(vs_weigh_points)
 
 #endif

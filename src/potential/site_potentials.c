@@ -68,12 +68,11 @@ static vs_status copy_to_host(vs_site_potentials *potentials, vs_queue *queue, v
     const vs_interactions *model = potentials->grid->plan.model;
     potentials->values = vs_download(queue, potentials->values_on_device,
                                      vs_spline_bytes(model, potentials->layout));
-    const int *lowest =
+    potentials->lowest =
         vs_download(queue, potentials->lowest_on_device, model->kind_count * sizeof(int));
     VS_TRY(vs_queue_finish(queue, err));
     for (size_t kind = 0; kind < model->probe_kinds; kind++)
-        potentials->scales[kind] = scale_for(lowest[kind]);
-    vs_download_free(queue, lowest);
+        potentials->scales[kind] = scale_for(potentials->lowest[kind]);
     return VS_OK;
 }
 
@@ -98,10 +97,4 @@ vs_status vs_site_potentials_reuse(vs_site_potentials *potentials, const vs_pote
                                    vs_buffer *lowest, vs_error *err) {
     *potentials = in_buffers(grid, reach, values, lowest);
     return copy_to_host(potentials, queue, err);
-}
-
-void vs_site_potentials_leave_device(vs_site_potentials *potentials, vs_queue *queue) {
-    vs_buffer_free(queue, potentials->values_on_device);
-    vs_buffer_free(queue, potentials->lowest_on_device);
-    potentials->values_on_device = potentials->lowest_on_device = NULL;
 }

@@ -30,7 +30,8 @@ typedef struct {
     const int *shape;
     spline_layout layout;
     vs_buffer *values_on_device, *lowest_on_device;
-    const float *values;
+    const float *values; /* these two are the host's copies */
+    const int *lowest;
     float scales[VS_MAX_SITES]; /* of each kind */
 } vs_site_potentials;
 
@@ -46,8 +47,6 @@ vs_status vs_site_potentials_fit(vs_site_potentials *potentials, const vs_potent
 vs_status vs_site_potentials_reuse(vs_site_potentials *potentials, const vs_potential_grid *grid,
                                    double reach, vs_queue *queue, vs_buffer *values,
                                    vs_buffer *lowest, vs_error *err);
-/* Leaves only the host's copy. */
-void vs_site_potentials_leave_device(vs_site_potentials *potentials, vs_queue *queue);
 
 /* The first point of a row, which is numbered c × nb + b. */
 static inline const float *vs_potential_row(const vs_site_potentials *potentials, size_t kind,

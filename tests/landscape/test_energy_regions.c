@@ -264,7 +264,8 @@ static vs_boltzmann_sums sums_on_grid(const vs_structure *structure, vs_options 
     vs_energy_setup setup;
     MUST(vs_engine_new(NULL, &engine, &err));
     MUST(vs_result_init(engine, structure, &options, &result, &err));
-    MUST(vs_energy_setup_init(&setup, engine, structure, &options, result, true, &err));
+    MUST(vs_energy_setup_init(&setup, engine, structure, &options, result,
+                              (vs_energy_job){.purpose = VS_FOR_REGIONS}, &err));
     vs_boltzmann_sums sums = {0};
     for (size_t i = 0; i < setup.graph.basins.count; i++) {
         const vs_basin *basin = &setup.graph.basins.at[i];

@@ -40,8 +40,8 @@ static void prepare(sample_landscape *s, const char *probe, const char *device) 
 
 static void set_up(sample_landscape *s) {
     MUST(vs_result_init(s->engine, s->structure, &s->options, &s->result, &err));
-    MUST(vs_energy_setup_init(&s->setup, s->engine, s->structure, &s->options, s->result, false,
-                              &err));
+    MUST(vs_energy_setup_init(&s->setup, s->engine, s->structure, &s->options, s->result,
+                              (vs_energy_job){.purpose = VS_FOR_ROUTE}, &err));
 }
 
 static void release(sample_landscape *s) {
@@ -174,13 +174,6 @@ Test(watershed, lists_that_overflow_are_made_again) {
     sample_landscape s = {0};
     prepare(&s, "co2", "host");
     set_up(&s);
-    vs_site_potentials *potentials = &s.setup.fields;
-    int lowest[VS_MAX_SITES] = {0};
-    for (size_t k = 0; k < s.setup.model.probe_kinds; k++)
-        lowest[k] = (int)rint((MIN_SCALE - potentials->scales[k]) * LOWEST_PER_KELVIN / 2.0);
-    potentials->values_on_device = vs_upload(s.setup.queue, potentials->values,
-                                             vs_spline_bytes(&s.setup.model, potentials->layout));
-    potentials->lowest_on_device = vs_upload(s.setup.queue, lowest, sizeof lowest);
     vs_watershed_plan plan = {&s.setup.land, s.setup.queue, VS_CLOSED, .memory = UINT64_MAX,
                               .room = 0.01};
     vs_watershed watershed;
