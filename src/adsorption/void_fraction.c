@@ -1,5 +1,6 @@
 #include "adsorption/void_fraction.h"
 
+#include "landscape/alternatives.h"
 #include "math/flood_fill.h"
 #include "math/lanes.h"
 
@@ -106,4 +107,31 @@ vs_status vs_helium_void_fraction(const vs_site_potentials *fields, vs_pool *poo
     VS_TRY(split_at(fields, SURELY_CLOSED, pool, &high, err));
     fraction->is_doubtful = high.accessible - low.accessible > NEGLIGIBLE * fraction->whole;
     return VS_OK;
+}
+
+static double share_in_channels(const vs_basin_graph *graph, vs_union_find *open) {
+    double in_channels = 0, all = 0;
+    for (uint32_t i = 0; i < graph->basins.count; i++) {
+        const vs_basin *basin = &graph->basins.at[i];
+        double factor = exp(-vs_kt_of(basin->level));
+        all += factor * (basin->open.weight + basin->closed.weight);
+        if (open->cycles[vs_find_root(open, i).id].count)
+            in_channels += factor * basin->open.weight;
+    }
+    return in_channels / all;
+}
+
+vs_status vs_accessible_share(vs_basin_graph *graph, vs_work work, double *share, vs_error *err) {
+    const vs_level threshold = graph->land->grid.threshold;
+    vs_path_set windows;
+    vs_union_find open = {0};
+    vs_status status = vs_path_set_init(&windows, graph, work, err);
+    if (!status) status = vs_add_windows_under(&windows, vs_kt_of(threshold), err);
+    if (!status) status = vs_refine_candidates(&windows, vs_kt_of(threshold), err);
+    if (!status) status = vs_lower_saddles(&windows, err);
+    if (!status) status = vs_join_basins_under(graph, threshold, &open, err);
+    if (!status) *share = share_in_channels(graph, &open);
+    vs_union_find_free(&open);
+    vs_path_set_free(&windows);
+    return status;
 }

@@ -4,7 +4,7 @@
 #ifndef VS_ADSORPTION_VOID_FRACTION_H
 #define VS_ADSORPTION_VOID_FRACTION_H
 
-#include "potential/site_potentials.h"
+#include "landscape/basins.h"
 
 #define VS_HELIUM_BARRIER 15.0 /* kT; helium passes a window that is lower */
 
@@ -18,5 +18,9 @@ typedef struct {
 /* The model must have had helium. */
 vs_status vs_helium_void_fraction(const vs_site_potentials *fields, vs_pool *pool,
                                   vs_void_fraction *fraction, vs_error *err);
+
+/* Settles such a doubt, given helium's own basins: refines the windows between them off the grid,
+ * and gives the share of the weight that then lies in channels. */
+vs_status vs_accessible_share(vs_basin_graph *graph, vs_work work, double *share, vs_error *err);
 
 #endif

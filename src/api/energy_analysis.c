@@ -194,8 +194,9 @@ static vs_status report(energy_analysis *a, vs_result *result, vs_error *err) {
     return vs_grid_of_components(&a->flood, &result->region_grid, err);
 }
 
-/* Where the grid cannot tell which windows helium passes, an analysis of helium itself does, since
- * that refines its barriers off the grid. It runs on the same grid, with a result of its own. */
+/* Where the grid cannot tell which windows helium passes, helium's own basins do, since their
+ * saddles can be refined off the grid. They are found on the same grid, with a result of their own.
+ */
 static vs_status refine_void_fraction(vs_engine *engine, const vs_structure *structure,
                                       vs_options options, vs_result *result, vs_error *err) {
     vs_probe *helium;
@@ -207,15 +208,21 @@ static vs_status refine_void_fraction(vs_engine *engine, const vs_structure *str
     options.progress = NULL;
     vs_result *second = vs_new_array(vs_result, 1);
     vs_status status = second ? VS_OK : vs_no_memory(err);
+    double share = 0;
     if (!status) {
         *second = (vs_result){.jit = result->jit, .threads = result->threads};
         memcpy(second->summary.shape, result->summary.shape, sizeof second->summary.shape);
-        status = vs_analyze_energy(engine, structure, &options, second, err);
+        vs_energy_setup setup;
+        status = vs_energy_setup_init(&setup, engine, structure, &options, second,
+                                      (vs_energy_job){.purpose = VS_FOR_OPEN_BASINS}, err);
+        if (!status)
+            status = vs_accessible_share(
+                &setup.graph, vs_pipeline_work(&setup.pipeline, "helium", 0), &share, err);
+        vs_pipeline_end_stage(&setup.pipeline, "helium");
+        vs_energy_setup_free(&setup);
     }
     if (!status) {
-        const vs_energetics *e = &second->energetics;
-        result->energetics.void_fraction_accessible =
-            result->energetics.void_fraction * e->henry / e->henry_unblocked;
+        result->energetics.void_fraction_accessible = share * result->energetics.void_fraction;
         result->summary.timings.measures += second->summary.timings.analysis;
         result->summary.timings.analysis += second->summary.timings.analysis;
     }

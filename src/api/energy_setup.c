@@ -230,13 +230,16 @@ static vs_status find_basins(vs_energy_setup *s, vs_queue *queue, vs_error *err)
                               .with_masks = for_regions,
                               .with_lowest = for_regions && options->keep & VS_KEEP_GRIDS,
                               .memory = s->pipeline.engine->analyses.size};
-    s->cutoff = VS_CLOSED;
     if (s->job.purpose == VS_FOR_ROUTE) return vs_watershed_init(&s->watershed, &plan, work, err);
-    if (!plan.with_lowest) plan.ceiling = vs_level_of(&s->land, options->barrier + FIRST_CEILING);
-    for (;; plan.ceiling = VS_CLOSED) {
+    if (!plan.with_lowest)
+        plan.ceiling =
+            vs_level_of(&s->land, for_regions ? options->barrier + FIRST_CEILING
+                                              : vs_highest_on_grid(&s->land, options->barrier) + 1);
+    for (;; plan.ceiling = s->saddles.cutoff) {
         VS_TRY(vs_watershed_init(&s->watershed, &plan, work, err));
-        VS_TRY(vs_find_cutoff(&s->land, &s->watershed, &s->cutoff, err));
-        if (s->cutoff <= plan.ceiling) return VS_OK;
+        free(s->saddles.in_forest);
+        VS_TRY(vs_select_saddles(&s->land, &s->watershed, &s->saddles, err));
+        if (s->saddles.cutoff <= plan.ceiling || !for_regions) return VS_OK;
         vs_watershed_free(&s->watershed, queue);
         work = vs_work_share(work, work.name, 0);
     }
@@ -246,6 +249,8 @@ static void free_segments(vs_energy_setup *s) {
     vs_basin_graph_free(&s->graph);
     vs_patches_free(&s->patches);
     vs_landscape_free(&s->land);
+    free(s->saddles.in_forest);
+    s->saddles = VS_ALL_SADDLES;
     s->land = (vs_landscape){0};
     s->graph = (vs_basin_graph){0};
     s->patches = (vs_patches){0};
@@ -284,7 +289,7 @@ static vs_status take_watershed(void *context, vs_error *err) {
     vs_energy_setup *s = context;
     vs_engine *engine = s->pipeline.engine;
     vs_timings *timings = &s->pipeline.result->summary.timings;
-    VS_TRY(vs_basin_graph_init(&s->graph, &s->land, &s->watershed, s->cutoff, err));
+    VS_TRY(vs_basin_graph_init(&s->graph, &s->land, &s->watershed, s->saddles, engine->pool, err));
     if (s->watershed.lowest) VS_TRY(keep_energy_grid(s, err));
     timings->basins = vs_pipeline_end_stage(&s->pipeline, "basins");
     if (s->job.purpose == VS_FOR_REGIONS) {

@@ -7,7 +7,8 @@
 #include "chemistry/model_selection.h"
 #include "landscape/basins.h"
 
-/* A route needs the graph at all heights, and only regions need the flood fill's patches. */
+/* A route needs the whole graph, and the last purpose only what may be open. Only regions need the
+ * flood fill's patches. */
 typedef enum { VS_FOR_ROUTE, VS_FOR_REGIONS, VS_FOR_OPEN_BASINS } vs_energy_purpose;
 
 typedef struct {
@@ -33,7 +34,7 @@ typedef struct {
     vs_queue *queue; /* that holds the next two */
     vs_site_potentials fields;
     vs_watershed watershed;
-    vs_level cutoff;
+    vs_saddle_selection saddles;
     vs_landscape land;
     vs_patches patches;
     vs_basin_graph graph;

@@ -79,10 +79,19 @@ bool vs_lower_saddles_of(vs_basin_graph *graph, const vs_candidate_path *c, vs_l
     return lowered;
 }
 
-void vs_lower_saddles(vs_path_set *set) {
-    for (size_t i = 0; i < set->list.count; i++)
-        vs_lower_saddles_of(set->graph, &set->list.at[i], INT32_MIN);
+vs_status vs_lower_saddles(vs_path_set *set, vs_error *err) {
+    vs_basin_graph *graph = set->graph;
+    bool any_admitted = false;
+    for (const vs_candidate_path *c = set->list.at; c < set->list.at + set->list.count; c++) {
+        if (isinf(c->barrier)) continue;
+        vs_lower_saddles_of(graph, c, INT32_MIN);
+        for (size_t i = 0; i < c->path.edges.count; i++) {
+            any_admitted |= !graph->is_followed[c->path.edges.at[i] / 2];
+            graph->is_followed[c->path.edges.at[i] / 2] = true;
+        }
+    }
     vs_keep_candidates(set, 0);
+    return !any_admitted || vs_index_saddles(graph) ? VS_OK : vs_no_memory(err);
 }
 
 /* Alternative saddles. The basins under some height form components, and one search from all of
@@ -106,8 +115,10 @@ static void unite_ends(const vs_basin_graph *graph, uint32_t edge, vs_union_find
 vs_status vs_join_basins_under(const vs_basin_graph *graph, vs_level height, vs_union_find *below,
                                vs_error *err) {
     VS_TRY(vs_union_find_init(below, graph->basins.count, err));
-    for (uint32_t i = 0; i < graph->saddles.count; i++)
-        if (graph->saddles.at[i].level < height) unite_ends(graph, 2 * i, below);
+    for (size_t i = 0; i < graph->followed.count; i++) {
+        uint32_t saddle = graph->followed.at[i];
+        if (graph->saddles.at[saddle].level < height) unite_ends(graph, 2 * saddle, below);
+    }
     return VS_OK;
 }
 
@@ -129,20 +140,49 @@ static vs_status search_from_components(vs_graph_search *search, vs_level depth,
     return VS_OK;
 }
 
-/* Lists a half-edge if it leads to a later component, or adds a dimension to its own. */
-static void add_if_boundary(vs_graph_search *search, vs_union_find *below, uint32_t edge,
-                            boundary_edges *edges) {
-    const vs_basin_visit *near = &search->visits[vs_edge_origin(search->graph, edge)];
-    const vs_basin_visit *far = &search->visits[vs_edge_target(search->graph, edge)];
-    if (!near->seen || !far->seen) return;
-    vs_periodic_node from = vs_find_root(below, near->source.id);
-    vs_periodic_node to = vs_find_root(below, far->source.id);
-    to.image = int3_add(int3_sub(from.image, to.image), vs_image_across(search, edge));
-    vs_cycle_basis cycles = below->cycles[from.id];
-    if (from.id == to.id ? !vs_add_cycle(&cycles, to.image) : from.id > to.id) return;
-    vs_level level = search->graph->saddles.at[edge / 2].level;
-    float cost = VS_MAX((float)level, VS_MAX(near->cost, far->cost));
-    search->failed |= !vs_list_push(edges, (boundary_edge){from.id, to, cost, edge});
+/* Each basin's component, with the image of the basin that belongs to it. */
+#define NO_TERRITORY UINT32_MAX
+
+static vs_periodic_node *find_territories(const vs_graph_search *search, vs_union_find *below) {
+    vs_periodic_node *territories = vs_new_array(vs_periodic_node, search->graph->basins.count);
+    for (size_t i = 0; territories && i < search->graph->basins.count; i++) {
+        const vs_basin_visit *visit = &search->visits[i];
+        territories[i].id = NO_TERRITORY;
+        if (!visit->seen) continue;
+        territories[i] = vs_find_root(below, visit->source.id);
+        territories[i].image = int3_add(territories[i].image, visit->source.image);
+    }
+    return territories;
+}
+
+static bool points_backward(int3 image) {
+    return (image.at[0] ? image.at[0] : image.at[1] ? image.at[1] : image.at[2]) < 0;
+}
+
+/* Lists the saddles that lead to another component, or add a dimension to their own. Of each, it
+ * takes the half-edge that leads to the later component, or forward. */
+static void list_boundary(vs_graph_search *search, vs_union_find *below, boundary_edges *edges) {
+    const vs_basin_graph *graph = search->graph;
+    vs_periodic_node *territories = find_territories(search, below);
+    search->failed |= !territories;
+    for (uint32_t i = 0; territories && i < graph->saddles.count; i++) {
+        const vs_saddle *saddle = &graph->saddles.at[i];
+        if (saddle->level > search->limit) continue;
+        const vs_periodic_node *near = &territories[saddle->ends[0]];
+        const vs_periodic_node *far = &territories[saddle->ends[1]];
+        if (near->id == NO_TERRITORY || far->id == NO_TERRITORY) continue;
+        int3 image = int3_add(int3_sub(near->image, far->image), vs_edge_image(graph, 2 * i));
+        if (near->id == far->id && !vs_is_new_cycle(&below->cycles[near->id], image)) continue;
+        float cost =
+            VS_MAX(search->visits[saddle->ends[0]].cost, search->visits[saddle->ends[1]].cost);
+        boundary_edge found = {
+            near->id, {far->id, image}, VS_MAX(cost, (float)saddle->level), 2 * i};
+        if (near->id == far->id ? points_backward(image) : near->id > far->id)
+            found = (boundary_edge){
+                far->id, {near->id, int3_sub((int3){{0}}, image)}, found.cost, 2 * i + 1};
+        search->failed |= !vs_list_push(edges, found);
+    }
+    free(territories);
 }
 
 static int compare_ends(const boundary_edge *a, const boundary_edge *b) {
@@ -178,9 +218,7 @@ static vs_status add_windows(vs_path_set *set, double min_depth, size_t max_wind
     VS_TRY(search_from_components(search, vs_level_of(graph->land, height - min_depth),
                                   vs_level_of(graph->land, height), below, err));
     boundary_edges edges = {0};
-    for (uint32_t edge = 0; edge < 2 * graph->saddles.count; edge++)
-        if (graph->saddles.at[edge / 2].level <= search->limit)
-            add_if_boundary(search, below, edge, &edges);
+    list_boundary(search, below, &edges);
     vs_list_sort(&edges, compare_boundary_edges);
     /* Those kept between the current pair of components lie from `first` to `kept`. */
     for (size_t i = 0, first = 0, kept = 0; i < edges.count; i++) {

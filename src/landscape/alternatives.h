@@ -50,8 +50,9 @@ void vs_note_overstatement(vs_path_set *set, const vs_graph_path *path, double b
  * failure too. */
 vs_status vs_refine_alternatives(vs_path_set *set, double barrier, vs_union_find *below,
                                  vs_error *err);
-/* Brings the saddles of each candidate down to its barrier, and drops the candidates. */
-void vs_lower_saddles(vs_path_set *set);
+/* Brings the saddles of each candidate down to its barrier, has searches follow them, and drops the
+ * candidates. */
+vs_status vs_lower_saddles(vs_path_set *set, vs_error *err);
 /* The same for one, but saddles that are no higher than `spared` stay. True if any is lowered. */
 bool vs_lower_saddles_of(vs_basin_graph *graph, const vs_candidate_path *c, vs_level spared);
 

@@ -64,10 +64,10 @@ static void join_if_open(barrier_search *s, const vs_candidate_path *c) {
 }
 
 /* Tells the flood fill and the graph of the refined candidates, and drops them. */
-static void apply_candidates(barrier_search *s) {
+static vs_status apply_candidates(barrier_search *s, vs_error *err) {
     for (size_t i = 0; i < s->candidates.list.count; i++)
         join_if_open(s, &s->candidates.list.at[i]);
-    vs_lower_saddles(&s->candidates);
+    return vs_lower_saddles(&s->candidates, err);
 }
 
 static bool find_deepest_basins(barrier_search *s) {
@@ -199,8 +199,7 @@ static vs_status try_other_escapes(barrier_search *s, vs_error *err) {
     VS_TRY(vs_refine_candidates(&s->candidates, s->threshold, err));
     for (size_t i = 0; i < kept; i++)
         s->escapes_outdated |= all[i].barrier < escape_at_ends(s, &all[i].path) - VS_NOTABLE_GAIN;
-    apply_candidates(s);
-    return VS_OK;
+    return apply_candidates(s, err);
 }
 
 /* `found` tells whether the alternatives close a cycle that is notably lower. */
@@ -212,8 +211,7 @@ static vs_status try_other_cycles(barrier_search *s, bool *found, vs_error *err)
     for (size_t i = 0; !status && i < s->graph->basins.count; i++)
         *found |= below.cycles[i].count > 0;
     vs_union_find_free(&below);
-    if (!status) apply_candidates(s);
-    return status;
+    return status ? status : apply_candidates(s, err);
 }
 
 /* Step 3 for percolation. Other ways out are refined to their true height, so once is enough. Other
@@ -239,32 +237,67 @@ static bool has_pockets(const vs_molecule_flood *flood) {
     return false;
 }
 
-/* Step 4. A component's basins are tried from the deepest up. */
-static vs_status refine_minima(barrier_search *s, vs_error *err) {
+typedef struct {
+    uint32_t basin;
+    vs_component_energies *component; /* NULL for the deepest basin, where none is open */
+    vs_string_image minimum;
+} tried_basin;
+
+typedef struct {
+    const vs_basin_graph *graph;
+    VS_LIST(tried_basin) list;
+} tried_basins;
+
+/* Each component's deepest basins, from the deepest up. False without memory. */
+static bool list_deep_basins(const barrier_search *s, tried_basins *tried) {
     const vs_basin *basins = s->graph->basins.at;
-    vs_barriers *barriers = s->barriers;
     vs_heap queue = {0};
-    uint32_t *tried = vs_new_array(uint32_t, s->flood->components.count), deepest = 0;
-    bool done = tried;
+    uint32_t *counts = vs_new_array(uint32_t, s->flood->components.count), deepest = 0;
+    bool done = counts;
     for (uint32_t i = 0; i < s->graph->basins.count && done; i++) {
         const vs_component_energies *component = energies_of(s, i);
         if (basins[i].level < basins[deepest].level) deepest = i;
         if (component && basins[i].level < basins[component->deepest].level + VS_MINIMUM_MARGIN)
             done = vs_heap_push(&queue, (float)basins[i].level, i);
     }
-    barriers->lowest = basins ? vs_true_minimum(s->graph, deepest).energy : INFINITY;
+    if (basins && !queue.count) done &= vs_list_push(&tried->list, (tried_basin){.basin = deepest});
     while (done && queue.count) {
-        uint32_t basin = vs_heap_pop(&queue).item, i;
-        if (!vs_component_of(s->graph, s->flood, basin, &i) || tried[i] == VS_MAX_MINIMA) continue;
-        vs_string_image minimum = vs_true_minimum(s->graph, basin);
-        barriers->lowest = fmin(barriers->lowest, minimum.energy);
-        if (tried[i]++ && minimum.energy >= barriers->of_components[i].lowest) continue;
-        barriers->of_components[i].lowest = minimum.energy;
-        barriers->of_components[i].minimum = minimum.configuration.position;
+        tried_basin next = {.basin = vs_heap_pop(&queue).item};
+        next.component = energies_of(s, next.basin);
+        if (counts[next.component - s->barriers->of_components]++ < VS_MAX_MINIMA)
+            done = vs_list_push(&tried->list, next);
     }
-    free(tried);
+    free(counts);
     free(queue.at);
-    return done ? VS_OK : vs_no_memory(err);
+    return done;
+}
+
+static vs_status try_basin(void *context, size_t index, vs_error *err) {
+    (void)err;
+    const tried_basins *tried = context;
+    tried->list.at[index].minimum = vs_true_minimum(tried->graph, tried->list.at[index].basin);
+    return VS_OK;
+}
+
+/* Step 4. */
+static vs_status refine_minima(barrier_search *s, vs_error *err) {
+    tried_basins tried = {.graph = s->graph};
+    vs_status status =
+        list_deep_basins(s, &tried)
+            ? vs_pool_run(s->candidates.work.pool, tried.list.count, try_basin, &tried, err)
+            : vs_no_memory(err);
+    s->barriers->lowest = INFINITY;
+    for (size_t i = 0; i < s->flood->components.count; i++)
+        s->barriers->of_components[i].lowest = INFINITY;
+    for (size_t i = 0; i < tried.list.count; i++) {
+        const tried_basin *t = &tried.list.at[i];
+        s->barriers->lowest = fmin(s->barriers->lowest, t->minimum.energy);
+        if (!t->component || t->minimum.energy >= t->component->lowest) continue;
+        t->component->lowest = t->minimum.energy;
+        t->component->minimum = t->minimum.configuration.position;
+    }
+    free(tried.list.at);
+    return status;
 }
 
 /* Step 5. */
@@ -284,7 +317,7 @@ static vs_status search_barriers(barrier_search *s, vs_work work, vs_error *err)
     VS_TRY(vs_path_set_init(&s->candidates, s->graph, work, err));
     VS_TRY(vs_add_windows_under(&s->candidates, s->threshold, err));
     VS_TRY(vs_refine_candidates(&s->candidates, s->threshold, err));
-    apply_candidates(s);
+    VS_TRY(apply_candidates(s, err));
     VS_TRY(refine_lowest_paths(s, err));
     VS_TRY(try_other_escapes(s, err));
     VS_TRY(lower_percolation(s, err));

@@ -1,9 +1,7 @@
 #include "landscape/basins.h"
 
 #define DIGIT_BITS 11 /* of the radix sort */
-/* In kT above the threshold, the first height that is tried for all barriers to lie under. */
-#define FIRST_HEIGHT 4.0
-#define NO_WEIGHT 30.0 /* kT above another basin */
+#define SADDLES_IN_TASK 16384
 
 /* A stable radix sort by the keys' upper halves. Returns whichever array ends up sorted. */
 static uint64_t *sort_keys(uint64_t *keys, uint64_t *spare, size_t count) {
@@ -82,99 +80,139 @@ static bool comes_before(const saddle_record *a, const saddle_record *b) {
     return false;
 }
 
-/* Sorts the saddles by their ends, and keeps one for each pair of basins. */
-static bool take_saddles(vs_basin_graph *graph, const vs_watershed *watershed, vs_level cutoff,
-                         const uint32_t *numbers) {
-    size_t count = 0;
-    for (size_t i = 0; i < watershed->saddle_count; i++)
-        count += watershed->saddles[i].level < cutoff;
-    const saddle_record *found = watershed->saddles;
-    uint64_t *keys = vs_new_array(uint64_t, 2 * count);
-    uint32_t *first_ends = vs_new_array(uint32_t, watershed->saddle_count);
-    bool done = keys && first_ends && vs_list_reserve(&graph->saddles, count);
-    if (done) {
-        for (size_t i = 0, kept = 0; kept < count; i++) {
-            if (found[i].level >= cutoff) continue;
-            vs_saddle saddle = saddle_from(&found[i], numbers);
-            first_ends[i] = saddle.ends[0];
-            keys[kept++] = (uint64_t)(4 * saddle.ends[1] + (uint32_t)(saddle.axis + 1)) << 32 | i;
-        }
-        uint64_t *sorted = sort_keys(keys, keys + count, count);
-        for (size_t i = 0; i < count; i++)
-            sorted[i] = (uint64_t)first_ends[(uint32_t)sorted[i]] << 32 | (uint32_t)sorted[i];
-        sorted = sort_keys(sorted, sorted == keys ? keys + count : keys, count);
-        for (size_t i = 0; i < count;) {
-            const saddle_record *best = &found[(uint32_t)sorted[i]], *next;
-            while (++i < count &&
-                   (next = &found[(uint32_t)sorted[i]])->slot_and_axis == best->slot_and_axis)
-                if (comes_before(next, best)) best = next;
-            graph->saddles.at[graph->saddles.count++] = saddle_from(best, numbers);
-        }
+/* Sorts the saddles by their ends, and keeps one for each pair of basins. They are dealt out to
+ * their first ends, each of which then sorts its own few. */
+typedef struct {
+    vs_basin_graph *graph;
+    const vs_watershed *watershed;
+    vs_saddle_selection selection;
+    const uint32_t *numbers;
+    size_t tasks;
+    atomic_uint *ends; /* of each basin's keys, once all are dealt */
+    uint64_t *keys; /* the second end with the axis, and then the saddle's place in the watershed */
+    uint32_t *starts; /* of each basin's saddles in the graph */
+} saddle_sort;
+
+/* Counts each basin's keys, or once there is a place for them, deals them out. */
+static vs_status deal_saddles(void *context, size_t task, vs_error *err) {
+    (void)err;
+    const saddle_sort *s = context;
+    const size_t count = s->watershed->saddle_count;
+    for (size_t i = task * count / s->tasks; i < (task + 1) * count / s->tasks; i++) {
+        if (s->watershed->saddles[i].level >= s->selection.cutoff) continue;
+        vs_saddle saddle = saddle_from(&s->watershed->saddles[i], s->numbers);
+        uint32_t at = atomic_fetch_add_explicit(&s->ends[saddle.ends[0]], 1, memory_order_relaxed);
+        if (s->keys)
+            s->keys[at] = (uint64_t)(4 * saddle.ends[1] + (uint32_t)(saddle.axis + 1)) << 32 | i;
     }
-    free(first_ends);
-    free(keys);
-    return done;
+    return VS_OK;
 }
 
-static bool index_half_edges(vs_basin_graph *graph) {
+static uint64_t *keys_of(const saddle_sort *s, size_t basin) {
+    return s->keys + (basin ? atomic_load_explicit(&s->ends[basin - 1], memory_order_relaxed) : 0);
+}
+
+/* Returns how many keys are left. */
+static uint32_t sort_unique(const saddle_record *found, uint64_t *keys, const uint64_t *end) {
+    uint32_t kept = 0;
+    for (const uint64_t *next = keys; next < end; next++) {
+        uint64_t key = *next, *place = keys + kept;
+        while (place > keys && place[-1] >> 32 >= key >> 32) place--;
+        bool is_new = place == keys + kept || *place >> 32 != key >> 32;
+        if (is_new) memmove(place + 1, place, (size_t)(keys + kept++ - place) * sizeof key);
+        if (is_new || comes_before(&found[(uint32_t)key], &found[(uint32_t)*place])) *place = key;
+    }
+    return kept;
+}
+
+static size_t first_basin_of(const saddle_sort *s, size_t task) {
+    return task * s->graph->basins.count / s->tasks;
+}
+
+static vs_status sort_saddles(void *context, size_t task, vs_error *err) {
+    (void)err;
+    const saddle_sort *s = context;
+    for (size_t i = first_basin_of(s, task); i < first_basin_of(s, task + 1); i++)
+        s->starts[i + 1] = sort_unique(s->watershed->saddles, keys_of(s, i), keys_of(s, i + 1));
+    return VS_OK;
+}
+
+static vs_status copy_saddles(void *context, size_t task, vs_error *err) {
+    (void)err;
+    const saddle_sort *s = context;
+    const bool *in_forest = s->selection.in_forest;
+    for (size_t i = first_basin_of(s, task); i < first_basin_of(s, task + 1); i++) {
+        const uint64_t *key = keys_of(s, i);
+        for (uint32_t at = s->starts[i]; at < s->starts[i + 1]; at++, key++) {
+            s->graph->saddles.at[at] =
+                saddle_from(&s->watershed->saddles[(uint32_t)*key], s->numbers);
+            s->graph->is_followed[at] = !in_forest || in_forest[(uint32_t)*key];
+        }
+    }
+    return VS_OK;
+}
+
+static vs_status take_saddles(saddle_sort *s, vs_pool *pool, vs_error *err) {
+    vs_basin_graph *graph = s->graph;
+    const size_t basins = graph->basins.count;
+    s->ends = vs_new_array(atomic_uint, basins);
+    if (!s->ends || !(s->starts = vs_new_array(uint32_t, basins))) return vs_no_memory(err);
+    VS_TRY(vs_pool_run(pool, s->tasks, deal_saddles, s, err));
+    uint32_t count = 0;
+    for (size_t i = 0; i < basins; i++) count += atomic_exchange(&s->ends[i], count);
+    if (!(s->keys = vs_new_array(uint64_t, count))) return vs_no_memory(err);
+    VS_TRY(vs_pool_run(pool, s->tasks, deal_saddles, s, err));
+    VS_TRY(vs_pool_run(pool, s->tasks, sort_saddles, s, err));
+    for (size_t i = 0; i < basins; i++) s->starts[i + 1] += s->starts[i];
+    count = s->starts[basins];
+    graph->is_followed = vs_new_array(bool, count);
+    if (!graph->is_followed || !vs_list_reserve(&graph->saddles, count)) return vs_no_memory(err);
+    graph->saddles.count = count;
+    return vs_pool_run(pool, s->tasks, copy_saddles, s, err);
+}
+
+bool vs_index_saddles(vs_basin_graph *graph) {
+    graph->followed.count = 0;
+    for (uint32_t i = 0; i < graph->saddles.count; i++)
+        if (graph->is_followed[i] && !vs_list_push(&graph->followed, i)) return false;
+    free(graph->edge_starts);
+    free(graph->half_edges);
+    const uint32_t count = 2 * (uint32_t)graph->followed.count, *followed = graph->followed.at;
     uint32_t *starts = graph->edge_starts = vs_new_array(uint32_t, graph->basins.count);
-    uint32_t count = 2 * (uint32_t)graph->saddles.count;
-    if (!starts || !(graph->half_edges = vs_new_array(uint32_t, count))) return false;
-    for (uint32_t edge = 0; edge < count; edge++) starts[vs_edge_origin(graph, edge)]++;
+    graph->half_edges = vs_new_array(uint32_t, count);
+    if (!starts || !graph->half_edges) return false;
+    for (uint32_t i = 0; i < count; i++)
+        starts[vs_edge_origin(graph, 2 * followed[i / 2] + i % 2)]++;
     for (size_t i = 0; i < graph->basins.count; i++) starts[i + 1] += starts[i];
-    for (uint32_t edge = count; edge-- > 0;)
+    for (uint32_t i = count; i-- > 0;) {
+        uint32_t edge = 2 * followed[i / 2] + i % 2;
         graph->half_edges[--starts[vs_edge_origin(graph, edge)]] = edge;
+    }
     return true;
 }
 
-/* Whether the crystal percolates, and every open basin is in a channel. */
-static bool all_escape(const vs_watershed *watershed, vs_level threshold, vs_union_find *sets) {
-    bool percolates = false;
-    for (uint32_t i = 0; i < watershed->basin_count; i++) {
-        percolates |= sets->cycles[i].count > 0;
-        if (watershed->basins[i].level < threshold && !sets->cycles[vs_find_root(sets, i).id].count)
-            return false;
-    }
-    return percolates;
-}
-
-/* Raises a height until all barriers lie under it, and allows for the grid's error above that. */
-vs_status vs_find_cutoff(const vs_landscape *land, const vs_watershed *watershed, vs_level *cutoff,
-                         vs_error *err) {
-    vs_union_find sets;
-    vs_status status = vs_union_find_init(&sets, watershed->basin_count, err);
-    double rise = FIRST_HEIGHT, threshold = vs_kt_of(land->grid.threshold);
-    for (vs_level from = INT32_MIN; !status && threshold + rise < land->ceiling; rise *= 2) {
-        vs_level to = vs_level_of(land, threshold + rise);
-        for (size_t i = 0; i < watershed->saddle_count; i++) {
-            const saddle_record *s = &watershed->saddles[i];
-            uint32_t axis = s->slot_and_axis % 4;
-            if (s->level >= from && s->level < to)
-                vs_unite(&sets, s->basins[0], s->basins[1],
-                         (int3){{axis == 0, axis == 1, axis == 2}});
-        }
-        if (all_escape(watershed, land->grid.threshold, &sets)) break;
-        from = to;
-    }
-    double height = fmax(vs_highest_on_grid(land, threshold + rise), threshold + rise + NO_WEIGHT);
-    *cutoff = height < land->ceiling ? vs_level_of(land, height) : VS_CLOSED;
-    vs_union_find_free(&sets);
-    return status;
-}
-
 vs_status vs_basin_graph_init(vs_basin_graph *graph, const vs_landscape *land,
-                              const vs_watershed *watershed, vs_level cutoff, vs_error *err) {
+                              const vs_watershed *watershed, vs_saddle_selection selection,
+                              vs_pool *pool, vs_error *err) {
     *graph = (vs_basin_graph){.land = land};
     uint32_t *numbers = vs_new_array(uint32_t, watershed->basin_count);
-    bool done = numbers && take_basins(graph, watershed, cutoff, numbers) &&
-                take_saddles(graph, watershed, cutoff, numbers) && index_half_edges(graph);
+    saddle_sort s = {graph, watershed, selection, numbers,
+                     .tasks = vs_ceil_div(watershed->saddle_count, SADDLES_IN_TASK)};
+    vs_status status = numbers && take_basins(graph, watershed, selection.cutoff, numbers)
+                           ? take_saddles(&s, pool, err)
+                           : vs_no_memory(err);
+    free(s.starts);
+    free(s.keys);
+    free(s.ends);
     free(numbers);
-    return done ? VS_OK : vs_no_memory(err);
+    return status || vs_index_saddles(graph) ? status : vs_no_memory(err);
 }
 
 void vs_basin_graph_free(vs_basin_graph *graph) {
     free(graph->basins.at);
     free(graph->saddles.at);
+    free(graph->is_followed);
+    free(graph->followed.at);
     free(graph->edge_starts);
     free(graph->half_edges);
 }
@@ -212,11 +250,13 @@ vs_status vs_basin_merge_tree(vs_merge_tree *tree, const vs_basin_graph *graph,
     VS_TRY(vs_merge_tree_init(tree, graph->basins.count, 0, err));
     for (size_t i = 0; i < graph->basins.count; i++)
         tree->nodes[i].height = graph->basins.at[i].level;
-    size_t count = graph->saddles.count;
+    size_t count = graph->followed.count;
     uint64_t *keys = vs_new_array(uint64_t, 2 * count);
     if (!keys) return vs_no_memory(err);
-    for (size_t i = 0; i < count; i++)
-        keys[i] = (uint64_t)((int64_t)graph->saddles.at[i].level - INT32_MIN) << 32 | i;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t id = graph->followed.at[i];
+        keys[i] = (uint64_t)((int64_t)graph->saddles.at[id].level - INT32_MIN) << 32 | id;
+    }
     const uint64_t *sorted = sort_keys(keys, keys + count, count);
     bool done = true;
     if (pair) *joined_at = VS_CLOSED;

@@ -9,7 +9,7 @@
 #define VS_LANDSCAPE_BASINS_H
 
 #include "configspace/patches.h"
-#include "landscape/watershed.h"
+#include "landscape/saddle_selection.h"
 #include "math/merge_tree.h"
 
 /* The sums of exp(−U) and of U exp(−U) over configurations, with U in kT. */
@@ -49,18 +49,20 @@ typedef struct {
     const vs_landscape *land;
     vs_basin_list basins; /* in the order of their minima */
     vs_saddle_list saddles;
-    uint32_t *edge_starts, *half_edges; /* those that leave each basin */
+    /* Searches and merge trees follow only the saddles of a spanning forest, and those that have
+     * been admitted since. */
+    bool *is_followed;
+    VS_LIST(uint32_t) followed;         /* rising */
+    uint32_t *edge_starts, *half_edges; /* those of them that leave each basin */
 } vs_basin_graph;
 
-/* Most basins lie high in the walls. This finds a level from which on they bear on no percolation,
- * no way out of a pocket and no sum. It is VS_CLOSED if there is none. */
-vs_status vs_find_cutoff(const vs_landscape *land, const vs_watershed *watershed, vs_level *cutoff,
-                         vs_error *err);
-
-/* Takes the basins and saddles under `cutoff`. Release with vs_basin_graph_free(), after a failure
- * too. */
+/* Takes the basins and saddles under the selection's cutoff. Release with vs_basin_graph_free(),
+ * after a failure too. */
 vs_status vs_basin_graph_init(vs_basin_graph *graph, const vs_landscape *land,
-                              const vs_watershed *watershed, vs_level cutoff, vs_error *err);
+                              const vs_watershed *watershed, vs_saddle_selection selection,
+                              vs_pool *pool, vs_error *err);
+/* Brings the lists of followed saddles up to date with `is_followed`. False without memory. */
+bool vs_index_saddles(vs_basin_graph *graph);
 void vs_basin_graph_free(vs_basin_graph *graph);
 
 /* Gives the flood fill a watershed's open configurations. */

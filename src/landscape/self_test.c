@@ -84,7 +84,7 @@ static vs_status segment(const crystal *c, vs_queue *queue, vs_landscape *land,
     vs_watershed_plan plan = {land, queue, VS_CLOSED, .with_masks = true, .memory = UINT64_MAX};
     VS_TRY(vs_watershed_init(&watershed, &plan, (vs_work){.pool = c->pool}, err));
     if (!is_in_range(land, &watershed)) return VS_OK;
-    VS_TRY(vs_basin_graph_init(graph, land, &watershed, VS_CLOSED, err));
+    VS_TRY(vs_basin_graph_init(graph, land, &watershed, VS_ALL_SADDLES, c->pool, err));
     *found = fingerprint_of(graph, &watershed);
     return VS_OK;
 }

@@ -2,20 +2,18 @@
 
 #include <kissfft/kissfft.hh>
 
-// KISS FFT transforms single lines, so each axis takes its turn.
-bool vs_fourier_transform(double *values, const int shape[3], bool forward) try {
+bool vs_transform_lines(double *values, const int shape[3], int axis, size_t first, size_t end,
+                        bool forward) try {
     auto *numbers = reinterpret_cast<std::complex<double> *>(values);
-    size_t total = size_t(shape[0]) * shape[1] * shape[2], stride = 1;
-    for (int axis = 0; axis < 3; stride *= shape[axis++]) {
-        size_t length = shape[axis];
-        if (length == 1) continue;
-        kissfft<double> fft(length, !forward);
-        std::vector<std::complex<double>> line(length);
-        for (size_t index = 0; index < total / length; index++) {
-            auto *first = numbers + index / stride * stride * length + index % stride;
-            fft.transform(first, line.data(), 0, 1, stride);
-            for (size_t i = 0; i < length; i++) first[i * stride] = line[i];
-        }
+    size_t length = shape[axis], stride = 1;
+    if (length == 1) return true;
+    for (int k = 0; k < axis; k++) stride *= shape[k];
+    kissfft<double> fft(length, !forward);
+    std::vector<std::complex<double>> line(length);
+    for (size_t index = first; index < end; index++) {
+        auto *start = numbers + index / stride * stride * length + index % stride;
+        fft.transform(start, line.data(), 0, 1, stride);
+        for (size_t i = 0; i < length; i++) start[i * stride] = line[i];
     }
     return true;
 } catch (...) {

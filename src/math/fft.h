@@ -1,16 +1,18 @@
-/* The fast Fourier transform in three dimensions. */
+/* The fast Fourier transform, along one axis of a grid at a time. */
 #ifndef VS_MATH_FFT_H
 #define VS_MATH_FFT_H
 
 #include <stdbool.h>
+#include <stddef.h>
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-/* The discrete transform, in place and unscaled, of complex numbers with the first axis fastest.
- * False without memory. */
-bool vs_fourier_transform(double *values, const int shape[3], bool forward);
+/* Transforms the lines from `first` up to `end`, in place and unscaled. The numbers are complex,
+ * with the first axis fastest. False without memory. */
+bool vs_transform_lines(double *values, const int shape[3], int axis, size_t first, size_t end,
+                        bool forward);
 
 #ifdef __cplusplus
 }

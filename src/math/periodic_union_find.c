@@ -1,7 +1,7 @@
 #include "math/periodic_union_find.h"
 
-static bool is_independent(const vs_cycle_basis *cycles, int3 cycle) {
-    if (cycles->count == 3 || !(cycle.at[0] | cycle.at[1] | cycle.at[2])) return false;
+bool vs_is_new_cycle(const vs_cycle_basis *cycles, int3 cycle) {
+    if (!(cycle.at[0] | cycle.at[1] | cycle.at[2]) || cycles->count == 3) return false;
     if (cycles->count == 0) return true;
     /* In a very skewed cell the shifts are large, and these products must still be exact. */
     __extension__ __int128 volume = 0, minor;
@@ -17,7 +17,7 @@ static bool is_independent(const vs_cycle_basis *cycles, int3 cycle) {
 }
 
 bool vs_add_cycle(vs_cycle_basis *cycles, int3 cycle) {
-    if (!is_independent(cycles, cycle)) return false;
+    if (!vs_is_new_cycle(cycles, cycle)) return false;
     cycles->at[cycles->count++] = cycle;
     return true;
 }
@@ -55,6 +55,13 @@ vs_periodic_node vs_find_root(vs_union_find *sets, uint32_t member) {
     for (vs_periodic_node up; (up = sets->parents[found.id]).id != found.id;)
         found = (vs_periodic_node){up.id, int3_add(found.image, up.image)};
     return sets->parents[member] = found;
+}
+
+bool vs_would_unite(vs_union_find *sets, uint32_t a, uint32_t b, int3 shift) {
+    vs_periodic_node first = vs_find_root(sets, a), second = vs_find_root(sets, b);
+    return first.id != second.id ||
+           vs_is_new_cycle(&sets->cycles[first.id],
+                           int3_add(shift, int3_sub(first.image, second.image)));
 }
 
 uint32_t vs_unite(vs_union_find *sets, uint32_t a, uint32_t b, int3 shift) {

@@ -12,7 +12,8 @@ typedef struct {
     int3 at[3];
 } vs_cycle_basis;
 
-/* True if the cycle was independent of the others, and so was added. */
+/* Both are true if the cycle is independent of the others. The second then adds it. */
+bool vs_is_new_cycle(const vs_cycle_basis *cycles, int3 cycle);
 bool vs_add_cycle(vs_cycle_basis *cycles, int3 cycle);
 void vs_add_cycles(vs_cycle_basis *cycles, const vs_cycle_basis *more);
 /* True if some cycle advances along this axis of the cell. */
@@ -37,6 +38,8 @@ void vs_union_find_free(vs_union_find *sets);
 /* The root of the member's set, with the image of the member that is joined to it. */
 vs_periodic_node vs_find_root(vs_union_find *sets, uint32_t member);
 
+/* Whether the next function would join two sets, or give one a further dimension. */
+bool vs_would_unite(vs_union_find *sets, uint32_t a, uint32_t b, int3 shift);
 /* Joins `a` to the image of `b` at `shift`. Returns the root. */
 uint32_t vs_unite(vs_union_find *sets, uint32_t a, uint32_t b, int3 shift);
 

@@ -7,6 +7,7 @@
 
 #define ORDER MESH_ORDER
 #define MESH_STEP 0.22 /* times 1 / α */
+#define POINTS_IN_TASK 4096
 
 /* The mesh points that a place touches along one axis. */
 typedef struct {
@@ -109,11 +110,36 @@ static vs_status apply_influence_function(void *context, size_t plane, vs_error 
     return VS_OK;
 }
 
+typedef struct {
+    const mesh *m;
+    bool forward;
+    int axis;
+    size_t lines, tasks;
+} transform;
+
+static vs_status transform_lines(void *context, size_t task, vs_error *err) {
+    const transform *t = context;
+    bool done =
+        vs_transform_lines((double *)t->m->values, t->m->shape, t->axis, task * t->lines / t->tasks,
+                           (task + 1) * t->lines / t->tasks, t->forward);
+    return done ? VS_OK : vs_no_memory(err);
+}
+
+static vs_status transform_mesh(const mesh *m, bool forward, vs_pool *pool, vs_error *err) {
+    const size_t points = vs_grid_points(m->shape);
+    transform t = {m, forward, .tasks = vs_ceil_div(points, POINTS_IN_TASK)};
+    for (; t.axis < 3; t.axis++) {
+        t.lines = points / (size_t)m->shape[t.axis];
+        VS_TRY(vs_pool_run(pool, t.tasks, transform_lines, &t, err));
+    }
+    return VS_OK;
+}
+
 static vs_status solve(mesh *m, vs_pool *pool, vs_error *err) {
     spread_charges(m);
-    if (!vs_fourier_transform((double *)m->values, m->shape, true)) return vs_no_memory(err);
+    VS_TRY(transform_mesh(m, true, pool, err));
     VS_TRY(vs_pool_run(pool, (size_t)m->shape[2], apply_influence_function, m, err));
-    return vs_fourier_transform((double *)m->values, m->shape, false) ? VS_OK : vs_no_memory(err);
+    return transform_mesh(m, false, pool, err);
 }
 
 size_t vs_ewald_mesh_bytes(const vs_ewald_mesh *solved) {

@@ -92,7 +92,7 @@ static vs_status find_lowest_path(path_search *s, vs_error *err) {
         bool improved = !status && has_route(s, &below);
         vs_union_find_free(&below);
         if (!improved) return status;
-        vs_lower_saddles(&s->alternatives);
+        VS_TRY(vs_lower_saddles(&s->alternatives, err));
         VS_TRY(find_path(s, err));
     }
     return VS_OK;

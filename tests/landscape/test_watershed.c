@@ -179,7 +179,8 @@ Test(watershed, lists_that_overflow_are_made_again) {
     vs_watershed watershed;
     vs_basin_graph graph;
     MUST(vs_watershed_init(&watershed, &plan, (vs_work){.pool = s.engine->pool}, &err));
-    MUST(vs_basin_graph_init(&graph, &s.setup.land, &watershed, VS_CLOSED, &err));
+    MUST(vs_basin_graph_init(&graph, &s.setup.land, &watershed, VS_ALL_SADDLES, s.engine->pool,
+                             &err));
     expect_plain_search(&graph, "with little room");
     plan.memory = 10000;
     MUST_FAIL(vs_watershed_init(&watershed, &plan, (vs_work){.pool = s.engine->pool}, &err),
