@@ -2,9 +2,8 @@
  * off the grid alike at each. The points then share their splines' weights, so the spline is taken
  * along one axis at a time, which makes each point far cheaper than one by itself. */
 
-#define BRICK_SPAN 7   /* coefficients along each axis, for four points */
-#define BRICK_ROW 8    /* that many, rounded up to a vector */
-#define FARTHEST 80.0f /* kT; the exponential stays within single precision */
+#define BRICK_SPAN 7 /* coefficients along each axis, for four points */
+#define BRICK_ROW 8  /* that many, rounded up to a vector */
 
 /* A weighted sum that the host's compiler can fuse. */
 #define CHAINED(weights, a, b, c, d)                                                               \
@@ -61,16 +60,6 @@ FUNCTION void interpolate_brick(spline_layout s, GLOBAL const site_stencil *rest
     BARRIER();
 }
 
-/* exp(−kt), to 3 parts in 10⁷: a power of two times a short series. Unlike a library's, it becomes
- * SIMD on the host. */
-FUNCTION float boltzmann_factor(float kt) {
-    const int halvings = (int)(kt * 1.44269504f + 128.5f) - 128;
-    const float whole = (float)halvings, x = whole * 0.693359375f - kt - whole * 2.12194440e-4f;
-    const float high = 1.0f / 24 + x * (1.0f / 120 + x * (1.0f / 720));
-    return (1.0f + x * (1.0f + x * (0.5f + x * (1.0f / 6 + x * high)))) *
-           FLOAT_FROM_BITS((127 - halvings) << 23);
-}
-
 /* Adds to each point's weight and moment, for a molecule whose sites have these stencils. */
 FUNCTION void add_brick(slab_layout g, spline_layout s, brick_part part,
                         GLOBAL const site_stencil *restrict stencils,
@@ -92,7 +81,7 @@ FUNCTION void add_brick(slab_layout g, spline_layout s, brick_part part,
         const float energy = v->kelvin[i] * (g.per_kelvin * (1.0f / VS_LEVELS_IN_KT));
         const int counts = (int)((i < 32 ? low : high) >> (i & 31) & 1) &
                            ((under & (energy < threshold)) | (from & (energy >= threshold)));
-        const float kt = max(min(energy - part.reference, FARTHEST), -FARTHEST);
+        const float kt = within_range(energy - part.reference);
         const float factor = boltzmann_factor(kt) * (float)counts;
         v->weights[i] += factor;
         v->moments[i] += factor * kt;

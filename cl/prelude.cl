@@ -10,7 +10,8 @@
 #define LOCAL __local
 #define LOCAL_POINTER __local
 #define UNROLL _Pragma("unroll")
-#define NO_UNROLL _Pragma("unroll 1")
+#define VECTOR_LOOP UNROLL
+#define COLUMN_LOOP
 #define GROUP_INDEX (first_group + (int)get_group_id(0))
 #define ITEM_INDEX ((int)get_local_id(0))
 #define GROUP_SIZE ((int)get_local_size(0))

@@ -14,11 +14,12 @@
     for (int r = ITEM_INDEX / (columns) < TEAMS(columns) ? ITEM_INDEX / (columns) : (rows);        \
          r < (rows); r += TEAMS(columns))
 #define FOR_COLUMNS(i, columns)                                                                    \
-    NO_UNROLL for (int i = ITEM_INDEX % (columns); i < (columns); i += GROUP_SIZE)
+    COLUMN_LOOP for (int i = ITEM_INDEX % (columns); i < (columns); i += GROUP_SIZE)
 
 /* The order of these sums is fixed, so that the host can repeat a device's value bit for bit. */
 #define WEIGHED(weights, a, b, c, d)                                                               \
     ((weights)[0] * (a) + (weights)[1] * (b) + ((weights)[2] * (c) + (weights)[3] * (d)))
+#define WEIGH(weights, values) WEIGHED(weights, (values)[0], (values)[1], (values)[2], (values)[3])
 
 /* Twice the depth of the deepest well keeps the root's argument well above zero. */
 FUNCTION float scale_for(int lowest) {
@@ -42,7 +43,22 @@ FUNCTION int level_from_energy(float kelvin, float per_kelvin, float ceiling) {
     return level < ceiling ? rounded : 0x7fffffff;
 }
 
+/* Keeps an energy in kT to where its exponential fits into single precision. */
+FUNCTION float within_range(float kt) { return max(min(kt, 80.0f), -80.0f); }
+
+/* exp(−kt), to 3 parts in 10⁷: a power of two times a short series. Unlike a library's, it becomes
+ * SIMD on the host. */
+FUNCTION float boltzmann_factor(float kt) {
+    const int halvings = (int)(kt * 1.44269504f + 128.5f) - 128;
+    const float whole = (float)halvings, x = whole * 0.693359375f - kt - whole * 2.12194440e-4f;
+    const float high = 1.0f / 24 + x * (1.0f / 120 + x * (1.0f / 720));
+    return (1.0f + x * (1.0f + x * (0.5f + x * (1.0f / 6 + x * high)))) *
+           FLOAT_FROM_BITS((127 - halvings) << 23);
+}
+
 FUNCTION int wrapped(int index, int count) {
+    if (index >= 0 && index < count) return index;
+    index += index < 0 ? count : -count; /* mostly enough, and far quicker than a division */
     return index >= 0 && index < count ? index : (index % count + count) % count;
 }
 

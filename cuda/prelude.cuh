@@ -5,7 +5,8 @@
 #define LOCAL __shared__
 #define LOCAL_POINTER
 #define UNROLL _Pragma("unroll")
-#define NO_UNROLL _Pragma("unroll 1")
+#define VECTOR_LOOP UNROLL
+#define COLUMN_LOOP
 #define GROUP_INDEX (first_group + (int)blockIdx.x)
 #define ITEM_INDEX ((int)threadIdx.x)
 #define GROUP_SIZE ((int)blockDim.x)

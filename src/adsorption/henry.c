@@ -179,7 +179,7 @@ double vs_weight_left(const vs_landscape *land, const vs_molecule_flood *flood,
     pocket_weights t = {land, spheres, count, 0, 0};
     for (size_t i = 0; i < pocket->label_count; i++) {
         const vs_active_brick *active_brick =
-            &flood->active_bricks.at[flood->labels[pocket->labels[i]]->active_brick];
+            &flood->active_bricks.at[flood->labels[pocket->labels[i]].active_brick];
         const vs_patch_row *row = &flood->patches->rows[active_brick->first_row];
         for (const vs_patch *patch = row->begin; patch < row->end; patch++)
             if (active_brick->first_label + patch->label == pocket->labels[i])

@@ -15,8 +15,8 @@ typedef struct {
     bool is_doubtful;
 } vs_void_fraction;
 
-/* The model must have had helium. */
-vs_status vs_helium_void_fraction(const vs_site_potentials *fields, vs_pool *pool,
+/* The model must have had helium, and the queue has the fields. */
+vs_status vs_helium_void_fraction(const vs_site_potentials *fields, vs_queue *queue, vs_pool *pool,
                                   vs_void_fraction *fraction, vs_error *err);
 
 /* Settles such a doubt, given helium's own basins: refines the windows between them off the grid,

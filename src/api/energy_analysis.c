@@ -84,7 +84,8 @@ static vs_status analyse(void *context, vs_error *err) {
     timings->barriers = vs_pipeline_end_stage(pipeline, "barriers");
     VS_TRY(sum_weights(a, vs_pipeline_work(pipeline, "Henry coefficient", 0), err));
     if (summary->measures & VS_MEASURE_VOLUME)
-        VS_TRY(vs_helium_void_fraction(&setup->fields, pipeline->engine->pool, &a->helium, err));
+        VS_TRY(vs_helium_void_fraction(&setup->fields, setup->queue, pipeline->engine->pool,
+                                       &a->helium, err));
     timings->measures = vs_pipeline_end_stage(pipeline, "measures");
     VS_TRY(block_pockets(a, vs_pipeline_work(pipeline, "pocket", 0.05), err));
     timings->blocking = vs_pipeline_end_stage(pipeline, "blocking");

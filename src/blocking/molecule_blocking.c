@@ -74,7 +74,7 @@ static vs_status map_free_sites(void *context, size_t task, vs_error *err) {
 
 /* The first point of a label's brick, in the image in which its pocket is connected. */
 static int3 corner_of(const vs_molecule_flood *flood, uint32_t label) {
-    int3 corner = vs_label_corner(flood, flood->labels[label]);
+    int3 corner = vs_label_corner(flood, &flood->labels[label]);
     for (int k = 0; k < 3; k++)
         corner.at[k] += flood->label_nodes[label].image.at[k] * flood->layout->shape[k];
     return corner;
@@ -115,7 +115,7 @@ static uint64_t left_of(const pocket *p, const vs_patch *patch, int3 corner) {
 /* Counts a label's configurations with no site covered yet, and marks one atom's places in them. */
 static void mark_uncovered(pocket *p, uint32_t index, size_t atom) {
     const vs_molecule_flood *flood = p->b->flood;
-    const vs_brick_label *label = flood->labels[index];
+    const vs_brick_label *label = &flood->labels[index];
     uint32_t local = index - flood->active_bricks.at[label->active_brick].first_label;
     int3 corner = corner_of(flood, index), at = {{0}};
     uint64_t merged = 0;

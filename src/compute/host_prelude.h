@@ -18,7 +18,9 @@
 #define LOCAL
 #define LOCAL_POINTER
 #define UNROLL _Pragma("GCC unroll 16")
-#define NO_UNROLL _Pragma("GCC unroll 1") /* so that a short loop becomes one vector */
+/* A short loop that is to become one vector must not be unrolled first. */
+#define VECTOR_LOOP _Pragma("GCC unroll 1")
+#define COLUMN_LOOP VECTOR_LOOP
 #define GROUP_INDEX first_group
 #define ITEM_INDEX 0
 #define GROUP_SIZE 1

@@ -17,12 +17,14 @@ typedef struct {
 } contact;
 
 typedef VS_LIST(member) member_list;
+typedef VS_LIST(vs_brick_label) label_list;
 typedef VS_LIST(contact) contact_list;
 
 typedef struct {
     vs_molecule_flood *flood;
     size_t tasks;
-    contact_list *contacts; /* for each active brick */
+    label_list *labels; /* these two for each task */
+    contact_list *contacts;
 } labelling_job;
 
 static uint32_t root_of(member *members, uint32_t i) {
@@ -67,8 +69,9 @@ static bool join_poses(const vs_molecule_flood *flood, const vs_active_brick *ac
 
 /* Gives each set a label. A member's parent comes before it, so one pass suffices, in which `pose`
  * is overwritten by the label. The rows without a patch count toward the largest label. */
-static bool assign_labels(const vs_molecule_flood *flood, vs_active_brick *active,
-                          member *members) {
+static bool assign_labels(const vs_molecule_flood *flood, vs_active_brick *active, member *members,
+                          label_list *labels) {
+    const size_t first = labels->count;
     uint64_t unlabelled = 0;
     uint32_t index = (uint32_t)(active - flood->active_bricks.at);
     vs_brick_label *label = NULL;
@@ -78,19 +81,18 @@ static bool assign_labels(const vs_molecule_flood *flood, vs_active_brick *activ
         for (vs_patch *patch = row->begin; patch < row->end; patch++, i++) {
             assert(members[i].parent <= i);
             bool is_root = members[i].parent == i;
-            members[i].pose =
-                is_root ? (uint32_t)active->labels.count : members[members[i].parent].pose;
+            members[i].pose = is_root ? active->label_count++ : members[members[i].parent].pose;
             vs_brick_label fresh = {.seed = patch, .active_brick = index, .first_row = r};
-            if (is_root && !vs_list_push(&active->labels, fresh)) return false;
-            label = &active->labels.at[members[i].pose];
+            if (is_root && !vs_list_push(labels, fresh)) return false;
+            label = &labels->at[first + members[i].pose];
             label->points |= patch->points;
             label->open += patch->open;
             label->last_row = r;
             patch->label = members[i].pose;
         }
     }
-    for (size_t i = 0; label && i < active->labels.count; i++)
-        if (active->labels.at[i].open > label->open) label = &active->labels.at[i];
+    for (size_t i = first; label && i < labels->count; i++)
+        if (labels->at[i].open > label->open) label = &labels->at[i];
     if (label) label->open += unlabelled;
     return true;
 }
@@ -104,11 +106,13 @@ static vs_status label_active_bricks(void *context, size_t task, vs_error *err) 
     const labelling_job *f = context;
     vs_molecule_flood *flood = f->flood;
     member_list members = {0};
+    label_list labels = {0};
     uint32_t *first_of = vs_new_array(uint32_t, flood->layout->poses->count);
     bool done = first_of;
     for (size_t i = first_of_task(f, task), end = first_of_task(f, task + 1); i < end && done; i++)
         done = join_poses(flood, &flood->active_bricks.at[i], &members, first_of) &&
-               assign_labels(flood, &flood->active_bricks.at[i], members.at);
+               assign_labels(flood, &flood->active_bricks.at[i], members.at, &labels);
+    f->labels[task] = labels;
     free(first_of);
     free(members.at);
     return done ? VS_OK : vs_no_memory(err);
@@ -127,7 +131,7 @@ static bool note_contact(face *f, const vs_patch *lower, const vs_patch *upper) 
     if (!(lower->points >> f->shift & vs_brick_face(f->axis) & upper->points)) return true;
     uint64_t pair = ((uint64_t)lower->label << 32 | upper->label) + 1;
     uint64_t *slot =
-        &f->recent[(lower->label * f->above->labels.count + upper->label) % RECENT_CONTACTS];
+        &f->recent[(lower->label * f->above->label_count + upper->label) % RECENT_CONTACTS];
     if (*slot == pair) return true;
     *slot = pair;
     contact made = {{f->below->first_label + lower->label, f->above->first_label + upper->label},
@@ -136,7 +140,7 @@ static bool note_contact(face *f, const vs_patch *lower, const vs_patch *upper) 
 }
 
 static bool join_rows(face *f, vs_patch_row lower, vs_patch_row upper) {
-    bool one_pair = f->below->labels.count == 1 && f->above->labels.count == 1;
+    bool one_pair = f->below->label_count == 1 && f->above->label_count == 1;
     for (; lower.begin < lower.end && !(one_pair && *f->recent); lower.begin++) {
         uint32_t pose = lower.begin->pose;
         while (upper.begin < upper.end && upper.begin->pose < pose) upper.begin++;
@@ -146,19 +150,20 @@ static bool join_rows(face *f, vs_patch_row lower, vs_patch_row upper) {
     return true;
 }
 
-static bool find_contacts(const vs_molecule_flood *flood, const vs_active_brick *active, int axis,
-                          contact_list *found) {
+/* `next` comes as the brick's own corner. */
+static bool find_contacts(const vs_molecule_flood *flood, const vs_active_brick *active, int3 next,
+                          int axis, contact_list *found) {
     const vs_layout *layout = flood->layout;
-    int3 next = vs_brick_corner(layout, active->brick);
     int planes = VS_MIN(layout->shape[axis] - next.at[axis], 4);
-    next.at[axis] = (next.at[axis] + planes) % layout->shape[axis];
+    next.at[axis] = next.at[axis] + planes < layout->shape[axis] ? next.at[axis] + planes : 0;
     uint32_t index = flood->active_brick_of_brick[vs_brick_at(layout, next)];
     if (!index) return true;
     const vs_active_brick *above = &flood->active_bricks.at[index - 1];
     uint64_t recent[RECENT_CONTACTS];
-    size_t pairs = active->labels.count * above->labels.count;
+    size_t pairs = (size_t)active->label_count * above->label_count;
     if (!pairs) return true;
-    memset(recent, 0, VS_MIN(pairs, RECENT_CONTACTS) * sizeof *recent);
+    recent[0] = 0;
+    if (pairs > 1) memset(recent, 0, VS_MIN(pairs, RECENT_CONTACTS) * sizeof *recent);
     face f = {active, above, axis, (planes - 1) << 2 * axis, next.at[axis] == 0, found, recent};
     for (uint32_t i = active->first_row, k = above->first_row; i < active->end_row; i++) {
         uint32_t group = layout->rows[i].direction_group;
@@ -172,11 +177,17 @@ static bool find_contacts(const vs_molecule_flood *flood, const vs_active_brick 
 
 static vs_status stitch_bricks(void *context, size_t task, vs_error *err) {
     const labelling_job *f = context;
-    for (size_t i = first_of_task(f, task), end = first_of_task(f, task + 1); i < end; i++)
-        for (int axis = 0; axis < 3; axis++)
-            if (!find_contacts(f->flood, &f->flood->active_bricks.at[i], axis, &f->contacts[i]))
-                return vs_no_memory(err);
-    return VS_OK;
+    contact_list found = {0};
+    bool done = true;
+    for (size_t i = first_of_task(f, task), end = first_of_task(f, task + 1); i < end; i++) {
+        const vs_active_brick *active = &f->flood->active_bricks.at[i];
+        if (!active->label_count) continue;
+        int3 corner = vs_brick_corner(f->flood->layout, active->brick);
+        for (int axis = 0; axis < 3 && done; axis++)
+            done = find_contacts(f->flood, active, corner, axis, &found);
+    }
+    f->contacts[task] = found;
+    return done ? VS_OK : vs_no_memory(err);
 }
 
 static bool list_active_bricks(vs_molecule_flood *flood) {
@@ -193,24 +204,24 @@ static bool list_active_bricks(vs_molecule_flood *flood) {
     return true;
 }
 
-static vs_status number_labels(vs_molecule_flood *flood, vs_error *err) {
+static vs_status number_labels(const labelling_job *f, vs_error *err) {
+    vs_molecule_flood *flood = f->flood;
     for (size_t i = 0; i < flood->active_bricks.count; i++) {
-        flood->active_bricks.at[i].first_label = (uint32_t)flood->label_count;
-        flood->label_count += flood->active_bricks.at[i].labels.count;
+        vs_active_brick *active = &flood->active_bricks.at[i];
+        active->first_label = (uint32_t)flood->label_count;
+        flood->label_count += active->label_count;
+        for (uint32_t r = active->first_row; r < active->end_row && !active->label_count; r++)
+            flood->open += flood->patches->rows[r].unlabelled;
     }
-    flood->labels = vs_new_array(const vs_brick_label *, flood->label_count);
+    vs_brick_label *next = flood->labels = vs_new_array(vs_brick_label, flood->label_count);
     flood->label_nodes = vs_new_array(vs_periodic_node, flood->label_count);
     flood->members = vs_new_array(uint32_t, flood->label_count);
     if (!flood->labels || !flood->label_nodes || !flood->members) return vs_no_memory(err);
-    for (size_t b = 0; b < flood->active_bricks.count; b++) {
-        const vs_active_brick *active = &flood->active_bricks.at[b];
-        for (size_t i = 0; i < active->labels.count; i++) {
-            flood->labels[active->first_label + i] = &active->labels.at[i];
-            flood->open += active->labels.at[i].open;
+    for (size_t task = 0; task < f->tasks; task++)
+        for (size_t i = 0; i < f->labels[task].count; i++) {
+            *next = f->labels[task].at[i];
+            flood->open += next++->open;
         }
-        for (uint32_t r = active->first_row; r < active->end_row && !active->labels.count; r++)
-            flood->open += flood->patches->rows[r].unlabelled;
-    }
     return vs_union_find_init(&flood->sets, flood->label_count, err);
 }
 
@@ -220,27 +231,29 @@ vs_status vs_molecule_flood_init(vs_molecule_flood *flood, vs_patches *patches, 
     if (!list_active_bricks(flood)) return vs_no_memory(err);
     size_t count = flood->active_bricks.count;
     size_t tasks = VS_MIN(count, TASKS_PER_THREAD * VS_MAX(vs_pool_threads(work.pool), 8));
-    labelling_job f = {flood, tasks, vs_new_array(contact_list, count)};
-    if (!f.contacts) return vs_no_memory(err);
-    vs_status status =
-        vs_work_run(vs_work_share(work, "label bricks", 0.7), tasks, label_active_bricks, &f, err);
-    if (!status) status = number_labels(flood, err);
+    labelling_job f = {flood, tasks, vs_new_array(label_list, tasks),
+                       vs_new_array(contact_list, tasks)};
+    vs_status status = f.labels && f.contacts ? VS_OK : vs_no_memory(err);
+    if (!status)
+        status = vs_work_run(vs_work_share(work, "label bricks", 0.7), tasks, label_active_bricks,
+                             &f, err);
+    if (!status) status = number_labels(&f, err);
     if (!status)
         status = vs_work_run(vs_work_share(work, "stitch", 0.3), tasks, stitch_bricks, &f, err);
-    for (size_t i = 0; i < count; free(f.contacts[i++].at)) {
+    for (size_t i = 0; f.labels && f.contacts && i < tasks; free(f.contacts[i++].at)) {
+        free(f.labels[i].at);
         for (size_t k = 0; k < f.contacts[i].count && !status; k++) {
             const contact *c = &f.contacts[i].at[k];
             int3 shift = {{c->axis == 0, c->axis == 1, c->axis == 2}};
             vs_unite(&flood->sets, c->labels[0], c->labels[1], shift);
         }
     }
+    free(f.labels);
     free(f.contacts);
     return status ? status : vs_gather_components(flood, err);
 }
 
 void vs_molecule_flood_free(vs_molecule_flood *flood) {
-    for (size_t i = 0; i < flood->active_bricks.count; i++)
-        free(flood->active_bricks.at[i].labels.at);
     free(flood->active_bricks.at);
     free(flood->active_brick_of_brick);
     free(flood->labels);
@@ -277,7 +290,7 @@ vs_status vs_gather_components(vs_molecule_flood *flood, vs_error *err) {
     for (size_t b = 0; b < flood->components.count; b++) {
         vs_component *component = &flood->components.at[b];
         for (size_t i = 0; i < component->label_count; i++)
-            component->open += flood->labels[component->labels[i]]->open;
+            component->open += flood->labels[component->labels[i]].open;
     }
     vs_list_sort(&flood->components, largest_first);
     for (uint32_t b = 0; b < flood->components.count; b++)
@@ -336,7 +349,7 @@ vs_configuration vs_configuration_in(const vs_molecule_flood *flood, const vs_br
 }
 
 static vec3 label_centre(const vs_molecule_flood *flood, uint32_t index) {
-    const vs_brick_label *label = flood->labels[index];
+    const vs_brick_label *label = &flood->labels[index];
     vec3 sum = vec(0, 0, 0), centre = int3_vec(flood->label_nodes[index].image);
     for (uint64_t left = label->points; left; left &= left - 1)
         sum = vec_add(sum, int3_vec(vs_point_of_bit(__builtin_ctzll(left))));
@@ -353,8 +366,8 @@ vec3 vs_component_centre(const vs_molecule_flood *flood, const vs_component *com
     uint32_t fullest = *component->labels;
     for (size_t i = 0; i < component->label_count; i++) {
         uint32_t label = component->labels[i];
-        uint64_t open = flood->labels[label]->open;
-        if (open > flood->labels[fullest]->open) fullest = label;
+        uint64_t open = flood->labels[label].open;
+        if (open > flood->labels[fullest].open) fullest = label;
         double weight = (double)open / (double)component->open;
         if (!component->cycles.count) mean = vec_step(mean, label_centre(flood, label), weight);
     }
@@ -370,7 +383,7 @@ vs_status vs_grid_of_components(const vs_molecule_flood *flood, float **out, vs_
         const vs_component *component = &flood->components.at[b];
         float number = component->cycles.count ? (float)++channels : -(float)++pockets;
         for (size_t i = 0; i < component->label_count; i++) {
-            const vs_brick_label *label = flood->labels[component->labels[i]];
+            const vs_brick_label *label = &flood->labels[component->labels[i]];
             int3 corner = vs_label_corner(flood, label);
             for (uint64_t left = label->points; left; left &= left - 1) {
                 int3 p = int3_add(corner, vs_point_of_bit(__builtin_ctzll(left)));

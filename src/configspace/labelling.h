@@ -23,7 +23,7 @@ typedef struct {
 /* A brick that has rows. */
 typedef struct {
     uint32_t brick, first_row, end_row, first_label;
-    VS_LIST(vs_brick_label) labels;
+    uint32_t label_count;
 } vs_active_brick;
 
 /* A connected set of labels: a channel if it has cycles, and else a pocket. */
@@ -42,7 +42,7 @@ typedef struct {
     uint64_t open;                   /* configurations, with the few that belong to no label */
 
     size_t label_count;
-    const vs_brick_label **labels;
+    vs_brick_label *labels;
     vs_union_find sets; /* of labels */
 
     /* Set by vs_gather_components(). */

@@ -84,7 +84,7 @@ static bool link_to_grid(const vs_molecule_flood *flood, vs_local_planner *plann
 static vs_configuration starting_configuration(const vs_molecule_flood *flood, const walk *w,
                                                uint64_t *random) {
     const vs_body *body = &flood->layout->poses->body;
-    const vs_brick_label *label = flood->labels[w->from];
+    const vs_brick_label *label = &flood->labels[w->from];
     const vs_active_brick *active = &flood->active_bricks.at[label->active_brick];
     size_t r = label->first_row + vs_random_index(random, label->last_row - label->first_row + 1);
     const vs_patch_row *row = &flood->patches->rows[r];
@@ -132,8 +132,8 @@ static vs_status take_walks(void *context, size_t task, vs_error *err) {
 static uint32_t walks_due(const vs_molecule_flood *flood, const vs_component *component) {
     uint32_t bricks = 1;
     for (size_t i = 1; i < component->label_count; i++)
-        bricks += flood->labels[component->labels[i]]->active_brick !=
-                  flood->labels[component->labels[i - 1]]->active_brick;
+        bricks += flood->labels[component->labels[i]].active_brick !=
+                  flood->labels[component->labels[i - 1]].active_brick;
     double volume = 64 * fabs(mat_determinant(&flood->layout->step)) * bricks;
     return (uint32_t)fmin(MIN_WALKS + WALKS_PER_VOLUME * volume, MAX_WALKS);
 }

@@ -67,7 +67,7 @@ static vs_status try_pockets(search *s, const vs_molecule_flood *flood, vs_work 
                              vs_subgrid_pockets *subgrid, vs_error *err) {
     const vs_regions *regions = s->region_query.regions;
     for (size_t i = 0; i < flood->components.count && regions->list.count; i++) {
-        const vs_brick_label *label = flood->labels[*flood->components.at[i].labels];
+        const vs_brick_label *label = &flood->labels[*flood->components.at[i].labels];
         vs_configuration configuration = vs_configuration_in(flood, label, label->seed);
         vs_planner_place(&s->planner, &configuration);
         VS_TRY(take_regions(s, s->planner.atoms, &(bool){false}, err));

@@ -18,8 +18,8 @@
 
 typedef float four __attribute__((vector_size(16), aligned(4)));
 
-/* `place` is in grid steps. Unless NULL, `slopes` gets the derivatives of the weights. */
-FUNCTION site_stencil stencil_at(int kind, vec3 place, float slopes[3][4]) {
+/* `place` is in grid steps. */
+FUNCTION site_stencil stencil_at(int kind, vec3 place) {
     site_stencil stencil = {.kind = kind};
     UNROLL
     for (int k = 0; k < 3; k++) {
@@ -30,11 +30,6 @@ FUNCTION site_stencil stencil_at(int kind, vec3 place, float slopes[3][4]) {
         weights[1] = 2.0f / 3 - t * t * (1 - t / 2);
         weights[2] = 2.0f / 3 - u * u * (1 - u / 2);
         weights[3] = t * t * t * (1.0f / 6);
-        if (!slopes) continue;
-        slopes[k][0] = -u * u / 2;
-        slopes[k][1] = t * (1.5f * t - 2);
-        slopes[k][2] = u * (2 - 1.5f * u);
-        slopes[k][3] = t * t / 2;
     }
     return stencil;
 }
@@ -62,8 +57,6 @@ FUNCTION void gather(const vs_site_potentials *potentials, const site_stencil *s
     }
 }
 
-#define WEIGH(weights, values) WEIGHED(weights, (values)[0], (values)[1], (values)[2], (values)[3])
-
 /* In K. The sums are in the kernel's order. */
 FUNCTION float site_energy(const vs_site_potentials *potentials, const site_stencil *stencil,
                            int3 point) {
@@ -76,62 +69,11 @@ FUNCTION float site_energy(const vs_site_potentials *potentials, const site_sten
                               potentials->scales[stencil->kind]);
 }
 
-/* In K per grid step. */
-static vec3 site_gradient(const vs_site_potentials *potentials, int kind, vec3 place) {
-    float slopes[3][4];
-    site_stencil stencil = stencil_at(kind, place, slopes);
-    four lines[4][4], along_c[4], slope_c[4];
-    gather(potentials, &stencil, (int3){{0}}, lines);
-    UNROLL
-    for (int j = 0; j < 4; j++) {
-        along_c[j] = WEIGH(stencil.weights[2], lines[j]);
-        slope_c[j] = WEIGH(slopes[2], lines[j]);
-    }
-    four line = WEIGH(stencil.weights[1], along_c), by_b = WEIGH(slopes[1], along_c),
-         by_c = WEIGH(stencil.weights[1], slope_c);
-    float stored = WEIGH(stencil.weights[0], line), scale = potentials->scales[kind];
-    double by_stored = -8.0 * (energy_from_stored(stored, scale) + scale) / stored;
-    return vec_scale(vec(WEIGH(slopes[0], line), WEIGH(stencil.weights[0], by_b),
-                         WEIGH(stencil.weights[0], by_c)),
-                     by_stored);
-}
-
-FUNCTION vec3 site_offset(const vs_landscape *land, const vs_configuration *configuration,
-                          int site) {
-    return vec_times(land->layout.poses->body.sites[site].position, &configuration->rotation);
-}
-
-double vs_energy_of(const vs_landscape *land, const vs_configuration *configuration) {
-    double energy = 0;
-    for (int i = 0; i < land->grid.sites; i++) {
-        vec3 place = vec_add(configuration->position, site_offset(land, configuration, i));
-        site_stencil stencil =
-            stencil_at(land->stencils[i].kind, vec_times(place, &land->layout.per_step), NULL);
-        energy += site_energy(land->potentials, &stencil, (int3){{0}});
-    }
-    return energy / land->temperature;
-}
-
-void vs_gradient_of(const vs_landscape *land, const vs_configuration *configuration,
-                    vec3 *by_position, vec3 *by_rotation) {
-    const mat3 *per_step = &land->layout.per_step;
-    *by_position = *by_rotation = vec(0, 0, 0);
-    for (int i = 0; i < land->grid.sites; i++) {
-        vec3 offset = site_offset(land, configuration, i), gradient;
-        vec3 place = vec_times(vec_add(configuration->position, offset), per_step);
-        vec3 by_step = vec_scale(site_gradient(land->potentials, land->stencils[i].kind, place),
-                                 1 / land->temperature);
-        for (int k = 0; k < 3; k++) gradient.at[k] = vec_dot(per_step->row[k], by_step);
-        *by_position = vec_add(*by_position, gradient);
-        *by_rotation = vec_add(*by_rotation, vec_cross(offset, gradient));
-    }
-}
-
 vs_energy_terms vs_summed_energy_of(const vs_landscape *land,
                                     const vs_configuration *configuration) {
     vs_energy_terms sum = {0};
     for (int i = 0; i < land->grid.sites; i++) {
-        vec3 place = vec_add(configuration->position, site_offset(land, configuration, i));
+        vec3 place = vec_add(configuration->position, vs_site_offset(land, configuration, i));
         vs_energy_terms site =
             vs_sum_site_energy(land->direct, (size_t)land->stencils[i].kind, place);
         sum.whole += site.whole / land->temperature;
@@ -143,9 +85,8 @@ vs_energy_terms vs_summed_energy_of(const vs_landscape *land,
 void vs_stencils_of(const vs_landscape *land, const vs_configuration *configuration,
                     site_stencil *stencils) {
     for (int i = 0; i < land->grid.sites; i++) {
-        vec3 place = vec_add(configuration->position, site_offset(land, configuration, i));
-        stencils[i] =
-            stencil_at(land->stencils[i].kind, vec_times(place, &land->layout.per_step), NULL);
+        vec3 place = vec_add(configuration->position, vs_site_offset(land, configuration, i));
+        stencils[i] = stencil_at(land->stencils[i].kind, vec_times(place, &land->layout.per_step));
     }
 }
 
@@ -233,6 +174,7 @@ vs_status vs_landscape_init(vs_landscape *land, const vs_landscape_plan *plan, v
     size_t sites = poses->body.count;
     *land = (vs_landscape){.potentials = plan->potentials,
                            .direct = plan->direct,
+                           .evaluate = vs_evaluate,
                            .layout = vs_layout_of(plan->reduced, poses, shape),
                            .temperature = plan->temperature,
                            .ceiling = (float)plan->ceiling,
@@ -257,7 +199,7 @@ vs_status vs_landscape_init(vs_landscape *land, const vs_landscape_plan *plan, v
         vs_pose_offsets(poses, pose, offsets);
         for (size_t i = 0; i < sites; i++)
             land->stencils[pose * sites + i] =
-                stencil_at((int)kinds[i], vec_times(offsets[i], &layout->per_step), NULL);
+                stencil_at((int)kinds[i], vec_times(offsets[i], &layout->per_step));
     }
     return VS_OK;
 }

@@ -22,9 +22,19 @@ typedef struct {
     uint32_t point, pose;
 } vs_grid_config;
 
-typedef struct {
+typedef struct vs_landscape vs_landscape;
+
+/* The energy in kT, on the grid or off it. Unless NULL, `gradient` gets its derivatives by the
+ * position, per Å, and by a rotation vector, per radian. */
+double VS_FOR_EACH_SIMD(vs_evaluate, const vs_landscape *land,
+                        const vs_configuration *configuration, vec3 gradient[2]);
+#define vs_evaluate VS_BY_SIMD(vs_evaluate)
+
+struct vs_landscape {
     const vs_site_potentials *potentials;
     const vs_direct_sum *direct;
+    /* vs_evaluate(), with its instruction set chosen once. */
+    double (*evaluate)(const vs_landscape *, const vs_configuration *, vec3[2]);
     vs_layout layout; /* each brick is one row, which holds all poses */
     double temperature;
     float ceiling;          /* kT */
@@ -33,7 +43,7 @@ typedef struct {
     /* Where each pose's neighbours begin in this array, and after those the neighbours. They are
      * the flood fill's, made mutual. */
     uint32_t *neighbours;
-} vs_landscape;
+};
 
 /* Rounded down, and no higher than the ceiling. */
 static inline vs_level vs_level_of(const vs_landscape *land, double kt) {
@@ -62,11 +72,15 @@ typedef struct {
 vs_status vs_landscape_init(vs_landscape *land, const vs_landscape_plan *plan, vs_error *err);
 void vs_landscape_free(vs_landscape *land);
 
-/* In kT, on the grid or off it. */
-double vs_energy_of(const vs_landscape *land, const vs_configuration *configuration);
-/* Its derivatives by the position, per Å, and by a rotation vector, per radian. */
-void vs_gradient_of(const vs_landscape *land, const vs_configuration *configuration,
-                    vec3 *by_position, vec3 *by_rotation);
+static inline double vs_energy_of(const vs_landscape *land, const vs_configuration *configuration) {
+    return land->evaluate(land, configuration, NULL);
+}
+
+/* From the reference point. */
+static inline vec3 vs_site_offset(const vs_landscape *land, const vs_configuration *configuration,
+                                  int site) {
+    return vec_times(land->layout.poses->body.sites[site].position, &configuration->rotation);
+}
 
 /* The same energy, but summed over the atoms, and so free of the splines' error. */
 vs_energy_terms vs_summed_energy_of(const vs_landscape *land,

@@ -114,7 +114,7 @@ static vs_string_image moved(const vs_landscape *land, const vs_string_image *fr
     double radius = body_of(land)->max_radius;
     at->position = vec_step(at->position, by.parts[0], times);
     if (radius > 0)
-        at->rotation = vs_rotated(&at->rotation, vec_scale(by.parts[1], times / radius));
+        at->rotation = vs_rotated_slightly(&at->rotation, vec_scale(by.parts[1], times / radius));
     to.energy = vs_energy_of(land, at);
     return to;
 }
@@ -122,38 +122,67 @@ static vs_string_image moved(const vs_landscape *land, const vs_string_image *fr
 static displacement gradient_at(const vs_landscape *land, const vs_string_image *at) {
     double radius = body_of(land)->max_radius;
     displacement gradient;
-    vs_gradient_of(land, &at->configuration, &gradient.parts[0], &gradient.parts[1]);
+    land->evaluate(land, &at->configuration, gradient.parts);
     gradient.parts[1] = vec_scale(gradient.parts[1], radius > 0 ? 1 / radius : 0);
     return gradient;
 }
 
-/* One step downhill at right angles to the tangent, which may be zero. A trial step gives the
- * curvature, and the step then goes to the lowest point of that parabola. */
+static displacement plus(displacement a, displacement b, double times) {
+    return (displacement){
+        {vec_step(a.parts[0], b.parts[0], times), vec_step(a.parts[1], b.parts[1], times)}};
+}
+
+/* Goes up to `most` against a direction, along which the energy rises by `slope` per Å. A trial
+ * step gives the curvature, and the step then goes to the lowest point of that parabola. */
+static void step_against(const vs_landscape *land, vs_string_image *at, displacement direction,
+                         double slope, double trial, double most) {
+    double per_length = -1 / sqrt(dot(direction, direction));
+    vs_string_image first = moved(land, at, direction, trial * per_length);
+    double curvature = 2 * (first.energy - at->energy + slope * trial) / (trial * trial);
+    double length = curvature * most > slope ? slope / curvature : most;
+    vs_string_image second = moved(land, at, direction, length * per_length);
+    if (first.energy < at->energy) *at = first;
+    if (second.energy < at->energy) *at = second;
+}
+
+/* One step downhill at right angles to the tangent, which may be zero. */
 static void descent_step(const vs_landscape *land, vs_string_image *at, displacement tangent) {
     displacement gradient = gradient_at(land, at);
     double gap = sqrt(dot(tangent, tangent)), rise = gap > 0 ? dot(gradient, tangent) / gap : 0;
-    for (int k = 0; k < 2 && gap > 0; k++)
-        gradient.parts[k] = vec_step(gradient.parts[k], tangent.parts[k], -rise / gap);
+    if (gap > 0) gradient = plus(gradient, tangent, -rise / gap);
     double steepness = sqrt(dot(gradient, gradient));
     if (!(steepness > 0 && isfinite(steepness))) return;
     /* On a slope, a longer step would swing the string past its valley, and so set it winding. */
-    double most = fmin(MAX_STEP, IMAGE_GAP / 2 * steepness / fabs(rise)), trial = most / 2;
-    vs_string_image first = moved(land, at, gradient, -trial / steepness);
-    double curvature = 2 * (first.energy - at->energy + steepness * trial) / (trial * trial);
-    double length = curvature * most > steepness ? steepness / curvature : most;
-    vs_string_image second = moved(land, at, gradient, -length / steepness);
-    if (first.energy < at->energy) *at = first;
-    if (second.energy < at->energy) *at = second;
+    double most = VS_MIN(IMAGE_GAP / 2 * steepness / fabs(rise), MAX_STEP);
+    step_against(land, at, gradient, steepness, most / 2, most);
+}
+
+/* A search for a minimum by conjugate gradients (Polak and Ribière 1969). It begins zeroed. */
+typedef struct {
+    displacement gradient, direction;
+} conjugate_search;
+
+/* Returns what the step has gained. */
+static double conjugate_step(const vs_landscape *land, vs_string_image *at,
+                             conjugate_search *search) {
+    displacement gradient = gradient_at(land, at), direction = gradient;
+    double before = at->energy, square = dot(search->gradient, search->gradient);
+    double share = dot(gradient, plus(gradient, search->gradient, -1));
+    if (square > 0 && share > 0) direction = plus(gradient, search->direction, share / square);
+    if (!(dot(direction, gradient) > 0)) direction = gradient;
+    double slope = dot(direction, gradient) / sqrt(dot(direction, direction));
+    if (!(slope > 0 && isfinite(slope))) return 0;
+    step_against(land, at, direction, slope, MAX_STEP / 4, 3 * MAX_STEP);
+    *search = (conjugate_search){gradient, direction};
+    return before - at->energy;
 }
 
 vs_string_image vs_minimise(const vs_landscape *land, const vs_basin *basin) {
     vs_configuration start = vs_grid_configuration(land, basin->minimum, (int3){{0}});
     vs_string_image at = {start, vs_energy_of(land, &start)};
-    for (int step = 0; step < MAX_SWEEPS; step++) {
-        double before = at.energy;
-        descent_step(land, &at, (displacement){0});
-        if (before - at.energy < MIN_GAIN / 20) break;
-    }
+    conjugate_search search = {0};
+    for (int step = 0; step < MAX_SWEEPS; step++)
+        if (conjugate_step(land, &at, &search) < MIN_GAIN / 20) break;
     return at;
 }
 
@@ -180,14 +209,22 @@ static void lower_ends(vs_string *string, const vs_landscape *land, double floor
         if (ends[k]->energy > floor) descent_step(land, ends[k], (displacement){0});
 }
 
-/* Leaves out stretches of up to `longest` images that lead back to where they began. */
+/* Leaves out stretches of up to `longest` images that lead back to where they began. From an image
+ * that is far away, it takes several gaps to come near, and those are skipped. */
 static void cut_loops(vs_string *string, const vs_body *body, size_t longest) {
     size_t kept = 0;
+    double widest = IMAGE_GAP * IMAGE_GAP;
+    for (size_t i = 1; i < string->count; i++) {
+        double square = square_distance(body, string, i - 1, i);
+        widest = VS_MAX(widest, square);
+    }
+    const double per_gap = 1 / sqrt(widest);
     for (size_t i = 0, next; i < string->count; i = VS_MAX(next, i + 1)) {
         string->at[kept++] = string->at[i];
         next = VS_MIN(i + longest, string->count - 1);
-        while (next > i + 1 && square_distance(body, string, i, next) > IMAGE_GAP * IMAGE_GAP)
-            next--;
+        for (double beyond; next > i + 1 && (beyond = sqrt(square_distance(body, string, i, next)) -
+                                                      IMAGE_GAP) > 0;)
+            next -= VS_MIN((size_t)(beyond * per_gap) + 1, next - i - 1);
     }
     string->count = kept;
 }

@@ -30,6 +30,19 @@ static inline mat3 vs_rotated(const mat3 *rotation, vec3 about) {
     return vs_rotation_then(rotation, &more);
 }
 
+/* The same by Cayley's transform, which needs no sine. It is a true rotation, but its angle falls
+ * short by a twelfth of its cube. */
+static inline mat3 vs_rotated_slightly(const mat3 *rotation, vec3 about) {
+    double scale = 4 / (4 + vec_square(about));
+    mat3 turned;
+    for (int k = 0; k < 3; k++) {
+        vec3 across = vec_cross(about, rotation->row[k]);
+        turned.row[k] =
+            vec_step(rotation->row[k], vec_step(across, vec_cross(about, across), 0.5), scale);
+    }
+    return turned;
+}
+
 static inline double vs_angle_between(vec3 a, vec3 b) {
     return atan2(vec_length(vec_cross(a, b)), vec_dot(a, b));
 }

@@ -17,6 +17,12 @@ static bool same_pairs(const vs_forcefield *ff, const vs_interactions *model, co
 static vs_status type_atom(vs_interactions *model, const vs_forcefield *ff, size_t index,
                            vs_error *err) {
     const vs_atom *atom = &model->structure->atoms.at[index];
+    /* Files list like atoms together, and a table of elements ignores their labels. */
+    if (index && atom->element == atom[-1].element &&
+        ((ff->built_in && atom->element) || strcmp(atom->label, atom[-1].label) == 0)) {
+        model->types.at[model->type_of_atom[index] = model->type_of_atom[index - 1]].count++;
+        return VS_OK;
+    }
     vs_atom_type found = {0};
     VS_TRY(vs_find_type(ff, atom->label, atom->element, "framework's", &found.typing, err));
     uint32_t type = 0;

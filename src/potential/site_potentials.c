@@ -17,8 +17,12 @@ spline_layout vs_spline_layout(const vs_potential_plan *plan, double reach) {
     return (spline_layout){shape[0], shape[1], shape[2], halo, shape[0] + 2 * halo + 1};
 }
 
+static uint64_t bytes_of_kinds(size_t kinds, spline_layout layout) {
+    return (spline_row(layout, (int)kinds, 0, 0) + READ_PAST_END) * sizeof(float);
+}
+
 uint64_t vs_spline_bytes(const vs_interactions *model, spline_layout layout) {
-    return (spline_row(layout, (int)model->kind_count, 0, 0) + READ_PAST_END) * sizeof(float);
+    return bytes_of_kinds(model->kind_count, layout);
 }
 
 static void sum_energy(const vs_site_potentials *potentials, const vs_site_fields *fields,
@@ -67,7 +71,7 @@ static vs_site_potentials in_buffers(const vs_potential_grid *grid, double reach
 static vs_status copy_to_host(vs_site_potentials *potentials, vs_queue *queue, vs_error *err) {
     const vs_interactions *model = potentials->grid->plan.model;
     potentials->values = vs_download(queue, potentials->values_on_device,
-                                     vs_spline_bytes(model, potentials->layout));
+                                     bytes_of_kinds(model->probe_kinds, potentials->layout));
     potentials->lowest =
         vs_download(queue, potentials->lowest_on_device, model->kind_count * sizeof(int));
     VS_TRY(vs_queue_finish(queue, err));

@@ -24,7 +24,7 @@ typedef struct {
 } vs_site_fields;
 
 /* It lasts until its queue is closed. Helium, if the model has it, comes after the probe's kinds,
- * and has its plain energies in place of a spline. */
+ * has its plain energies in place of a spline, and is not copied to the host. */
 typedef struct {
     const vs_potential_grid *grid;
     const int *shape;

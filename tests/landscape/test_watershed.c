@@ -222,7 +222,7 @@ Test(watershed, the_gradient_is_the_energys) {
                                .rotation = vs_rotated(&VS_IDENTITY, parts[1])};
         if (vs_energy_of(land, &at) > 10) continue;
         tried++;
-        vs_gradient_of(land, &at, &gradient[0], &gradient[1]);
+        vs_evaluate(land, &at, gradient);
         for (int i = 0; i < 6; i++) {
             double rise = 0;
             for (int side = -2; side <= 2; side++) {
