@@ -19,20 +19,19 @@ typedef struct {
     vs_refined_cycles cycles; /* one for each channel that opens, from every round */
 } barrier_search;
 
-static bool label_of(const vs_basin_graph *graph, const vs_molecule_flood *flood, uint32_t index,
-                     vs_periodic_node *label) {
-    const vs_basin *basin = &graph->basins.at[index];
-    return basin->level < graph->land->grid.threshold &&
-           vs_label_at(flood, vs_config_point(graph->land, basin->minimum), basin->minimum.pose,
-                       label);
+static void find_labels(vs_basin_graph *graph, const vs_molecule_flood *flood) {
+    vs_periodic_node label;
+    for (vs_basin *b = graph->basins.at; b < graph->basins.at + graph->basins.count; b++)
+        if (b->level < graph->land->grid.threshold &&
+            vs_label_at(flood, vs_config_point(graph->land, b->minimum), b->minimum.pose, &label))
+            b->label = label.id + 1;
 }
 
 bool vs_component_of(const vs_basin_graph *graph, const vs_molecule_flood *flood, uint32_t basin,
                      uint32_t *component) {
-    vs_periodic_node label;
-    if (!label_of(graph, flood, basin, &label)) return false;
-    *component = flood->label_nodes[label.id].id;
-    return true;
+    uint32_t label = graph->basins.at[basin].label;
+    if (label) *component = flood->label_nodes[label - 1].id;
+    return label;
 }
 
 /* NULL unless the basin is open. */
@@ -46,18 +45,17 @@ static void join_if_open(barrier_search *s, const vs_candidate_path *c) {
     if (c->barrier >= s->threshold) return;
     s->joined |= vs_lower_saddles_of(s->graph, c, s->graph->land->grid.threshold - 1);
     vs_union_find *sets = &s->flood->sets;
-    vs_periodic_node last = {0}, label;
-    bool begun = label_of(s->graph, s->flood, c->path.start, &last);
+    uint32_t last = s->graph->basins.at[c->path.start].label;
     int3 image = {{0}}; /* of the current basin, seen from the last open one */
     for (size_t i = 0; i < c->path.edges.count; i++) {
         uint32_t edge = c->path.edges.at[i];
         image = int3_add(image, vs_edge_image(s->graph, edge));
-        if (!label_of(s->graph, s->flood, vs_edge_target(s->graph, edge), &label)) continue;
-        if (begun) {
-            s->joined |= vs_find_root(sets, last.id).id != vs_find_root(sets, label.id).id;
-            vs_unite(sets, last.id, label.id, image);
+        uint32_t label = s->graph->basins.at[vs_edge_target(s->graph, edge)].label;
+        if (!label) continue;
+        if (last) {
+            s->joined |= vs_find_root(sets, last - 1).id != vs_find_root(sets, label - 1).id;
+            vs_unite(sets, last - 1, label - 1, image);
         }
-        begun = true;
         last = label;
         image = (int3){{0}};
     }
@@ -314,6 +312,7 @@ static vs_status find_activation(barrier_search *s, vs_error *err) {
 
 /* Steps 1 to 5, as barriers.h has them. */
 static vs_status search_barriers(barrier_search *s, vs_work work, vs_error *err) {
+    find_labels(s->graph, s->flood);
     VS_TRY(vs_path_set_init(&s->candidates, s->graph, work, err));
     VS_TRY(vs_add_windows_under(&s->candidates, s->threshold, err));
     VS_TRY(vs_refine_candidates(&s->candidates, s->threshold, err));

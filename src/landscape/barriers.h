@@ -34,7 +34,8 @@ typedef struct {
 vs_status vs_find_barriers(vs_basin_graph *graph, vs_molecule_flood *flood, vs_work work,
                            vs_barriers *barriers, vs_error *err);
 
-/* The component in which a basin's minimum lies. False unless that is open. */
+/* The component in which a basin's minimum lies. False unless that is open. The barriers must have
+ * been found. */
 bool vs_component_of(const vs_basin_graph *graph, const vs_molecule_flood *flood, uint32_t basin,
                      uint32_t *component);
 

@@ -52,6 +52,7 @@ static bool take_basins(vs_basin_graph *graph, const vs_watershed *watershed, vs
             numbers[(uint32_t)sorted[i]] = i;
             graph->basins.at[graph->basins.count++] = (vs_basin){{basin->point, basin->pose},
                                                                  basin->level,
+                                                                 0,
                                                                  sums_of(&basin->open),
                                                                  sums_of(&basin->closed)};
         }

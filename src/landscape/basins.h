@@ -29,7 +29,9 @@ static inline vs_boltzmann_sums vs_sums_from_gas(vs_boltzmann_sums sums, double 
 
 typedef struct {
     vs_grid_config minimum;
-    vs_level level;                 /* of the minimum, from which U counts in the sums */
+    vs_level level; /* of the minimum, from which U counts in the sums */
+    uint32_t
+        label; /* the flood fill's at the minimum, from 1, once it is known; 0 if that is closed */
     vs_boltzmann_sums open, closed; /* under the threshold, and the rest */
 } vs_basin;
 

@@ -5,12 +5,14 @@
 #define NO_EDGE UINT32_MAX
 
 vs_status vs_search_init(vs_graph_search *search, const vs_basin_graph *graph, vs_error *err) {
-    *search = (vs_graph_search){graph, .visits = vs_new_array(vs_basin_visit, graph->basins.count)};
-    return search->visits ? VS_OK : vs_no_memory(err);
+    *search = (vs_graph_search){graph, .visits = vs_new_array(vs_basin_visit, graph->basins.count),
+                                .lengths = vs_new_array(float, graph->saddles.count)};
+    return search->visits && search->lengths ? VS_OK : vs_no_memory(err);
 }
 
 void vs_search_free(vs_graph_search *search) {
     free(search->visits);
+    free(search->lengths);
     free(search->seen.at);
     free(search->queue.at);
 }
@@ -42,13 +44,16 @@ void vs_search_from(vs_graph_search *search, uint32_t source) {
 }
 
 /* The distance from minimum to minimum by way of a saddle. */
-static float length_over(const vs_basin_graph *graph, const vs_saddle *saddle) {
+static float length_over(vs_graph_search *search, uint32_t index) {
+    if (search->lengths[index] > 0) return search->lengths[index];
+    const vs_basin_graph *graph = search->graph;
+    const vs_saddle *saddle = &graph->saddles.at[index];
     const vs_landscape *land = graph->land;
     double length = vec_length(land->layout.step.row[0]);
     for (int k = 0; k < 2; k++)
         length += vec_distance(vs_config_position(land, graph->basins.at[saddle->ends[k]].minimum),
                                vs_config_position(land, saddle->sides[k]));
-    return (float)length;
+    return search->lengths[index] = (float)length;
 }
 
 static bool may_cross(const vs_graph_search *search, uint32_t edge) {
@@ -72,7 +77,7 @@ static bool settle_next(vs_graph_search *search, uint32_t *basin) {
         if (!would_improve(&search->visits[to], visit->cost) || !may_cross(search, edge)) continue;
         const vs_saddle *saddle = &graph->saddles.at[edge / 2];
         float cost = search->by_level ? VS_MAX(visit->cost, (float)saddle->level)
-                                      : visit->cost + length_over(graph, saddle);
+                                      : visit->cost + length_over(search, edge / 2);
         int3 image = int3_add(visit->source.image, vs_edge_image(graph, edge));
         reach(search, to, (vs_periodic_node){visit->source.id, image}, edge, cost);
     }

@@ -28,6 +28,7 @@ typedef struct {
     const vs_merge_node *escapes;
     bool by_level; /* a path's cost is its highest saddle, and not its length */
     vs_basin_visit *visits;
+    float *lengths; /* of the way over each saddle; 0 until it is needed */
     VS_LIST(uint32_t) seen;
     vs_heap queue;
     bool failed; /* any function here sets this if memory runs out */
