@@ -1,8 +1,9 @@
 #include "adsorption/void_fraction.h"
 
-#include "adsorption/helium_kernels.h"
-#include "landscape/alternatives.h"
+#include "landscape/borders.h"
+#include "landscape/candidates.h"
 #include "math/flood_fill.h"
+#include "potential/helium_kernels.h"
 
 /* A grid misses the middle of a window, and so overstates its height; it can also step over the
  * top. A window whose true height is the barrier lies between these two on the grid, in kT. */

@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/system.h"
+
 #define VS_LIST(type)                                                                              \
     struct {                                                                                       \
         type *at;                                                                                  \
@@ -16,8 +18,14 @@
 #define VS_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define VS_MAX(a, b) ((a) > (b) ? (a) : (b))
 
+static inline void *vs_zeroed(size_t count, size_t size) {
+    void *block = calloc(count, size);
+    vs_on_huge_pages(block, count * size);
+    return block;
+}
+
 /* Zeroed, and NULL only when memory has run out, even for a count of 0. */
-#define vs_new_array(type, count) ((type *)calloc((size_t)(count) + 1, sizeof(type)))
+#define vs_new_array(type, count) ((type *)vs_zeroed((size_t)(count) + 1, sizeof(type)))
 
 static inline size_t vs_ceil_div(size_t a, size_t b) { return (a + b - 1) / b; }
 
@@ -27,6 +35,7 @@ static inline bool vs_list_grow(void *address_of_at, size_t *capacity, size_t ne
     void *at;
     memcpy(&at, address_of_at, sizeof at);
     if (!(at = reallocarray(at, larger, item_size))) return false;
+    if (!*capacity) vs_on_huge_pages(at, larger * item_size);
     memcpy(address_of_at, &at, sizeof at);
     *capacity = larger;
     return true;

@@ -11,8 +11,10 @@
 
 vs_cover_rules vs_cover_rules_for(const vs_layout *layout, const vs_site_map *free_sites) {
     double mark_error = vs_longest_diagonal(&layout->step) / 2;
+    vec3 farthest;
+    for (int k = 0; k < 3; k++) farthest.at[k] = fmax(HALF_CELL - 1.0 / layout->shape[k], 1e-9);
     return (vs_cover_rules){layout, free_sites, mark_error,
-                            2 * mark_error + vs_longest_move(layout) / 2};
+                            2 * mark_error + vs_longest_move(layout) / 2, farthest};
 }
 
 bool vs_ball_covers(const vs_cover_rules *rules, vs_ball ball, vec3 point) {
@@ -20,9 +22,8 @@ bool vs_ball_covers(const vs_cover_rules *rules, vs_ball ball, vec3 point) {
     double inner = ball.radius - rules->mark_error + 1e-9;
     if (inner < 0 || vec_square(apart) > inner * inner) return false;
     apart = vec_abs(vs_fractional(rules->layout->reduced, apart));
-    for (int k = 0; k < 3; k++)
-        if (apart.at[k] > fmax(HALF_CELL - 1.0 / rules->layout->shape[k], 1e-9)) return false;
-    return true;
+    return apart.x <= rules->farthest.x && apart.y <= rules->farthest.y &&
+           apart.z <= rules->farthest.z;
 }
 
 /* The largest radius that is safe, up to `most`. */
@@ -53,7 +54,7 @@ static vs_ball take_points(const vs_cover_rules *rules, vs_ball ball, vs_points 
     double square = 0;
     for (size_t i = 0; i < points->count; i++) {
         if (vs_ball_covers(rules, ball, points->at[i]))
-            square = fmax(square, vec_square(vec_sub(points->at[i], ball.centre)));
+            square = VS_MAX(square, vec_square(vec_sub(points->at[i], ball.centre)));
         else
             points->at[kept++] = points->at[i];
     }

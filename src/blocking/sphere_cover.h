@@ -14,6 +14,7 @@ typedef struct {
     const vs_site_map *free_sites; /* NULL where there is no channel */
     double mark_error;             /* how far a site can be from the point that marks it */
     double guard;                  /* how far a free site off the grid can be from a mark */
+    vec3 farthest;                 /* that a ball reaches along each axis, as a share of the cell */
 } vs_cover_rules;
 
 vs_cover_rules vs_cover_rules_for(const vs_layout *layout, const vs_site_map *free_sites);

@@ -91,23 +91,28 @@ static vs_status find_function(void *opaque, void *program, const char *name, vs
 /* A function belongs to its module. */
 static void release_function(void *function) { (void)function; }
 
+static vs_status pin(const cuda_context *device, void *bytes, size_t size, vs_error *err) {
+    CALL(device, cuMemHostRegister, bytes, size, 0);
+    return VS_OK;
+}
+
+/* The driver's own pinned memory has small pages, and takes over twice as long to get. */
 static vs_status allocate(void *opaque, vs_memory *memory, vs_error *err) {
     const cuda_context *device = opaque;
     if (memory->kind == VS_PINNED_MEMORY) {
-        void *bytes;
-        CALL(device, cuMemAllocHost, &bytes, memory->size);
-        memory->bytes = bytes;
-    } else {
-        cuda_address address;
-        CALL(device, cuMemAlloc, &address, memory->size);
-        memcpy(&memory->handle, &address, sizeof address);
+        if (!(memory->bytes = vs_aligned_block(memory->size))) return vs_no_memory(err);
+        return pin(device, memory->bytes, memory->size, err);
     }
+    cuda_address address;
+    CALL(device, cuMemAlloc, &address, memory->size);
+    memcpy(&memory->handle, &address, sizeof address);
     return VS_OK;
 }
 
 static void release(void *opaque, const vs_memory *memory) {
     const cuda_context *device = opaque;
-    RELEASE(device, cuMemFreeHost, memory->bytes);
+    RELEASE(device, cuMemHostUnregister, memory->bytes);
+    free(memory->bytes);
     RELEASE(device, cuMemFree, address_of(memory->handle));
 }
 

@@ -28,8 +28,8 @@ typedef unsigned long long cuda_address;
     X(cuFuncGetAttribute, "", (int *, int, void *))                                                \
     X(cuMemAlloc, "_v2", (cuda_address *, size_t))                                                 \
     X(cuMemFree, "_v2", (cuda_address))                                                            \
-    X(cuMemAllocHost, "_v2", (void **, size_t))                                                    \
-    X(cuMemFreeHost, "", (void *))                                                                 \
+    X(cuMemHostRegister, "_v2", (void *, size_t, unsigned))                                        \
+    X(cuMemHostUnregister, "", (void *))                                                           \
     X(cuMemcpyHtoDAsync, "_v2", (cuda_address, const void *, size_t, void *))                      \
     X(cuMemcpyDtoHAsync, "_v2", (void *, cuda_address, size_t, void *))                            \
     X(cuMemsetD32Async, "", (cuda_address, unsigned, size_t, void *))                              \

@@ -5,7 +5,6 @@
 #include "base/system.h"
 #include "compute/backend.h"
 
-#define ALIGNMENT 64 /* a cache line, and the widest vector */
 /* Less work than this does not repay handing it to another thread. */
 #define OPERATIONS_IN_SHARE 2e5
 #define SHARES_PER_THREAD 16 /* groups differ in their work */
@@ -24,7 +23,7 @@ static void list(vs_backend_devices *found) {
 
 static vs_status allocate(void *context, vs_memory *memory, vs_error *err) {
     (void)context;
-    if (posix_memalign(&memory->handle, ALIGNMENT, memory->size) != 0) return vs_no_memory(err);
+    if (!(memory->handle = vs_aligned_block(memory->size))) return vs_no_memory(err);
     memory->bytes = memory->handle;
     return VS_OK;
 }

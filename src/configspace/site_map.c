@@ -71,37 +71,48 @@ int3 vs_steps_within(const vs_layout *layout, double length) {
     return steps;
 }
 
-/* Lowers *square to that of the distance to a mark in a row, which begins at `start`. */
-static void search_row(const vs_site_map *map, _Atomic uint64_t *row, vec3 start, vec3 step,
-                       double *square) {
-    double step_square = vec_square(step), foot = -vec_dot(start, step) / step_square;
-    double off_row = vec_square(vec_step(start, step, foot));
-    if (off_row >= *square) return;
-    double half = sqrt((*square - off_row) / step_square);
-    for (int i = floor_int(foot - half) + 1; i < foot + half;) {
+/* The steps along a from `foot` to a row's nearest mark, or at least `most` if that is farther. */
+static double steps_to_mark(const vs_site_map *map, _Atomic uint64_t *row, double foot,
+                            double most) {
+    double nearest = most;
+    for (int i = floor_int(foot - most) + 1; i < foot + nearest;) {
         int at = wrapped(map, 0, i);
         uint64_t ahead = read_word(row + at / 64) >> at % 64;
-        if (ahead & 1) *square = fmin(*square, off_row + (i - foot) * (i - foot) * step_square);
+        if (ahead & 1) nearest = VS_MIN(nearest, fabs(i - foot));
         i += ahead & 1 ? 1
              : ahead   ? __builtin_ctzll(ahead)
                        : VS_MIN(64 - at % 64, map->size.at[0] - at);
     }
+    return nearest;
 }
 
+/* The grid's steps are made orthogonal by Gram and Schmidt's method, so that a distance's square is
+ * a sum over the plane, the row and the point. The planes are taken from the nearest outward. */
 double vs_distance_to_sites(const vs_site_map *map, const vs_layout *layout, vec3 place,
                             double enough, double limit) {
-    int3 middle = int3_nearest(vec_times(place, &layout->per_step));
-    for (double radius = fmin(enough, limit);; radius = fmin(2 * radius, limit)) {
-        int3 steps = vs_steps_within(layout, radius);
-        double square = radius * radius;
-        for (int k = middle.at[2] - steps.at[2]; k <= middle.at[2] + steps.at[2]; k++) {
-            for (int j = middle.at[1] - steps.at[1]; j <= middle.at[1] + steps.at[1]; j++)
-                search_row(map, row_at(map, j, k),
-                           vec_sub(vec_times(vec(0, j, k), &layout->step), place),
-                           layout->step.row[0], &square);
-            if (square < radius * radius && square < enough * enough) return sqrt(square);
+    const vec3 *step = layout->step.row, at = vec_times(place, &layout->per_step);
+    const double of_point = vec_square(step[0]);
+    const double b_on_a = vec_dot(step[1], step[0]) / of_point,
+                 c_on_a = vec_dot(step[2], step[0]) / of_point;
+    const vec3 across_rows = vec_step(step[1], step[0], -b_on_a);
+    const double of_row = vec_square(across_rows), c_on_b = vec_dot(step[2], across_rows) / of_row;
+    const double of_plane =
+        vec_square(vec_step(vec_step(step[2], step[0], -c_on_a), across_rows, -c_on_b));
+    double square = limit * limit;
+    const int nearest = floor_int(at.z + 0.5), side = at.z < nearest ? -1 : 1;
+    for (int n = 0;; n++) {
+        const int k = nearest + (n % 2 ? side : -side) * ((n + 1) / 2);
+        const double up = k - at.z, to_plane = up * up * of_plane, middle = at.y - up * c_on_b;
+        if (to_plane >= square || (square < enough * enough && square < limit * limit))
+            return VS_MIN(sqrt(square), limit);
+        const double rows = sqrt((square - to_plane) / of_row);
+        for (int j = floor_int(middle - rows) + 1; j < middle + rows; j++) {
+            const double to_row = to_plane + (j - middle) * (j - middle) * of_row;
+            if (to_row >= square) continue;
+            const double most = sqrt((square - to_row) / of_point);
+            const double steps = steps_to_mark(map, row_at(map, j, k),
+                                               at.x - (j - at.y) * b_on_a - up * c_on_a, most);
+            if (steps < most) square = to_row + steps * steps * of_point;
         }
-        if (square < radius * radius) return sqrt(square);
-        if (radius == limit) return limit;
     }
 }

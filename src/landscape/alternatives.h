@@ -3,57 +3,26 @@
 #ifndef VS_LANDSCAPE_ALTERNATIVES_H
 #define VS_LANDSCAPE_ALTERNATIVES_H
 
-#include "landscape/graph_path.h"
+#include "landscape/candidates.h"
 
 #define VS_NOTABLE_GAIN 0.04 /* a path must be lower by this much to count as a better one */
 #define VS_MAX_ROUNDS 5      /* of choosing paths anew, once others have turned out lower */
-
-typedef struct {
-    vs_graph_path path;
-    double barrier; /* on the grid, until it is refined */
-} vs_candidate_path;
-
-/* Paths that are refined together, on several threads. */
-typedef struct {
-    vs_basin_graph *graph;
-    vs_work work;
-    vs_graph_search search; /* its `failed` stands for the list's want of memory too */
-    VS_LIST(vs_candidate_path) list;
-    double low_enough; /* while they are refined */
-    double overstated; /* by so much the grid has been seen to overstate the best path */
-} vs_path_set;
-
-/* Release with vs_path_set_free(), after a failure too. */
-vs_status vs_path_set_init(vs_path_set *set, vs_basin_graph *graph, vs_work work, vs_error *err);
-void vs_path_set_free(vs_path_set *set);
-
-/* The set takes the path over. */
-void vs_add_candidate(vs_path_set *set, vs_graph_path path, double barrier);
-/* Drops all but the first so many. */
-void vs_keep_candidates(vs_path_set *set, size_t count);
-/* Adds the windows between open components whose true barrier may be under `height`. */
-vs_status vs_add_windows_under(vs_path_set *set, double height, vs_error *err);
-/* Gives each candidate its true barrier, or any under `low_enough`. */
-vs_status vs_refine_candidates(vs_path_set *set, double low_enough, vs_error *err);
-
-/* The components that the graph's saddles make under a level. Release with vs_union_find_free(),
- * after a failure too. */
-vs_status vs_join_basins_under(const vs_basin_graph *graph, vs_level height, vs_union_find *below,
-                               vs_error *err);
 
 /* The highest that the grid is likely to put a barrier of this height. */
 double vs_likely_highest(const vs_path_set *set, double height);
 /* Tells the set of the best path so far and its refined barrier, which guides the next search. */
 void vs_note_overstatement(vs_path_set *set, const vs_graph_path *path, double barrier);
-/* Replaces the candidates with the refined alternatives to a path with this barrier. `below` gets
- * the basins that are connected notably lower. Release it with vs_union_find_free(), after a
- * failure too. */
-vs_status vs_refine_alternatives(vs_path_set *set, double barrier, vs_union_find *below,
+
+/* Where a path is to lead: from one basin to another, or, if `pair` is NULL, from any basin to its
+ * own image. That must lie along `axis` unless this is -1. */
+typedef struct {
+    const uint32_t *pair;
+    int axis;
+} vs_path_goal;
+
+/* Looks for a path to the goal that is notably lower than `barrier`, and tells whether it has
+ * `found` one. The candidates are replaced with the windows that were tried. */
+vs_status vs_refine_alternatives(vs_path_set *set, double barrier, vs_path_goal goal, bool *found,
                                  vs_error *err);
-/* Brings the saddles of each candidate down to its barrier, has searches follow them, and drops the
- * candidates. */
-vs_status vs_lower_saddles(vs_path_set *set, vs_error *err);
-/* The same for one, but saddles that are no higher than `spared` stay. True if any is lowered. */
-bool vs_lower_saddles_of(vs_basin_graph *graph, const vs_candidate_path *c, vs_level spared);
 
 #endif

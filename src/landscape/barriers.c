@@ -200,18 +200,6 @@ static vs_status try_other_escapes(barrier_search *s, vs_error *err) {
     return apply_candidates(s, err);
 }
 
-/* `found` tells whether the alternatives close a cycle that is notably lower. */
-static vs_status try_other_cycles(barrier_search *s, bool *found, vs_error *err) {
-    vs_union_find below;
-    vs_status status =
-        vs_refine_alternatives(&s->candidates, s->barriers->percolation, &below, err);
-    *found = false;
-    for (size_t i = 0; !status && i < s->graph->basins.count; i++)
-        *found |= below.cycles[i].count > 0;
-    vs_union_find_free(&below);
-    return status ? status : apply_candidates(s, err);
-}
-
 /* Step 3 for percolation. Other ways out are refined to their true height, so once is enough. Other
  * cycles are refined only until they are notably lower than the best, and may have further to go.
  */
@@ -221,7 +209,9 @@ static vs_status lower_percolation(barrier_search *s, vs_error *err) {
          round++) {
         bool found;
         before = *percolation;
-        VS_TRY(try_other_cycles(s, &found, err));
+        VS_TRY(
+            vs_refine_alternatives(&s->candidates, before, (vs_path_goal){NULL, -1}, &found, err));
+        VS_TRY(apply_candidates(s, err));
         if (!found) break;
         VS_TRY(refine_lowest_cycles(s, err));
         s->escapes_outdated = true;

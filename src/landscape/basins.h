@@ -87,6 +87,11 @@ static inline int3 vs_edge_image(const vs_basin_graph *graph, uint32_t edge) {
     return (int3){{step * (axis == 0), step * (axis == 1), step * (axis == 2)}};
 }
 
+static inline void vs_unite_ends(const vs_basin_graph *graph, uint32_t edge, vs_union_find *sets) {
+    vs_unite(sets, vs_edge_origin(graph, edge), vs_edge_target(graph, edge),
+             vs_edge_image(graph, edge));
+}
+
 /* The graph's merge tree, whose heights are levels and whose edges are saddles. Unless `pair` is
  * NULL, `joined_at` gets the level at which those two basins merge, or VS_CLOSED. Release with
  * vs_merge_tree_free(), after a failure too. */

@@ -1,5 +1,7 @@
 #include "landscape/deepest_well.h"
 
+#include "landscape/borders.h"
+
 /* Saddles that are alike but for the noise of a structure's coordinates open within this of each
  * other, and count as opening together. */
 #define TIE 0.2

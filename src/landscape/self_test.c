@@ -6,13 +6,16 @@
 #include "configspace/patches.h"
 #include "embedded.h"
 #include "landscape/basins.h"
+#include "landscape/brick_weights.h"
 #include "potential/ewald.h"
+#include "potential/helium_kernels.h"
 
 #define SPACING 0.7
 /* The pair sums differ in their last digits, which can move a level, and so split a shallow
  * basin. */
 #define WEIGHT_OFF 2e-3
 #define COUNTS_OFF 0.05
+#define BRICKS_WEIGHED 24
 #define LEVELS_OFF 3
 #define LEVEL_SHARE_OFF 1e-4
 
@@ -24,7 +27,7 @@ typedef struct {
 } crystal;
 
 typedef struct {
-    double weight, basins, saddles, open;
+    double weight, basins, saddles, open, of_bricks, of_helium;
     bool consistent; /* each saddle has the level that the host finds in the device's splines */
 } fingerprint;
 
@@ -61,6 +64,41 @@ static bool is_in_range(const vs_landscape *land, const vs_watershed *watershed)
     return within;
 }
 
+/* Runs the kernels that sum off the grid and those for helium, whose energies the splines'
+ * coefficients stand in for. */
+static vs_status add_sums(const vs_landscape *land, vs_queue *queue, fingerprint *found,
+                          vs_error *err) {
+    const slab_layout *g = &land->grid;
+    brick_part parts[BRICKS_WEIGHED];
+    for (uint32_t i = 0; i < BRICKS_WEIGHED; i++) {
+        uint32_t brick = i % (uint32_t)land->layout.brick_count;
+        uint64_t points = vs_points_in_cell(&land->layout, brick) & ~(uint64_t)i;
+        parts[i] = (brick_part){
+            {(uint32_t)points, (uint32_t)(points >> 32)}, brick, i % (uint32_t)g->poses, i % 3, 0};
+    }
+    vs_buffer *stencils = vs_upload(queue, land->stencils,
+                                    (size_t)g->poses * (size_t)g->sites * sizeof(site_stencil));
+    const brick_sums *of_bricks = vs_weigh_bricks(land, queue, stencils, 1, parts, BRICKS_WEIGHED);
+    const size_t planes = (size_t)g->nc,
+                 masks = planes * (size_t)g->nb * vs_ceil_div((size_t)g->na, 32);
+    vs_buffer *marks = vs_buffer_new(queue, 2 * masks * sizeof(uint32_t));
+    vs_buffer *sums = vs_buffer_new(queue, 2 * planes * sizeof(float));
+    const vs_argument arguments[] = {VS_VALUE(land->potentials->layout),
+                                     VS_VALUE((int){0}),
+                                     VS_VALUE((float){0.9f}),
+                                     VS_BUFFER(land->potentials->values_on_device),
+                                     VS_BUFFER(marks),
+                                     VS_BUFFER(sums)};
+    vs_launch_with(queue, vs_helium_kernels()->mark_helium, planes, 1, arguments, 5);
+    vs_launch_with(queue, vs_helium_kernels()->sum_helium, planes, 1, arguments, 6);
+    const float *of_helium = vs_download(queue, sums, 2 * planes * sizeof(float));
+    VS_TRY(vs_queue_finish(queue, err));
+    for (size_t i = 0; i < BRICKS_WEIGHED; i++)
+        found->of_bricks += of_bricks[i].weight + fabsf(of_bricks[i].moment);
+    for (size_t i = 0; i < 2 * planes; i++) found->of_helium += of_helium[i];
+    return VS_OK;
+}
+
 static vs_status segment(const crystal *c, vs_queue *queue, vs_landscape *land,
                          vs_basin_graph *graph, fingerprint *found, vs_error *err) {
     const vs_tiled_kernel *task = &c->grid->task;
@@ -86,7 +124,7 @@ static vs_status segment(const crystal *c, vs_queue *queue, vs_landscape *land,
     if (!is_in_range(land, &watershed)) return VS_OK;
     VS_TRY(vs_basin_graph_init(graph, land, &watershed, VS_ALL_SADDLES, c->pool, err));
     *found = fingerprint_of(graph, &watershed);
-    return VS_OK;
+    return add_sums(land, queue, found, err);
 }
 
 static vs_status run_on(const crystal *c, vs_device_context *device, fingerprint *found,
@@ -103,7 +141,7 @@ static vs_status run_on(const crystal *c, vs_device_context *device, fingerprint
 }
 
 static bool is_near(double got, double wanted, double share) {
-    return fabs(got - wanted) <= share * wanted;
+    return fabs(got - wanted) < share * wanted;
 }
 
 static vs_status compare_with_host(vs_device_context *device, bool *right, vs_error *err) {
@@ -120,6 +158,8 @@ static vs_status compare_with_host(vs_device_context *device, bool *right, vs_er
     if (!status) status = run_on(&c, device, &got, err);
     *right = got.consistent && is_near(got.weight, wanted.weight, WEIGHT_OFF) &&
              is_near(got.open, wanted.open, WEIGHT_OFF) &&
+             is_near(got.of_bricks, wanted.of_bricks, WEIGHT_OFF) &&
+             is_near(got.of_helium, wanted.of_helium, COUNTS_OFF) &&
              is_near(got.basins, wanted.basins, COUNTS_OFF) &&
              is_near(got.saddles, wanted.saddles, COUNTS_OFF);
     vs_device_context_free(host);

@@ -71,15 +71,6 @@ static vs_status find_path(path_search *s, vs_error *err) {
     return search->failed ? vs_no_memory(err) : status;
 }
 
-static bool has_route(const path_search *s, vs_union_find *sets) {
-    if (s->kind == VS_BETWEEN)
-        return vs_find_root(sets, s->ends[0].basin.id).id ==
-               vs_find_root(sets, s->ends[1].basin.id).id;
-    for (size_t i = 0; i < s->graph->basins.count; i++)
-        if (vs_spans_axis(&sets->cycles[i], (int)s->kind)) return true;
-    return false;
-}
-
 /* Chooses the path anew for as long as alternative saddles give a notably lower one. */
 static vs_status find_lowest_path(path_search *s, vs_error *err) {
     VS_TRY(find_path(s, err));
@@ -87,11 +78,11 @@ static vs_status find_lowest_path(path_search *s, vs_error *err) {
         double barrier;
         if (!vs_refine_saddle(s->graph, &s->path, -INFINITY, &barrier)) return vs_no_memory(err);
         vs_note_overstatement(&s->alternatives, &s->path, barrier);
-        vs_union_find below;
-        vs_status status = vs_refine_alternatives(&s->alternatives, barrier, &below, err);
-        bool improved = !status && has_route(s, &below);
-        vs_union_find_free(&below);
-        if (!improved) return status;
+        const uint32_t pair[2] = {s->ends[0].basin.id, s->ends[1].basin.id};
+        vs_path_goal goal = {s->kind == VS_BETWEEN ? pair : NULL, (int)s->kind};
+        bool improved;
+        VS_TRY(vs_refine_alternatives(&s->alternatives, barrier, goal, &improved, err));
+        if (!improved) break;
         VS_TRY(vs_lower_saddles(&s->alternatives, err));
         VS_TRY(find_path(s, err));
     }

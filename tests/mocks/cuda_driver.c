@@ -84,11 +84,11 @@ static int destroy(void *object) {
 
 /* An address on the device is one of the host's, and is passed alike. */
 int cuMemAlloc_v2(void **address, size_t size) { return make(address, size); }
-int cuMemAllocHost_v2(void **bytes, size_t size) { return make(bytes, size); }
+int cuMemHostRegister_v2(void) { return mock_objects++, in_context(); }
+int cuMemHostUnregister(void) { return mock_objects -= !in_context(), in_context(); }
 int cuStreamCreate(void **stream) { return make(stream, 1); }
 int cuEventCreate(void **event) { return make(event, sizeof(long)); }
 int cuMemFree_v2(void *address) { return destroy(address); }
-int cuMemFreeHost(void *bytes) { return destroy(bytes); }
 int cuStreamDestroy_v2(void *stream) { return destroy(stream); }
 int cuEventDestroy_v2(void *event) { return destroy(event); }
 

@@ -1,9 +1,8 @@
 /* cl/helium.cl as compiled for the host. */
-#include "adsorption/helium_kernels.h"
+#include "potential/helium_kernels.h"
 
 #include "compute/host_prelude.h"
 #include "embedded.h"
-#include "landscape/landscape.h"
 
 #include "../../cl/primitives.cl"
 #include "../../cl/spline.cl"
@@ -17,6 +16,6 @@ VS_HOST_KERNEL(host_sum_helium, sum_helium, OF_HELIUM, BUFFER_AT(4), BUFFER_AT(5
 const vs_helium_kernel_set *vs_helium_kernels(void) {
     static const vs_helium_kernel_set all = {
         {vs_embedded_landscape, "mark_helium", host_mark_helium, 256},
-        {vs_embedded_landscape, "sum_helium", host_sum_helium, ROW_PIECE}};
+        {vs_embedded_landscape, "sum_helium", host_sum_helium, HELIUM_PIECE}};
     return &all;
 }

@@ -1,7 +1,8 @@
 /* The kernels of cl/helium.cl, as a queue takes them. */
-#ifndef VS_ADSORPTION_HELIUM_KERNELS_H
-#define VS_ADSORPTION_HELIUM_KERNELS_H
+#ifndef VS_POTENTIAL_HELIUM_KERNELS_H
+#define VS_POTENTIAL_HELIUM_KERNELS_H
 
+#include "../../cl/site_potentials.h"
 #include "compute/queue.h"
 
 typedef struct {

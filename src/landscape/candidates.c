@@ -1,0 +1,86 @@
+#include "landscape/candidates.h"
+
+#include "landscape/borders.h"
+#include "landscape/string_method.h"
+
+#define MAX_WINDOWS 6     /* of a border between open components */
+#define WINDOW_RADIUS 1.5 /* Å */
+
+void vs_add_candidate(vs_path_set *set, vs_graph_path path, double barrier) {
+    if (vs_list_push(&set->list, (vs_candidate_path){path, barrier})) return;
+    free(path.edges.at);
+    set->search.failed = true;
+}
+
+void vs_keep_candidates(vs_path_set *set, size_t count) {
+    while (set->list.count > count) free(set->list.at[--set->list.count].path.edges.at);
+}
+
+vs_status vs_path_set_init(vs_path_set *set, vs_basin_graph *graph, vs_work work, vs_error *err) {
+    *set = (vs_path_set){.graph = graph, .work = vs_work_share(work, work.name, 0)};
+    return vs_search_init(&set->search, graph, err);
+}
+
+void vs_path_set_free(vs_path_set *set) {
+    vs_keep_candidates(set, 0);
+    free(set->list.at);
+    vs_search_free(&set->search);
+}
+
+static vs_status refine_candidate(void *context, size_t index, vs_error *err) {
+    const vs_path_set *set = context;
+    vs_candidate_path *c = &set->list.at[index];
+    if (vs_refine_saddle(set->graph, &c->path, set->low_enough, &c->barrier)) return VS_OK;
+    return vs_no_memory(err);
+}
+
+vs_status vs_refine_candidates(vs_path_set *set, double low_enough, vs_error *err) {
+    if (set->search.failed) return vs_no_memory(err);
+    set->low_enough = low_enough;
+    return vs_work_run(set->work, set->list.count, refine_candidate, set, err);
+}
+
+bool vs_lower_saddles_of(vs_basin_graph *graph, const vs_candidate_path *c, vs_level spared) {
+    vs_level barrier = vs_level_of(graph->land, c->barrier);
+    bool lowered = false;
+    for (size_t i = 0; i < c->path.edges.count; i++) {
+        vs_saddle *saddle = &graph->saddles.at[c->path.edges.at[i] / 2];
+        if (saddle->level <= VS_MAX(barrier, spared)) continue;
+        saddle->level = barrier;
+        lowered = true;
+    }
+    return lowered;
+}
+
+vs_status vs_lower_saddles(vs_path_set *set, vs_error *err) {
+    vs_basin_graph *graph = set->graph;
+    bool any_admitted = false;
+    for (const vs_candidate_path *c = set->list.at; c < set->list.at + set->list.count; c++) {
+        if (isinf(c->barrier)) continue;
+        vs_lower_saddles_of(graph, c, INT32_MIN);
+        for (size_t i = 0; i < c->path.edges.count; i++) {
+            any_admitted |= !graph->is_followed[c->path.edges.at[i] / 2];
+            graph->is_followed[c->path.edges.at[i] / 2] = true;
+        }
+    }
+    vs_keep_candidates(set, 0);
+    return !any_admitted || vs_index_saddles(graph) ? VS_OK : vs_no_memory(err);
+}
+
+vs_status vs_add_windows_under(vs_path_set *set, double height, vs_error *err) {
+    const vs_landscape *land = set->graph->land;
+    const double threshold = vs_kt_of(land->grid.threshold);
+    vs_borders borders;
+    vs_status status = vs_find_borders(
+        &borders, &set->search,
+        (vs_border_heights){threshold, threshold, vs_highest_on_grid(land, height)}, err);
+    for (size_t i = 0; i < borders.list.count && !status; i++) {
+        vs_border *border = &borders.list.at[i];
+        for (const vs_crossing *next; border->windows < MAX_WINDOWS &&
+                                      (next = vs_next_window(set->graph, border, WINDOW_RADIUS));)
+            vs_add_candidate(set, vs_path_across(&set->search, next->edge),
+                             next->cost / VS_LEVELS_IN_KT);
+    }
+    vs_borders_free(&borders);
+    return set->search.failed ? vs_no_memory(err) : status;
+}
