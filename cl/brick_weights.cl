@@ -16,9 +16,8 @@ typedef struct {
 } brick_values;
 
 /* The stored form of a site's energy at each point. The site's stencil begins at (a, b, c). */
-FUNCTION void interpolate_brick(spline_layout s, GLOBAL const site_stencil *restrict t, int a,
-                                int b, int c, GLOBAL const float *restrict values,
-                                LOCAL_POINTER brick_values *restrict v) {
+FUNCTION void interpolate_brick(spline_layout s, GLOBAL const site_stencil *t, int a, int b, int c,
+                                GLOBAL const float *values, LOCAL_POINTER brick_values *v) {
     const float by_a[4] = {t->weights[0][0], t->weights[0][1], t->weights[0][2], t->weights[0][3]};
     const float by_b[4] = {t->weights[1][0], t->weights[1][1], t->weights[1][2], t->weights[1][3]};
     const float by_c[4] = {t->weights[2][0], t->weights[2][1], t->weights[2][2], t->weights[2][3]};
@@ -62,9 +61,8 @@ FUNCTION void interpolate_brick(spline_layout s, GLOBAL const site_stencil *rest
 
 /* Adds to each point's weight and moment, for a molecule whose sites have these stencils. */
 FUNCTION void add_brick(slab_layout g, spline_layout s, brick_part part,
-                        GLOBAL const site_stencil *restrict stencils,
-                        GLOBAL const int *restrict lowest, GLOBAL const float *restrict values,
-                        LOCAL_POINTER brick_values *restrict v) {
+                        GLOBAL const site_stencil *stencils, GLOBAL const int *lowest,
+                        GLOBAL const float *values, LOCAL_POINTER brick_values *v) {
     const uint along_a = (g.na + 3) / 4, along_b = (g.nb + 3) / 4, row = part.brick / along_a;
     const int a = 4 * (part.brick % along_a), b = 4 * (row % along_b), c = 4 * (row / along_b);
     FOR_ITEMS(i, BRICK_POINTS) v->kelvin[i] = 0.0f;

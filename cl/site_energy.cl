@@ -16,9 +16,9 @@ FUNCTION void spline_weights(float t, float weights[4], float slopes[4]) {
 
 /* In K, for a place `within` a step past a grid point of the cell. If asked, `gradient` gets the
  * derivatives in K per grid step. `values` is the first point of the site's kind. */
-FUNCTION float energy_and_gradient(spline_layout s, GLOBAL const float *restrict values,
-                                   float scale, const int point[3], const float within[3],
-                                   int with_gradient, float gradient[3]) {
+FUNCTION float energy_and_gradient(spline_layout s, GLOBAL const float *values, float scale,
+                                   const int point[3], const float within[3], int with_gradient,
+                                   float gradient[3]) {
     float weights[3][4], slopes[3][4];
     UNROLL
     for (int k = 0; k < 3; k++) spline_weights(within[k], weights[k], slopes[k]);

@@ -15,14 +15,13 @@
 /* The bound is too low in a deep, tight channel. So the margin is also at least so many times what
  * the grid has been seen to add to the best path. */
 #define TIMES_OVERSTATED 2.5
-/* A molecule's lowest way often leads through basins that the grid puts above it. So those count as
+/* The lowest way often leads through basins that the grid puts above it. So those count as
  * components too, up to this share of the margin. */
 #define SHARE_OF_MARGIN 0.25
-#define MAX_WINDOWS                                                                                \
-    24 /* of a border; a molecule's lowest way through may need any of many poses                  \
-        */
-#define WINDOW_RADIUS 0.5 /* Å */
-#define MAX_TRIED 512     /* windows in all */
+#define MAX_WINDOWS 12   /* of a border */
+#define WINDOW_STEPS 1.5 /* of the grid; crossings that are closer share a window */
+#define STAGES 6      /* in which the margin is widened, so that the likeliest windows come first */
+#define MAX_TRIED 160 /* windows in all */
 
 void vs_note_overstatement(vs_path_set *set, const vs_graph_path *path, double barrier) {
     for (size_t i = 0; i < path->edges.count; i++) {
@@ -55,6 +54,7 @@ typedef struct {
     vs_path_set *set;
     vs_path_goal goal;
     vs_borders borders;
+    double limit; /* the level up to which windows are tried for now */
     link *links;
     VS_LIST(node) nodes;
     uint32_t terminals[2];    /* the nodes of the goal's pair */
@@ -157,9 +157,10 @@ static vs_status try_candidate(void *context, size_t index, vs_error *err) {
 static bool add_windows(lazy_search *s, uint32_t number) {
     vs_path_set *set = s->set;
     vs_border *border = &s->borders.list.at[number];
+    const double radius = WINDOW_STEPS * vs_longest_move(&set->graph->land->layout);
     const size_t before = border->windows, most = VS_MIN(VS_MAX(2 * before, 1), MAX_WINDOWS);
     for (const vs_crossing *next;
-         border->windows < most && (next = vs_next_window(set->graph, border, WINDOW_RADIUS));) {
+         border->windows < most && (next = vs_next_window(set->graph, border, radius, s->limit));) {
         vs_add_candidate(set, vs_path_across(&set->search, next->edge), INFINITY);
         set->search.failed |= !vs_list_push(&s->owners, number);
     }
@@ -193,13 +194,28 @@ static bool is_at_goal(lazy_search *s) {
     return false;
 }
 
-static vs_status search_lazily(lazy_search *s, bool *found, vs_error *err) {
+static void set_limit(lazy_search *s, double limit) {
+    s->limit = limit;
+    for (size_t i = 0; i < s->borders.list.count; i++) {
+        const vs_border *border = &s->borders.list.at[i];
+        bool has_more =
+            border->next < border->count && border->crossings[border->next].cost <= limit;
+        if (s->links[i].state != OPEN) s->links[i].state = has_more ? UNDECIDED : CLOSED;
+    }
+}
+
+static vs_status search_lazily(lazy_search *s, vs_border_heights heights, bool *found,
+                               vs_error *err) {
     if (!link_components(s)) return vs_no_memory(err);
-    for (*found = is_at_goal(s); !*found && s->set->list.count < MAX_TRIED;) {
-        bool exists;
-        VS_TRY(find_way(s, &exists, err));
-        if (!exists) break;
-        VS_TRY(try_way(s, found, err));
+    *found = is_at_goal(s);
+    for (int stage = 1; stage <= STAGES; stage++) {
+        set_limit(s, VS_LEVELS_IN_KT *
+                         (heights.height + (heights.highest - heights.height) * stage / STAGES));
+        for (bool exists; !*found && s->set->list.count < MAX_TRIED;) {
+            VS_TRY(find_way(s, &exists, err));
+            if (!exists) break;
+            VS_TRY(try_way(s, found, err));
+        }
     }
     return VS_OK;
 }
@@ -208,13 +224,12 @@ vs_status vs_refine_alternatives(vs_path_set *set, double barrier, vs_path_goal 
                                  vs_error *err) {
     const double height = set->low_enough = barrier - VS_NOTABLE_GAIN,
                  highest = vs_likely_highest(set, height);
-    const double share = set->graph->land->grid.poses > 1 ? SHARE_OF_MARGIN : 0;
-    vs_border_heights heights = {height, height + share * (highest - height), highest};
+    vs_border_heights heights = {height, height + SHARE_OF_MARGIN * (highest - height), highest};
     lazy_search s = {.set = set, .goal = goal};
     *found = false;
     vs_keep_candidates(set, 0);
     vs_status status = vs_find_borders(&s.borders, &set->search, heights, err);
-    if (!status) status = search_lazily(&s, found, err);
+    if (!status) status = search_lazily(&s, heights, found, err);
     vs_borders_free(&s.borders);
     free(s.owners.at);
     free(s.nodes.at);

@@ -101,8 +101,9 @@ static bool share_window(const vs_basin_graph *graph, uint32_t a, uint32_t b, do
                            graph->saddles.at[b / 2].sides[0].pose) < WINDOW_TURN;
 }
 
-const vs_crossing *vs_next_window(const vs_basin_graph *graph, vs_border *border, double radius) {
-    while (border->next < border->count) {
+const vs_crossing *vs_next_window(const vs_basin_graph *graph, vs_border *border, double radius,
+                                  double most) {
+    while (border->next < border->count && border->crossings[border->next].cost <= most) {
         vs_crossing next = border->crossings[border->next++];
         bool is_new = true;
         for (size_t i = 0; i < border->windows && is_new; i++)

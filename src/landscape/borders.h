@@ -45,8 +45,10 @@ vs_status vs_find_borders(vs_borders *borders, vs_graph_search *search, vs_borde
                           vs_error *err);
 void vs_borders_free(vs_borders *borders);
 
-/* The lowest crossing that lies in none of the windows so far, or NULL. Saddles lie in the same
- * window if they are closer than `radius` in Å, and their poses are alike. */
-const vs_crossing *vs_next_window(const vs_basin_graph *graph, vs_border *border, double radius);
+/* The lowest crossing that lies in none of the windows so far, or NULL if that costs over `most`.
+ * Saddles lie in the same window if they are closer than `radius` in Å, and their poses are alike.
+ */
+const vs_crossing *vs_next_window(const vs_basin_graph *graph, vs_border *border, double radius,
+                                  double most);
 
 #endif
