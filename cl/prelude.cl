@@ -15,6 +15,8 @@
 #define GROUP_INDEX (first_group + (int)get_group_id(0))
 #define ITEM_INDEX ((int)get_local_id(0))
 #define GROUP_SIZE ((int)get_local_size(0))
+/* The items of a group share the values of i, and on the host the loop becomes SIMD. */
+#define FOR_ITEMS(i, count) for (int i = ITEM_INDEX; i < (count); i += GROUP_SIZE)
 /* After it, each item of a group sees what the others wrote, to local and to global memory. */
 #define BARRIER() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 #define FLOAT_FROM_BITS(bits) as_float((uint)(bits))

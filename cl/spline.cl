@@ -4,10 +4,7 @@
  * (1 + W / scale)^(-1/8). That is smooth where W is steep, and an overshoot of the spline beside an
  * atom's core cannot become a false minimum. Energies are in K, so no temperature enters. */
 
-/* The items of a group share the values of i, and on the host the loop becomes SIMD. */
-#define FOR_ITEMS(i, count) for (int i = ITEM_INDEX; i < (count); i += GROUP_SIZE)
-
-/* The same for a table with few columns: a loop over its rows, and within that one over its
+/* As FOR_ITEMS, for a table with few columns: a loop over its rows, and within that one over its
  * columns. So many items share a row, and any that are left over idle. */
 #define TEAMS(columns) max(GROUP_SIZE / (columns), 1)
 #define FOR_ROWS(r, rows, columns)                                                                 \

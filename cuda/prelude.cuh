@@ -10,6 +10,7 @@
 #define GROUP_INDEX (first_group + (int)blockIdx.x)
 #define ITEM_INDEX ((int)threadIdx.x)
 #define GROUP_SIZE ((int)blockDim.x)
+#define FOR_ITEMS(i, count) for (int i = ITEM_INDEX; i < (count); i += GROUP_SIZE)
 #define BARRIER() __syncthreads()
 #define FLOAT_FROM_BITS(bits) __uint_as_float(bits)
 #define LOWEST_BIT(word) (__ffs(word) - 1)

@@ -282,6 +282,24 @@ typedef struct {
             298, 0, 15, NULL, VS_TRUNCATION_AUTO, VS_QUANTUM_AUTO                                  \
     }
 
+/** An atom that bounds a window. Its position is that of the image beside the window's centre. */
+typedef struct {
+    size_t index;                /* in the structure, from 0 */
+    const char *element, *label; /* the label is "" where the file gives none */
+    double position[3];
+    double gap; /* Å from its surface to the ellipse */
+} vs_window_atom;
+
+/** The narrowest place on the way of a channel's largest free sphere, as an ellipse that
+ *  fits across it. Directions are unit vectors along the input's Cartesian axes. */
+typedef struct {
+    double centre[3];    /* of the ellipse */
+    double major, minor; /* its whole axes */
+    double major_direction[3], normal[3];
+    size_t atom_count;
+    const vs_window_atom *atoms; /* in their order round the window */
+} vs_limiting_window;
+
 /** A channel or a pocket: a connected part of the space open to the probe's centre. For a molecule
  *  it is a part of its configurations, with a volume averaged over poses and no diameters. */
 typedef struct {
@@ -298,6 +316,9 @@ typedef struct {
      * and `unblocked` is a share of `henry`. */
     double lowest, henry;
     double escape_energy; /* pockets: the top of the lowest way out; INFINITY past the ceiling */
+
+    const vs_limiting_window
+        *window; /* a hard sphere's channels, with VS_MEASURE_DIAMETERS; else NULL */
 } vs_region;
 
 typedef struct {
@@ -373,6 +394,11 @@ typedef struct {
     const vs_energetics *energy;
 
     const char *const *warning_codes; /* one for each of the warnings */
+
+    /* The pore size distribution over the volume that the probe's body can occupy in the channels:
+     * dV/dD in cm³/g/Å, from each of `psd_diameter` to the next, and the diameters of its peaks. */
+    const double *psd_dv_dd, *psd_peaks;
+    size_t psd_peak_count;
 } vs_summary;
 
 typedef struct vs_result vs_result;

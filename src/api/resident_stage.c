@@ -1,15 +1,11 @@
 #include "api/resident_stage.h"
 
+#include "api/kernel_stage.h"
 #include "base/system.h"
 #include "compute/tiled_launch.h"
 
 static size_t grid_bytes(const vs_tiled_kernel *task) {
     return (size_t)task->layers * task->layer_bytes;
-}
-
-static bool has_room(const vs_device_context *open, const vs_resident_job *job) {
-    return job->bytes <= (double)open->memory.size &&
-           job->largest_buffer <= (double)open->device->largest_buffer;
 }
 
 typedef struct {
@@ -128,14 +124,9 @@ static vs_status run_on(vs_pipeline *p, const vs_resident_job *job, vs_work work
 static vs_status try_devices(vs_pipeline *p, const vs_resident_job *job, vs_work work,
                              vs_queue **queue, vs_error *err) {
     vs_grid_stage *stage = &p->stage;
-    vs_device_context *open = NULL;
-    for (size_t i = 0; i < stage->plan.device_count; i++) {
-        vs_device_context *next = stage->plan.devices[i];
-        if (has_room(next, job) &&
-            (!open || (open->device->type != VS_GPU && next->device->type == VS_GPU)))
-            open = next;
-    }
-    if (!open) VS_TRY(vs_engine_host(p->engine, &open, err));
+    vs_device_context *open;
+    VS_TRY(
+        vs_device_with_room(p->engine, &stage->plan, job->bytes, job->largest_buffer, &open, err));
     stage->report = (vs_stream_report){0};
     uint64_t bytes = (uint64_t)job->bytes;
     vs_budget_take(&open->memory, p->engine->pool, bytes, bytes);

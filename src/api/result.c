@@ -5,6 +5,8 @@
 void vs_result_free(vs_result *result) {
     if (!result) return;
     vs_structure_free(result->structure);
+    for (size_t i = 0; result->regions && i < result->summary.channel_count; i++)
+        free((void *)result->regions[i].window);
     free(result->regions);
     free(result->spheres.at);
     free(result->devices.at);

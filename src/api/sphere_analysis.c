@@ -1,23 +1,27 @@
 #include "api/sphere_analysis.h"
 
+#include "api/kernel_stage.h"
 #include "api/pipeline.h"
 #include "api/sphere_memory.h"
 #include "base/system.h"
+#include "pores/device_field.h"
 #include "pores/diameters.h"
-#include "pores/measures.h"
+#include "pores/limiting_window.h"
+#include "pores/sampled_measures.h"
+#include "pores/self_test.h"
 #include "route/fronts.h"
 
 /* Expected times, which weigh the stages' progress. From measurements on zeolites and MOFs. */
 #define GEOMETRY_SECONDS_PER_ATOM 1e-5 /* for the network, and again for the arcs */
 #define GRID_SECONDS_PER_OPERATION 1e-11
-#define SAMPLING_SECONDS 0.5
+#define SAMPLING_SECONDS 0.1
 
 #define NEEDS_VOLUME                                                                               \
     (VS_MEASURE_SURFACE | VS_MEASURE_VOLUME | VS_MEASURE_OCCUPIABLE | VS_MEASURE_PSD)
 
 typedef struct {
     vs_pipeline pipeline;
-    vs_work grid_work, network_work, arc_work, occupiable_work, pore_size_work;
+    vs_work grid_work, network_work, arc_work, sampling_work;
 
     /* What the stages find, in their order. */
     vs_sphere_grid *grid;
@@ -50,14 +54,12 @@ static vs_status prepare(analysis *a, vs_error *err) {
     const vs_tiled_kernel *kernel = &a->grid->task;
     double geometry = GEOMETRY_SECONDS_PER_ATOM * (double)p->structure->atoms.count;
     double grid = GRID_SECONDS_PER_OPERATION * kernel->layer_operations * kernel->layers;
-    bool occupiable = options->measures & VS_MEASURE_OCCUPIABLE;
-    bool pore_sizes = options->measures & VS_MEASURE_PSD;
+    bool samples = options->measures & (VS_MEASURE_OCCUPIABLE | VS_MEASURE_PSD);
     p->progress.total = 0;
     a->grid_work = plan_work(p, "grid", grid);
     a->network_work = plan_work(p, "network", geometry);
     a->arc_work = plan_work(p, "arcs", geometry);
-    a->occupiable_work = plan_work(p, "occupiable", occupiable * SAMPLING_SECONDS);
-    a->pore_size_work = plan_work(p, "pore sizes", pore_sizes * SAMPLING_SECONDS);
+    a->sampling_work = plan_work(p, "samples", samples * SAMPLING_SECONDS);
     return vs_pipeline_open_grid(p, kernel, err);
 }
 
@@ -115,16 +117,27 @@ static vs_status arcs_or_diameters(void *context, size_t which, vs_error *err) {
                                    err);
 }
 
-static vs_status measure(analysis *a, vs_error *err) {
-    uint64_t wanted = a->pipeline.options->measures;
-    vs_work volume_work = vs_pipeline_work(&a->pipeline, "volume", 0);
-    if (wanted & NEEDS_VOLUME)
-        VS_TRY(vs_measure_regions(&a->boundary, volume_work, &a->measures, err));
-    if (wanted & VS_MEASURE_OCCUPIABLE)
-        VS_TRY(vs_measure_occupiable(&a->boundary, a->occupiable_work, &a->measures, err));
-    if (!(wanted & VS_MEASURE_PSD)) return VS_OK;
-    return vs_measure_pore_sizes(&a->boundary, &a->percolation, a->pore_size_work, &a->measures,
-                                 err);
+static vs_status sample(void *wanted, vs_queue *queue, vs_error *err) {
+    return vs_sample_measures(wanted, queue, err);
+}
+
+/* The time for which a device starts and compiles is taken off `clock`'s stage and the analysis. */
+static vs_status measure(analysis *a, double *clock, vs_error *err) {
+    vs_pipeline *p = &a->pipeline;
+    const uint64_t wanted = p->options->measures;
+    if (!(wanted & NEEDS_VOLUME)) return VS_OK;
+    VS_TRY(vs_measure_regions(&a->boundary, vs_pipeline_work(p, "volume", 0), &a->measures, err));
+    vs_sampled_measures sampled = {
+        &a->boundary, &a->percolation, wanted & VS_MEASURE_OCCUPIABLE, wanted & VS_MEASURE_PSD,
+        &a->measures, a->sampling_work};
+    vs_kernel_job job = {vs_sampling_operations(&sampled),
+                         VS_DEVICE_FIELD_BYTES_PER_ATOM * (double)a->framework.count,
+                         vs_pass_pores_self_test, sample, &sampled};
+    double paused = 0;
+    if (job.operations > 0) VS_TRY(vs_run_kernels(p->engine, &job, p->result, &paused, err));
+    *clock += paused;
+    p->clock += paused;
+    return VS_OK;
 }
 
 /* Copies what was found into the public structs. The result takes over the pore sizes. */
@@ -158,10 +171,22 @@ static vs_status fill_result(analysis *a, vs_result *result, vs_error *err) {
     s->surface = a->measures.surface;
     s->volume = a->measures.volume;
     s->occupiable = a->measures.occupiable;
-    s->psd_count = a->measures.psd_count;
-    s->psd_cumulative = a->measures.psd_cumulative;
-    s->psd_diameter = result->pore_sizes = a->measures.psd_diameter;
-    a->measures.psd_diameter = NULL;
+    vs_pore_sizes sizes = a->measures.pore_sizes;
+    a->measures.pore_sizes.diameter = NULL;
+    const vs_structure_info *info = &result->structure->info;
+    for (size_t i = 0; i < sizes.count; i++) sizes.per_diameter[i] /= info->volume * info->density;
+    s->psd_count = sizes.count;
+    s->psd_diameter = result->pore_sizes = sizes.diameter;
+    s->psd_cumulative = sizes.cumulative;
+    s->psd_dv_dd = sizes.per_diameter;
+    s->psd_peak_count = sizes.peak_count;
+    s->psd_peaks = sizes.peaks;
+    for (size_t i = 0; i < s->channel_count && s->measures & VS_MEASURE_DIAMETERS; i++) {
+        const vs_voronoi_edge *edge = &a->network.edges.at[a->diameters.regions[i].limiting_edge];
+        VS_TRY(vs_describe_window(&a->framework, a->pipeline.structure,
+                                  vs_window_of(&a->network, edge), &result->regions[i].window,
+                                  err));
+    }
     return VS_OK;
 }
 
@@ -179,7 +204,7 @@ static vs_status run(analysis *a, vs_result *result, vs_error *err) {
         vs_work blocking_work = vs_pipeline_work(p, "blocking spheres", 0);
         VS_TRY(vs_block_pockets(&a->boundary, blocking_work, &result->spheres, err));
         result->summary.timings.blocking = vs_record_stage(result->trace, "blocking", &clock);
-        VS_TRY(measure(a, err));
+        VS_TRY(measure(a, &clock, err));
         result->summary.timings.measures = vs_record_stage(result->trace, "measures", &clock);
     }
     vs_pipeline_end_stage(p, "analysis");
@@ -192,7 +217,7 @@ vs_status vs_analyze_sphere(vs_engine *engine, const vs_structure *structure,
     vs_pipeline_init(&a.pipeline, engine, structure, options, result);
     a.pipeline.stage.flood = &a.flood;
     vs_status status = run(&a, result, err);
-    free(a.measures.psd_diameter);
+    free(a.measures.pore_sizes.diameter);
     free(a.measures.regions);
     vs_boundary_free(&a.boundary);
     free(a.diameters.regions);

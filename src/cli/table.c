@@ -1,5 +1,6 @@
 /* Results as a short table for people. */
 #include <math.h>
+#include <string.h>
 
 #include "cli.h"
 
@@ -35,6 +36,20 @@ static bool alike_in_energy(const vs_region *a, const vs_region *b) {
            fabs(a->volume - b->volume) <= 0.1 * a->volume + 0.1;
 }
 
+/* The atoms are given as a formula, with the elements in the order in which they come. */
+static void print_window(const vs_limiting_window *window) {
+    printf(LABEL "    window %.2f × %.2f Å at %.4f,%.4f,%.4f, bounded by", "", window->major,
+           window->minor, window->centre[0], window->centre[1], window->centre[2]);
+    for (size_t i = 0; i < window->atom_count; i++) {
+        size_t before = 0, count = 0;
+        for (size_t k = 0; k < window->atom_count; k++)
+            *(k < i ? &before : &count) +=
+                strcmp(window->atoms[k].element, window->atoms[i].element) == 0;
+        if (!before) printf("%s %zu %s", i ? "," : "", count, window->atoms[i].element);
+    }
+    putchar('\n');
+}
+
 static void print_kind(const vs_region *region, size_t count, const vs_summary *s) {
     printf(LABEL "%zu × ", "", count);
     if (region->dimensionality) printf("%d-D, ", region->dimensionality);
@@ -53,6 +68,7 @@ static void print_kind(const vs_region *region, size_t count, const vs_summary *
     if (!is_sphere && region->unblocked > (s->energy ? 1e-3 : 0))
         printf(", %.3g %% of it not blocked", 100 * region->unblocked);
     putchar('\n');
+    if (region->window) print_window(region->window);
 }
 
 static void print_kinds(const vs_result *result,
@@ -85,14 +101,21 @@ static void print_split(const char *label, vs_split split, bool is_area,
     }
 }
 
+/* Both lines are of the volume that the probe's body can occupy. */
 static void print_pore_sizes(const vs_summary *s) {
     printf(LABEL "%s", "Pore sizes", s->psd_count ? "" : "none, for want of channel volume");
+    double whole = 0, under = 0;
+    for (size_t i = 0; i < s->psd_count; i++) whole += s->psd_dv_dd[i];
     size_t bin = 0;
     for (int percent = 10; percent < 100 && s->psd_count; percent += 40) {
-        while (bin + 1 < s->psd_count && 100 * (1 - s->psd_cumulative[bin]) < percent) bin++;
+        while (bin + 1 < s->psd_count && 100 * under < percent * whole)
+            under += s->psd_dv_dd[bin++];
         printf("%d %% under %.1f Å%s", percent, s->psd_diameter[bin], percent < 90 ? ", " : "");
     }
     putchar('\n');
+    if (s->psd_peak_count) printf(LABEL "%s at", "", s->psd_peak_count == 1 ? "a peak" : "peaks");
+    for (size_t i = 0; i < s->psd_peak_count; i++)
+        printf(" %.2f%s", s->psd_peaks[i], i + 1 < s->psd_peak_count ? "," : " Å\n");
 }
 
 static void print_energetics(const vs_summary *summary) {

@@ -25,6 +25,7 @@
 #define ITEM_INDEX 0
 #define GROUP_SIZE 1
 #define LOWEST_BIT __builtin_ctz
+#define FOR_ITEMS(i, count) for (int i = ITEM_INDEX; i < (count); i += GROUP_SIZE)
 #define BARRIER() ((void)0)
 
 typedef unsigned short ushort;

@@ -104,7 +104,7 @@ vs_status vs_result_fill_grid(vs_engine *engine, const vs_result *result,
                        grid.shape[0], grid.shape[1], grid.shape[2], count);
     vs_sampler sampler = sampler_for(engine, result, &options);
     vs_status status = vs_sampler_open(&sampler, 0, err);
-    if (!status) status = vs_sample_rows(&sampler, &grid, 0, vs_row_count(&grid), values, err);
+    if (!status) status = vs_sample_grid(&sampler, &grid, values, err);
     vs_sampler_close(&sampler);
     return status;
 }

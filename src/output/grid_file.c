@@ -5,7 +5,7 @@
 
 #include "base/file.h"
 
-#define POINTS_AT_ONCE (1 << 18)
+#define PARTS 64 /* into which rows are shared out among the threads */
 #define BYTES_AT_ONCE (1 << 18)
 #define MAX_BYTES_PER_POINT 16 /* in any format */
 
@@ -29,11 +29,15 @@ void vs_grid_add_binary(vs_grid_file *out, const void *values, size_t count, boo
     }
 }
 
-static vs_status flush(vs_grid_file *out, vs_error *err) {
-    if (out->buffer.failed) return vs_no_memory(err);
-    int cause = vs_write_all(out->file, out->buffer.at, out->buffer.count);
-    out->buffer.count = 0;
+static vs_status flush_text(const vs_grid_file *out, vs_text *text, vs_error *err) {
+    if (text->failed) return vs_no_memory(err);
+    int cause = vs_write_all(out->file, text->at, text->count);
+    text->count = 0;
     return cause ? vs_cannot_write(out->path, cause, err) : VS_OK;
+}
+
+static vs_status flush(vs_grid_file *out, vs_error *err) {
+    return flush_text(out, &out->buffer, err);
 }
 
 vs_status vs_grid_flush_if_full(vs_grid_file *out, vs_error *err) {
@@ -61,26 +65,42 @@ typedef struct {
     vs_sampler *sampler;
     const vs_grid_format *format;
     vs_grid_file out;
-    float *values;
+    const float *values; /* of the rows that are being written */
+    size_t rows;
+    vs_text parts[PARTS];
 } writing;
 
-static vs_status write_rows(void *context, int file, vs_error *err) {
+/* Turning numbers into text takes longer than finding them, so the threads share it. */
+static vs_status format_rows(void *context, size_t task, vs_error *err) {
+    writing *w = context;
+    const size_t length = vs_row_length(&w->out.grid);
+    vs_grid_file part = w->out;
+    part.buffer = w->parts[task];
+    for (size_t i = task * w->rows / PARTS; i < (task + 1) * w->rows / PARTS; i++)
+        w->format->add_row(&part, w->values + i * length);
+    w->parts[task] = part.buffer;
+    return part.buffer.failed ? vs_no_memory(err) : VS_OK;
+}
+
+static vs_status write_rows(void *context, size_t first, size_t count, const float *values,
+                            vs_error *err) {
+    (void)first;
+    writing *w = context;
+    update_statistics(&w->out, values, count * vs_row_length(&w->out.grid));
+    w->values = values;
+    w->rows = count;
+    VS_TRY(vs_pool_run(w->sampler->engine->pool, PARTS, format_rows, w, err));
+    for (size_t i = 0; i < PARTS; i++) VS_TRY(flush_text(&w->out, &w->parts[i], err));
+    return VS_OK;
+}
+
+static vs_status write_all(void *context, int file, vs_error *err) {
     writing *w = context;
     vs_grid_file *out = &w->out;
-    size_t length = vs_row_length(&out->grid), rows = vs_row_count(&out->grid);
-    size_t at_once = POINTS_AT_ONCE / length;
     out->file = file;
     VS_TRY(w->format->begin(out, err));
-    for (size_t first = 0; first < rows; first += at_once) {
-        size_t count = VS_MIN(at_once, rows - first);
-        VS_TRY(vs_sample_rows(w->sampler, &out->grid, first, count, w->values, err));
-        update_statistics(out, w->values, count * length);
-        for (size_t i = 0; i < count; i++) {
-            w->format->add_row(out, w->values + i * length);
-            VS_TRY(vs_grid_flush_if_full(out, err));
-        }
-    }
     VS_TRY(flush(out, err));
+    VS_TRY(vs_sample_rows(w->sampler, &out->grid, write_rows, w, err));
     if (w->format->end) VS_TRY(w->format->end(out, err));
     return flush(out, err);
 }
@@ -97,14 +117,13 @@ vs_status vs_write_grid_file(vs_sampler *sampler, vs_sampling grid, const vs_gri
     writing w = {sampler,
                  format,
                  {result->structure, grid, .path = path, .min = INFINITY, .max = -INFINITY},
-                 vs_new_array(float, POINTS_AT_ONCE)};
+                 .rows = 0};
     set_title(&w.out);
-    uint64_t buffer = 2 * (BYTES_AT_ONCE + MAX_BYTES_PER_POINT * vs_row_length(&grid));
-    vs_status status = vs_sampler_open(sampler, POINTS_AT_ONCE * sizeof(float) + buffer, err);
-    if (!status && !w.values) status = vs_no_memory(err);
-    if (!status) status = vs_write_file_by(path, write_rows, &w, err);
+    uint64_t buffers = 2 * (BYTES_AT_ONCE + MAX_BYTES_PER_POINT * vs_points_at_once(&grid));
+    vs_status status = vs_sampler_open(sampler, buffers, err);
+    if (!status) status = vs_write_file_by(path, write_all, &w, err);
     vs_sampler_close(sampler);
-    free(w.values);
+    for (size_t i = 0; i < PARTS; i++) free(w.parts[i].at);
     free(w.out.buffer.at);
     return status;
 }

@@ -1,8 +1,12 @@
 #include "output/grid_sampler.h"
 
 #include <assert.h>
+#include <float.h>
 
+#include "api/kernel_stage.h"
 #include "api/sphere_memory.h"
+#include "pores/device_field.h"
+#include "pores/self_test.h"
 
 #define POINTS_IN_TASK 4096
 #define LINEAR_ENERGY_RANGE 30.0F /* kJ/mol, below which the asinh scale is about linear */
@@ -25,16 +29,16 @@ static vs_work work_of(vs_sampler *sampler, double progress_weight) {
 vs_status vs_sampler_open(vs_sampler *sampler, uint64_t memory, vs_error *err) {
     const vs_result *result = sampler->result;
     pthread_mutex_init(&sampler->progress.lock, NULL);
-    memory += VS_GEOMETRY_BYTES_PER_ATOM * result->structure->atoms.count;
+    memory += 2 * sizeof(float) * VS_POINTS_AT_ONCE +
+              (VS_GEOMETRY_BYTES_PER_ATOM + 2 * VS_DEVICE_FIELD_BYTES_PER_ATOM) *
+                  result->structure->atoms.count;
     VS_TRY(vs_engine_reserve(sampler->engine, memory, memory, &sampler->granted, err));
     VS_TRY(vs_framework_init(&sampler->framework, result->structure, &result->radii, err));
     return vs_clearance_init(&sampler->field, &sampler->framework, work_of(sampler, 0), err);
 }
 
 void vs_sampler_close(vs_sampler *sampler) {
-    vs_regions_free(&sampler->regions);
-    vs_flood_free(&sampler->flood);
-    vs_voronoi_network_free(&sampler->network);
+    vs_exact_regions_free(&sampler->exact);
     vs_clearance_free(&sampler->field);
     vs_framework_free(&sampler->framework);
     pthread_mutex_destroy(&sampler->progress.lock);
@@ -56,17 +60,10 @@ static bool same_regions(const vs_regions *regions, const vs_result *result) {
     return true;
 }
 
-/* The Voronoi network alone decides the regions, so a grid of one closed point serves as the flood
- * fill that vs_regions_init() asks for. */
 static vs_status find_regions(vs_sampler *sampler, vs_error *err) {
-    vs_pool *pool = sampler->engine->pool;
-    VS_TRY(vs_voronoi_network_init(&sampler->network, &sampler->field, work_of(sampler, 0), err));
-    VS_TRY(vs_flood_init(&sampler->flood, (const int[]){1, 1, 1}, 1, err));
-    VS_TRY(vs_flood_take_slab(&sampler->flood, 0, 0, 1, &(vs_grid_mask){0}, err));
-    VS_TRY(vs_flood_stitch(&sampler->flood, pool, err));
-    VS_TRY(vs_regions_init(&sampler->regions, &sampler->network, &sampler->flood,
-                           sampler->result->summary.probe_radius, pool, err));
-    if (same_regions(&sampler->regions, sampler->result)) return VS_OK;
+    VS_TRY(vs_exact_regions_init(&sampler->exact, &sampler->field,
+                                 sampler->result->summary.probe_radius, work_of(sampler, 0), err));
+    if (same_regions(&sampler->exact.regions, sampler->result)) return VS_OK;
     return vs_self_check_failed(err, "the grid's regions are not those of the analysis");
 }
 
@@ -145,23 +142,24 @@ static void interpolate_row(const row_range *b, size_t row, float *values) {
     }
 }
 
-static void clearance_row(const row_range *b, size_t row, float *values) {
-    for (size_t i = 0; i < vs_row_length(b->grid); i++)
-        values[i] = (float)vs_clearance_at(&b->sampler->field, position_of(b, row, i));
-}
-
-/* Labels a row of a hard sphere's grid. A segment between two open points cannot cross an atom,
- * inflated by the probe's radius, if it is shorter than their two tangents to that atom together.
- * The two points then share a region. Any other open point is located by an ascent. */
+/* Turns a row of clearances into a hard sphere's regions. A segment between two open points cannot
+ * cross an atom, inflated by the probe's radius, if it is shorter than their two tangents to that
+ * atom together. The two points then share a region. Any other open point is located by an ascent.
+ */
 static vs_status label_row(const row_range *b, size_t row, vs_region_query *region_query,
                            float *values, vs_error *err) {
-    const vs_regions *regions = &b->sampler->regions;
+    const vs_regions *regions = &b->sampler->exact.regions;
     double step = vec_distance(position_of(b, row, 0), position_of(b, row, 1));
     double min_inflated_radius = regions->framework->smallest + regions->probe,
            last_tangent = -INFINITY;
+    const double rounding =
+        16 * FLT_EPSILON *
+        (step * (double)vs_row_length(b->grid) + vec_length(regions->framework->reduced.size));
     for (size_t i = 0; i < vs_row_length(b->grid); i++) {
         vec3 point = position_of(b, row, i);
-        double gap = vs_clearance_at(&b->sampler->field, point) - regions->probe;
+        double gap = values[i] - regions->probe - rounding;
+        if (gap <= 0 && gap > -2 * rounding)
+            gap = vs_clearance_at(&b->sampler->field, point) - regions->probe;
         double tangent = gap > 0 ? sqrt(gap * (gap + 2 * min_inflated_radius)) : -INFINITY;
         if (gap <= 0) {
             values[i] = 0;
@@ -188,9 +186,8 @@ static vs_status sample_task(void *context, size_t task, vs_error *err) {
     const float *kept = kept_grid(b->sampler->result, b->grid->kind);
     bool interpolates = kept && summary->energy &&
                         memcmp(summary->shape, b->grid->shape, sizeof summary->shape) != 0;
-    bool labels = b->grid->kind == VS_GRID_REGIONS && !kept;
     vs_region_query region_query =
-        labels ? vs_region_query_for(&b->sampler->regions) : (vs_region_query){0};
+        kept ? (vs_region_query){0} : vs_region_query_for(&b->sampler->exact.regions);
     size_t end = VS_MIN((task + 1) * b->rows_in_task, b->count);
     vs_status status = VS_OK;
     for (size_t i = task * b->rows_in_task; i < end && !status; i++) {
@@ -199,23 +196,106 @@ static vs_status sample_task(void *context, size_t task, vs_error *err) {
             interpolate_row(b, b->first + i, values);
         else if (kept)
             copy_row(b, b->first + i, kept, values);
-        else if (labels)
-            status = label_row(b, b->first + i, &region_query, values, err);
         else
-            clearance_row(b, b->first + i, values);
+            status = label_row(b, b->first + i, &region_query, values, err);
     }
     vs_region_query_free(&region_query);
     return status;
 }
 
-vs_status vs_sample_rows(vs_sampler *sampler, const vs_sampling *grid, size_t first, size_t count,
-                         float *values, vs_error *err) {
-    assert(grid->axis != 1 && first + count <= vs_row_count(grid));
-    if (grid->kind == VS_GRID_REGIONS && vs_is_hard_sphere(sampler->result) &&
-        !sampler->regions.network)
+typedef struct {
+    vs_sampler *sampler;
+    const vs_sampling *grid;
+    vs_row_consumer *consume;
+    void *context;
+    size_t rows_at_once, done; /* a device that takes over from another goes on from there */
+    float *values;
+    vec3 *starts;
+} sweep;
+
+/* Without a field on a device, the rows come from the grid that the analysis kept. */
+static vs_status sample_all(sweep *s, const vs_device_field *field, vs_error *err) {
+    const size_t rows = vs_row_count(s->grid), length = vs_row_length(s->grid);
+    for (row_range b = {s->sampler, s->grid, .rows_in_task = vs_ceil_div(POINTS_IN_TASK, length),
+                                             .values = s->values};
+         s->done < rows; s->done += b.count) {
+        b.first = s->done;
+        b.count = VS_MIN(s->rows_at_once, rows - s->done);
+        vs_work work = work_of(s->sampler, (double)b.count / (double)rows);
+        for (size_t i = 0; field && i < b.count; i++)
+            s->starts[i] = position_of(&b, b.first + i, 0);
+        if (field)
+            VS_TRY(vs_clearance_rows(field, s->starts, b.count,
+                                     vec_sub(position_of(&b, 0, 1), position_of(&b, 0, 0)), length,
+                                     s->values, err));
+        VS_TRY(s->grid->kind == VS_GRID_CLEARANCE
+                   ? vs_work_advance(work, 1, err)
+                   : vs_work_run(work, vs_ceil_div(b.count, b.rows_in_task), sample_task, &b, err));
+        VS_TRY(s->consume(s->context, b.first, b.count, s->values, err));
+    }
+    return VS_OK;
+}
+
+static vs_status sample_on_device(void *context, vs_queue *queue, vs_error *err) {
+    sweep *s = context;
+    vs_device_field field;
+    VS_TRY(vs_device_field_init(&field, &s->sampler->field, queue, err));
+    return sample_all(s, &field, err);
+}
+
+static vs_status sample_geometry(sweep *s, vs_error *err) {
+    vs_sampler *sampler = s->sampler;
+    if (s->grid->kind == VS_GRID_REGIONS && !sampler->exact.regions.network)
         VS_TRY(find_regions(sampler, err));
-    row_range b = {sampler, grid, first, count, vs_ceil_div(POINTS_IN_TASK, vs_row_length(grid)),
-                   values};
-    return vs_work_run(work_of(sampler, (double)count / (double)vs_row_count(grid)),
-                       vs_ceil_div(count, b.rows_in_task), sample_task, &b, err);
+    const double points = (double)vs_row_count(s->grid) * (double)vs_row_length(s->grid);
+    vs_kernel_job job = {VS_OPERATIONS_PER_CLEARANCE * points,
+                         sizeof(float) * VS_POINTS_AT_ONCE +
+                             VS_DEVICE_FIELD_BYTES_PER_ATOM * (double)sampler->framework.count,
+                         vs_pass_pores_self_test, sample_on_device, s};
+    /* The result is finished, so what is said of the devices goes to a blank one. */
+    vs_result *blank = vs_new_array(vs_result, 1);
+    if (!blank) return vs_no_memory(err);
+    blank->threads = vs_pool_threads(sampler->engine->pool);
+    vs_status status = vs_run_kernels(sampler->engine, &job, blank, &(double){0}, err);
+    vs_result_free(blank);
+    return status;
+}
+
+vs_status vs_sample_rows(vs_sampler *sampler, const vs_sampling *grid, vs_row_consumer *consume,
+                         void *context, vs_error *err) {
+    assert(grid->axis != 1);
+    const size_t length = vs_row_length(grid),
+                 rows = VS_MIN(VS_POINTS_AT_ONCE / VS_MAX(length, 16), vs_row_count(grid));
+    sweep s = {sampler,
+               grid,
+               consume,
+               context,
+               rows,
+               0,
+               vs_new_array(float, rows *length),
+               vs_new_array(vec3, rows)};
+    vs_status status = !s.values || !s.starts                   ? vs_no_memory(err)
+                       : kept_grid(sampler->result, grid->kind) ? sample_all(&s, NULL, err)
+                                                                : sample_geometry(&s, err);
+    free(s.values);
+    free(s.starts);
+    return status;
+}
+
+typedef struct {
+    float *values;
+    size_t row_length;
+} array;
+
+static vs_status store_rows(void *context, size_t first, size_t count, const float *values,
+                            vs_error *err) {
+    (void)err;
+    const array *to = context;
+    memcpy(to->values + first * to->row_length, values, count * to->row_length * sizeof *values);
+    return VS_OK;
+}
+
+vs_status vs_sample_grid(vs_sampler *sampler, const vs_sampling *grid, float *values,
+                         vs_error *err) {
+    return vs_sample_rows(sampler, grid, store_rows, &(array){values, vs_row_length(grid)}, err);
 }

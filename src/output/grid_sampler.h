@@ -8,7 +8,7 @@
 
 #include "api/engine.h"
 #include "api/result.h"
-#include "pores/regions.h"
+#include "pores/exact_regions.h"
 
 /* Rows run along `axis`, which is a or c, and follow each other along b and then the third. */
 typedef struct {
@@ -27,9 +27,7 @@ typedef struct {
     uint64_t granted;
     vs_framework framework;
     vs_clearance field;
-    vs_voronoi_network network;
-    vs_flood flood;
-    vs_regions regions;
+    vs_exact_regions exact;
 } vs_sampler;
 
 static inline bool vs_is_hard_sphere(const vs_result *result) { return !result->molecule; }
@@ -54,14 +52,28 @@ static inline size_t vs_row_count(const vs_sampling *grid) {
     return vs_points_along(grid, 1) * vs_points_along(grid, 2 - grid->axis);
 }
 
+#define VS_POINTS_AT_ONCE (1 << 18)
+
+/* The most that vs_sample_rows() hands over at a time. */
+static inline size_t vs_points_at_once(const vs_sampling *grid) {
+    return VS_MIN(vs_row_count(grid) * vs_row_length(grid), VS_POINTS_AT_ONCE);
+}
+
 /* `spacing`, or a wider one that gives the cell about `max` points. */
 static inline double vs_spacing_within(const vs_cell *cell, double spacing, double max) {
     const double *length = cell->parameters;
     return fmax(spacing, cbrt(length[0] * length[1] * length[2] / max));
 }
 
-/* Fills `values` with some rows, on the engine's threads. A whole grid adds 1 to the progress. */
-vs_status vs_sample_rows(vs_sampler *sampler, const vs_sampling *grid, size_t first, size_t count,
-                         float *values, vs_error *err);
+/* Gets the rows in their order, some at a time. */
+typedef vs_status vs_row_consumer(void *context, size_t first, size_t count, const float *values,
+                                  vs_error *err);
+
+/* Clearances are computed on one of the engine's devices. A whole grid adds 1 to the progress. */
+vs_status vs_sample_rows(vs_sampler *sampler, const vs_sampling *grid, vs_row_consumer *consume,
+                         void *context, vs_error *err);
+/* The same, into an array. */
+vs_status vs_sample_grid(vs_sampler *sampler, const vs_sampling *grid, float *values,
+                         vs_error *err);
 
 #endif

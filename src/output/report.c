@@ -75,11 +75,11 @@ static void add_regions(vs_text *page, const float *labels, size_t count) {
 static vs_status add_grids(vs_text *page, vs_sampler *sampler, vs_sampling grid, float *values,
                            vs_error *err) {
     size_t count = vs_grid_points(grid.shape);
-    VS_TRY(vs_sample_rows(sampler, &grid, 0, vs_row_count(&grid), values, err));
+    VS_TRY(vs_sample_grid(sampler, &grid, values, err));
     vs_page_add_json(page, "model", model_json(sampler->result, &grid));
     add_values(page, values, count, unit_of(&grid));
     grid.kind = VS_GRID_REGIONS;
-    VS_TRY(vs_sample_rows(sampler, &grid, 0, vs_row_count(&grid), values, err));
+    VS_TRY(vs_sample_grid(sampler, &grid, values, err));
     add_regions(page, values, count);
     return VS_OK;
 }

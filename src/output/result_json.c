@@ -154,6 +154,20 @@ static json_t *split_json(vs_split split, units in, const vs_result *result) {
     return object;
 }
 
+static json_t *window_json(const vs_limiting_window *window) {
+    json_t *atoms = json_array();
+    for (const vs_window_atom *atom = window->atoms; atom < window->atoms + window->atom_count;
+         atom++)
+        vs_json_append(&atoms,
+                       json_pack("{sI ss so so sf}", "index", (json_int_t)atom->index, "element",
+                                 atom->element, "label", vs_json_text(atom->label), "position",
+                                 vs_json_reals(atom->position, 3), "gap", atom->gap));
+    return json_pack("{so sf sf so so so}", "centre", vs_json_reals(window->centre, 3), "major",
+                     window->major, "minor", window->minor, "major_direction",
+                     vs_json_reals(window->major_direction, 3), "normal",
+                     vs_json_reals(window->normal, 3), "atoms", atoms);
+}
+
 static json_t *region_json(const vs_region *region, const vs_result *result) {
     uint64_t measures = result->summary.measures;
     json_t *object = json_object();
@@ -168,6 +182,7 @@ static json_t *region_json(const vs_region *region, const vs_result *result) {
         vs_json_put(&object, "diameter", json_real(region->included));
         vs_json_put(&object, "escape_diameter", json_real(region->escape_diameter));
     }
+    if (region->window) vs_json_put(&object, "window", window_json(region->window));
     if (result->summary.energy) put_region_energies(&object, region);
     if (result->molecule && !region->dimensionality)
         vs_json_put(&object, "unblocked", json_real(region->unblocked));
@@ -213,8 +228,11 @@ static void put_measures(json_t **document, const vs_result *result) {
                     split_json(s->occupiable, volume_units(result), result));
     if (s->measures & VS_MEASURE_PSD)
         vs_json_put(document, "psd",
-                    json_pack("{so so}", "diameter", vs_json_reals(s->psd_diameter, s->psd_count),
-                              "cumulative", vs_json_reals(s->psd_cumulative, s->psd_count)));
+                    json_pack("{so so so so}", "diameter",
+                              vs_json_reals(s->psd_diameter, s->psd_count), "cumulative",
+                              vs_json_reals(s->psd_cumulative, s->psd_count), "dv_dd",
+                              vs_json_reals(s->psd_dv_dd, s->psd_count), "peaks",
+                              vs_json_reals(s->psd_peaks, s->psd_peak_count)));
 }
 
 static json_t *timings_json(const vs_timings *t) {

@@ -23,7 +23,7 @@ static double arc_distance(const vs_arc *arc, vec3 point) {
     return sqrt(fmax(0, vec_square(away) + arc->radius * (arc->radius - 2 * toward)));
 }
 
-static vs_ball arc_bounds(const vs_arc *arc) {
+vs_ball vs_arc_bounds(const vs_arc *arc) {
     if (arc->angle > M_PI) return (vs_ball){arc->centre, arc->radius};
     return (vs_ball){vec_step(arc->centre, vec_add(arc->from, arc->to), arc->radius / 2),
                      vec_distance(arc->from, arc->to) * arc->radius / 2};
@@ -142,7 +142,7 @@ vs_status vs_boundary_index(vs_boundary *boundary, vs_region_kind kind, vs_error
     size_t first = first_arc(boundary, kind), count = first_arc(boundary, kind + 1) - first;
     vs_ball *bounds = boundary->index[kind].bounds = vs_new_array(vs_ball, count);
     if (!bounds) return vs_no_memory(err);
-    for (size_t i = 0; i < count; i++) bounds[i] = arc_bounds(boundary->arcs[first + i]);
+    for (size_t i = 0; i < count; i++) bounds[i] = vs_arc_bounds(boundary->arcs[first + i]);
     const vs_reduced_cell *reduced = &boundary->regions->framework->reduced;
     return vs_cell_list_init(&boundary->index[kind].bins, reduced, bounds, count, err);
 }

@@ -29,6 +29,9 @@ void vs_boundary_free(vs_boundary *boundary);
 /* The point at an angle, in radians, from the arc's start. */
 vec3 vs_arc_point(const vs_arc *arc, double angle);
 
+/* A ball around it. */
+vs_ball vs_arc_bounds(const vs_arc *arc);
+
 static inline vec3 vs_arc_end(const vs_arc *arc, int end) {
     return vec_step(arc->centre, end ? arc->to : arc->from, arc->radius);
 }

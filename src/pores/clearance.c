@@ -54,16 +54,21 @@ static bool divide(builder *b, vs_box box, vs_table *outer) {
 }
 
 /* Copies into the tree the balls that some leaf lists, and renumbers the lists to match. */
-static bool keep_listed(vs_kd_tree *tree, const vs_ball *balls, uint32_t *new_index, size_t count) {
+static bool keep_listed(vs_kd_tree *tree, const vs_ball *balls, const vs_images *images,
+                        uint32_t *new_index) {
+    const size_t count = images->count;
     memset(new_index, 0, count * sizeof *new_index);
     for (size_t i = 0; i < tree->listed.count; i++) new_index[tree->listed.at[i]] = 1;
     uint32_t kept = 0;
     for (size_t i = 0; i < count; i++) kept += new_index[i];
-    if (!(tree->balls = reallocarray(NULL, kept + 1, sizeof *balls))) return false;
+    tree->balls = reallocarray(NULL, kept + 1, sizeof *balls);
+    tree->atoms = reallocarray(NULL, kept + 1, sizeof *tree->atoms);
+    if (!tree->balls || !tree->atoms) return false;
     kept = 0;
     for (size_t i = 0; i < count; i++) {
         uint32_t used = new_index[i];
         tree->balls[new_index[i] = kept] = balls[i];
+        tree->atoms[kept] = images->at[i].ball;
         kept += used;
     }
     for (size_t i = 0; i < tree->listed.count; i++)
@@ -81,7 +86,7 @@ static bool build_from(builder *b, vs_box box, const vs_images *images) {
     }
     bool built = balls && all &&
                  vs_tabulate((vs_candidates){balls, all, images->count}, b->candidates) &&
-                 divide(b, box, b->candidates) && keep_listed(b->tree, balls, all, images->count);
+                 divide(b, box, b->candidates) && keep_listed(b->tree, balls, images, all);
     free(balls);
     free(all);
     return built;
@@ -113,6 +118,7 @@ void vs_clearance_free(vs_clearance *field) {
     for (size_t i = 0; field->trees && i < field->tiling.total; i++) {
         vs_kd_tree *tree = &field->trees[i];
         free(tree->balls);
+        free(tree->atoms);
         free(tree->nodes.at);
         free(tree->leaves.at);
         free(tree->listed.at);

@@ -33,6 +33,7 @@ vs_status vs_diameters_init(vs_diameters *diameters, const vs_percolation *perco
         if (event->radius <= regions->probe) continue;
         uint32_t index = regions->vertex_regions[event->widest_vertex].id;
         vs_region_diameters *channel = &diameters->regions[index];
+        if (channel->any_way.free == 0) channel->limiting_edge = event->edge;
         take_event(event->radius, included, &channel->any_way);
         /* Of vertices that all but tie, the region and the event may have chosen different ones. */
         channel->included = fmax(channel->included, channel->any_way.included);

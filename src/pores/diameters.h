@@ -12,6 +12,7 @@ typedef struct {
 typedef struct {
     double included, escape; /* only a pocket has the second */
     vs_free_sphere any_way;  /* only a channel has one */
+    uint32_t limiting_edge;  /* which decides that */
 } vs_region_diameters;
 
 typedef struct {

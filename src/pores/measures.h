@@ -1,4 +1,4 @@
-/* Areas, volumes and pore sizes of the regions. docs/method.md gives the formulas. */
+/* Areas and volumes of the regions. docs/method.md gives the formulas. */
 #ifndef VS_PORES_MEASURES_H
 #define VS_PORES_MEASURES_H
 
@@ -9,20 +9,24 @@ typedef struct {
     double surface, volume;
 } vs_region_size;
 
-/* Zeroed to begin with. Free `regions`, and `psd_diameter`, which holds `psd_cumulative` too. */
+/* In bins of 0.1 Å, of which the last is empty. All arrays are parts of the first. */
+typedef struct {
+    size_t count, peak_count;
+    double *diameter;     /* at which each begins */
+    double *cumulative;   /* the share of the open volume from there on */
+    double *per_diameter; /* the occupiable volume in it, in Å³ per Å */
+    double *peaks;        /* diameters */
+} vs_pore_sizes;
+
+/* Zeroed to begin with. Free `regions` and `pore_sizes.diameter`. */
 typedef struct {
     vs_split surface, volume, occupiable;
     vs_region_size *regions;
-    size_t psd_count;
-    double *psd_diameter, *psd_cumulative;
+    vs_pore_sizes pore_sizes;
 } vs_pore_measures;
 
-/* The first sets the surfaces and volumes, which the other two need. */
+/* Sets the surfaces and volumes. The rest is left to sampled_measures.h. */
 vs_status vs_measure_regions(const vs_boundary *boundary, vs_work work, vs_pore_measures *measures,
                              vs_error *err);
-vs_status vs_measure_occupiable(vs_boundary *boundary, vs_work work, vs_pore_measures *measures,
-                                vs_error *err);
-vs_status vs_measure_pore_sizes(const vs_boundary *boundary, const vs_percolation *percolation,
-                                vs_work work, vs_pore_measures *measures, vs_error *err);
 
 #endif

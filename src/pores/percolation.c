@@ -30,7 +30,7 @@ vs_status vs_percolation_init(vs_percolation *percolation, const vs_voronoi_netw
         percolation->fates[i] = (vs_vertex_fate){-tree.nodes[i].escape, -tree.nodes[i].absorbed};
     for (size_t i = 0; !status && i < tree.events.count; i++) {
         const vs_percolation_event *e = &tree.events.at[i];
-        vs_opening opening = {-e->height, e->deepest, e->first, e->cycles};
+        vs_opening opening = {-e->height, e->deepest, e->edge, e->first, e->cycles};
         if (!vs_list_push(&percolation->openings, opening)) status = vs_no_memory(err);
     }
     vs_merge_tree_free(&tree);

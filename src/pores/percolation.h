@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     double radius;
     uint32_t widest_vertex; /* in that channel, just then */
+    uint32_t edge;          /* that does it */
     bool first;             /* it was a pocket before */
     vs_cycle_basis cycles;
 } vs_opening;

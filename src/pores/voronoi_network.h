@@ -16,7 +16,8 @@
 typedef struct {
     double radius; /* a smaller probe gets through */
     uint32_t from, to;
-    int3 shift; /* of the image of `to` that it reaches */
+    int3 shift;     /* of the image of `to` that it reaches */
+    float place[3]; /* of its window, seen from `from` */
 } vs_voronoi_edge;
 
 typedef VS_LIST(vs_voronoi_edge) vs_voronoi_edges;
@@ -32,5 +33,11 @@ typedef struct {
 vs_status vs_voronoi_network_init(vs_voronoi_network *network, const vs_clearance *field,
                                   vs_work work, vs_error *err);
 void vs_voronoi_network_free(vs_voronoi_network *network);
+
+/* The largest empty ball at an edge's narrowest place, beside the vertex `from`. */
+static inline vs_ball vs_window_of(const vs_voronoi_network *network, const vs_voronoi_edge *edge) {
+    vec3 place = vec(edge->place[0], edge->place[1], edge->place[2]);
+    return (vs_ball){vec_add(network->vertices.at[edge->from].centre, place), edge->radius};
+}
 
 #endif

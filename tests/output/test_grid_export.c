@@ -5,7 +5,9 @@
 
 /* The manual calls the clearance exact, so only a float's rounding of a value under 16 Å
  * remains. */
-#define CLEARANCE_ERROR 1e-6
+/* A device works in single precision. A position of up to 16 Å is rounded by 5e-7 Å, once for the
+ * atom, twice along the row, and up to three times as it is brought into the cell. */
+#define CLEARANCE_ERROR 3e-6
 /* docs/analysis.md: regions are the true ones for a probe at most this many Å away in radius. */
 #define RADIUS_ERROR 1e-3
 /* In kJ/mol. Energies are rounded down to kT / 1024, which is 0.0024, and up to two atoms at the
@@ -241,9 +243,9 @@ Test(export, a_pages_coarser_grid_follows_the_energy) {
     vs_sampling coarse = {VS_GRID_ENERGY, {17, 17, 17}, .axis = 2};
     static float energies[17 * 17 * 17], labels[VS_COUNT(energies)];
     MUST(vs_sampler_open(&sampler, 0, &err));
-    MUST(vs_sample_rows(&sampler, &coarse, 0, vs_row_count(&coarse), energies, &err));
+    MUST(vs_sample_grid(&sampler, &coarse, energies, &err));
     coarse.kind = VS_GRID_REGIONS;
-    MUST(vs_sample_rows(&sampler, &coarse, 0, vs_row_count(&coarse), labels, &err));
+    MUST(vs_sample_grid(&sampler, &coarse, labels, &err));
     vs_sampler_close(&sampler);
     const vs_energetics *energetics = vs_result_summary(result)->energy;
     double threshold = asinh(energetics->threshold / 30), error = ENERGY_ERROR / 30;

@@ -90,10 +90,12 @@ function showRegions({ channels, pockets }) {
     if (!channels.length && !pockets.length) byId("regions").append(note("The probe fits nowhere."));
 }
 
-function poreSizeFigure({ diameter, cumulative }) {
+function poreSizeFigure({ diameter, dv_dd: density }) {
     const bars = range(diameter.length - 1).map((i) => ({ from: diameter[i], to: diameter[i + 1], colour: COLOURS.channel,
-        height: (cumulative[i] - cumulative[i + 1]) / (diameter[i + 1] - diameter[i]) }));
-    const { plot, x } = barPlot(bars, "Pore diameter (Å)", "Distribution (1/Å)");
+        height: density[i] }));
+    const from = (first) => density.slice(first).reduce((sum, height) => sum + height, 0);
+    const cumulative = diameter.map((_, i) => from(i) / from(0));
+    const { plot, x } = barPlot(bars, "Pore diameter (Å)", "dV/dD (cm³/g/Å)");
     const { right, top, bottom, width } = FRAME, y = (share) => bottom + (top - bottom) * share / 1.05;
     fill(plot, {}, [
         curve(diameter.map((size, i) => [x.at(size), y(cumulative[i])]), COLOURS.ink,
@@ -102,7 +104,7 @@ function poreSizeFigure({ diameter, cumulative }) {
             [stroke(right, y(share), right + 5, y(share)), label(right + 8, y(share), share, "start")]),
         upright(width - 10, (top + bottom) / 2, "Share in wider pores"),
     ]);
-    return plotFigure(plot, "The channels' volume by the largest empty sphere that holds each point (bars), " +
+    return plotFigure(plot, "The channels' occupiable volume by the largest empty sphere that holds each point (bars), " +
         "and its running total (dashed).", "pore-sizes.svg");
 }
 

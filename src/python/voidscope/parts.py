@@ -63,11 +63,31 @@ class Region:
 
 
 @dataclass(frozen=True, kw_only=True)
+class WindowAtom:
+    index: int
+    element: str
+    label: str
+    position: Triple
+    gap: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Window:
+    centre: Triple
+    major: float
+    minor: float
+    major_direction: Triple
+    normal: Triple
+    atoms: list[WindowAtom]
+
+
+@dataclass(frozen=True, kw_only=True)
 class Channel(Region):
     dimensionality: int
     included: float | None = None
     free: float | None = None
     included_along_free: float | None = None
+    window: Window | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -118,6 +138,8 @@ class Volume:
 class PoreSizes:
     diameter: list[float]
     cumulative: list[float]
+    dv_dd: list[float]
+    peaks: list[float]
 
 
 @dataclass(frozen=True, kw_only=True)

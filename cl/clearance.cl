@@ -1,0 +1,104 @@
+/* The nearest atom to any point, and from that a grid of clearances. */
+
+#define NOWHERE 1e9f /* Å */
+
+typedef struct {
+    triple away; /* from its centre to the point */
+    float radius, gap;
+    uint number;
+} near_ball;
+
+/* Of the balls wider than `min_radius` whose surface is farther than `min_gap`, the nearest. Its
+ * gap is about NOWHERE if there is none. No gap is under minus `offset`. */
+FUNCTION near_ball nearest_ball(GLOBAL const ball_block *blocks, uint count, triple point,
+                                float min_radius, float min_gap, float offset) {
+    float least[BLOCK_BALLS];
+    int which[BLOCK_BALLS];
+    VECTOR_LOOP
+    for (int i = 0; i < BLOCK_BALLS; i++) {
+        least[i] = NOWHERE;
+        which[i] = 0;
+    }
+    for (int block = 0; block < (int)count; block++) {
+        GLOBAL const ball_block *b = blocks + block;
+        VECTOR_LOOP
+        for (int i = 0; i < BLOCK_BALLS; i++) {
+            const float x = point.x - b->x[i], y = point.y - b->y[i], z = point.z - b->z[i];
+            const float gap = sqrt(x * x + y * y + z * z) - b->radius[i];
+            const int is_nearer =
+                (gap < least[i]) &
+                ((min_radius == -NOWHERE) | ((b->radius[i] > min_radius) & (gap > min_gap)));
+            which[i] = is_nearer ? block : which[i];
+            least[i] = is_nearer ? gap : least[i];
+        }
+    }
+    /* A lane's number replaces the last bits, so that one minimum finds both value and lane. */
+    int key = 0x7fffffff, block = 0;
+    VECTOR_LOOP
+    for (int i = 0; i < BLOCK_BALLS; i++)
+        key = min(key, ((int)BITS_OF_FLOAT(least[i] + offset) & -BLOCK_BALLS) | i);
+    const int lane = key & (BLOCK_BALLS - 1);
+    VECTOR_LOOP
+    for (int i = 0; i < BLOCK_BALLS; i++) block |= which[i] & -(i == lane);
+    blocks += block;
+    near_ball found = {
+        triple_sub(point, triple_of(blocks->x[lane], blocks->y[lane], blocks->z[lane])),
+        blocks->radius[lane], FLOAT_FROM_BITS(key) - offset, blocks->number[lane]};
+    return found;
+}
+
+typedef struct {
+    field_layout layout;
+    GLOBAL const uint *tree;
+    GLOBAL const ball_block *atoms;
+} field;
+
+#define FIELD_PARAMETERS                                                                           \
+    const field_layout layout, GLOBAL const uint *restrict tree,                                   \
+        GLOBAL const ball_block *restrict atoms
+#define THE_FIELD                                                                                  \
+    { layout, tree, atoms }
+
+FUNCTION int cell_at(float place, float per_cell, int cells) {
+    return max(min((int)(place * per_cell), cells - 1), 0);
+}
+
+/* For a point of the ortho box. */
+FUNCTION near_ball nearest_atom_within(const field *f, triple point) {
+    const field_layout *l = &f->layout;
+    const uint row = (uint)cell_at(point.z, l->per_cell.z, l->cells[2]) * l->cells[1] +
+                     cell_at(point.y, l->per_cell.y, l->cells[1]);
+    GLOBAL const tree_node *nodes = (GLOBAL const tree_node *)(f->tree + l->first_node);
+    GLOBAL const tree_node *node =
+        nodes + f->tree[row * l->cells[0] + cell_at(point.x, l->per_cell.x, l->cells[0])];
+    while (node->axis >= 0) {
+        const float along = node->axis == 0 ? point.x : node->axis == 1 ? point.y : point.z;
+        node = along < node->split ? node + 1 : nodes + node->to;
+    }
+    return nearest_ball(f->atoms + node->to, node->count, point, -NOWHERE, -NOWHERE,
+                        l->largest_radius + 1.0f);
+}
+
+FUNCTION near_ball nearest_atom(const field *f, triple point) {
+    const field_layout *l = &f->layout;
+    const triple share =
+        triple_of(point.x * l->per_size.x, point.y * l->per_size.y, point.z * l->per_size.z);
+    if (min(min(share.x, share.y), share.z) < 0.0f || max(max(share.x, share.y), share.z) >= 1.0f) {
+        point = triple_step(point, l->lattice[2], -floor(point.z * l->per_size.z));
+        point = triple_step(point, l->lattice[1], -floor(point.y * l->per_size.y));
+        point.x -= l->lattice[0].x * floor(point.x * l->per_size.x);
+    }
+    return nearest_atom_within(f, point);
+}
+
+/* A group fills a row of `length` points, which are `step` apart. */
+KERNEL clearance_rows(int first_group, FIELD_PARAMETERS, const triple step, int length,
+                      GLOBAL const triple *restrict row_starts, GLOBAL float *restrict values) {
+    const field f = THE_FIELD;
+    const triple start = row_starts[GROUP_INDEX];
+    FOR_ITEMS(i, length) {
+        /* The search's own gap has lost its last bits. */
+        const near_ball atom = nearest_atom(&f, triple_step(start, step, (float)i));
+        values[(ulong)GROUP_INDEX * length + i] = sqrt(triple_square(atom.away)) - atom.radius;
+    }
+}

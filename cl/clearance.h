@@ -1,0 +1,33 @@
+/* The clearance as a device holds it: the k-d trees of src/pores/clearance.h in single precision.
+ * Positions count from the corner of the ortho box. Laid out alike on the host and on every device.
+ */
+#ifndef VS_CL_CLEARANCE_H
+#define VS_CL_CLEARANCE_H
+
+#define BLOCK_BALLS 8
+#define TILE_CELLS 8 /* along each axis of a tile; a table gives each cell its node of the tree */
+
+/* A list of balls is padded with some that are far away. */
+typedef struct {
+    float x[BLOCK_BALLS], y[BLOCK_BALLS], z[BLOCK_BALLS], radius[BLOCK_BALLS];
+    unsigned number[BLOCK_BALLS]; /* an atom's, in the structure */
+} ball_block;
+
+/* The lower child is the next node. */
+typedef struct {
+    float split;
+    int axis;       /* -1 for a leaf */
+    unsigned to;    /* the upper child, or a leaf's first block */
+    unsigned count; /* of a leaf's blocks */
+} tree_node;
+
+typedef struct {
+    triple lattice[3];    /* the shortest basis, a lower triangle whose diagonal is the ortho box */
+    triple per_size;      /* of the ortho box */
+    triple per_cell;      /* of the tables' cells */
+    int cells[3];         /* of the whole ortho box */
+    unsigned first_node;  /* the tree's words are the table, and from here on the nodes */
+    float largest_radius; /* of an atom */
+} field_layout;
+
+#endif

@@ -1,0 +1,46 @@
+/* The clearance on a device, in the form that cl/clearance.h describes. */
+#ifndef VS_PORES_DEVICE_FIELD_H
+#define VS_PORES_DEVICE_FIELD_H
+
+#include "pores/clearance.h"
+#include "pores/kernels.h"
+
+/* The buffers last until the queue is closed. */
+typedef struct {
+    const vs_clearance *field;
+    vs_queue *queue;
+    field_layout layout;
+    vs_buffer *tree, *atoms;
+} vs_device_field;
+
+#define VS_FIELD_ARGUMENTS(f) VS_VALUE((f)->layout), VS_BUFFER((f)->tree), VS_BUFFER((f)->atoms)
+/* Of the field with all that sampling adds to it, on the host and again on a device. */
+#define VS_DEVICE_FIELD_BYTES_PER_ATOM 3000
+#define VS_OPERATIONS_PER_CLEARANCE 4000.0 /* judged by its time on the host */
+
+vs_status vs_device_field_init(vs_device_field *on_device, const vs_clearance *field,
+                               vs_queue *queue, vs_error *err);
+
+static inline triple vs_triple(vec3 v) { return (triple){(float)v.x, (float)v.y, (float)v.z}; }
+
+/* A position as the kernels count it. */
+static inline triple vs_from_corner(const vs_clearance *field, vec3 position) {
+    return vs_triple(vec_sub(position, field->framework->reduced.corner));
+}
+
+/* Lists of balls, each of which begins a block of its own. */
+typedef struct {
+    VS_LIST(ball_block) blocks;
+    size_t in_last; /* balls in the last block of the open list, or 0 */
+} vs_ball_blocks;
+
+/* Both are false without memory. An ended list has at least one block. */
+bool vs_add_ball(vs_ball_blocks *lists, triple centre, double radius, uint32_t number);
+bool vs_end_balls(vs_ball_blocks *lists, size_t first_block);
+
+/* Gives the clearance at `length` points of each row, which begin at `starts` and are `step` apart.
+ * It waits for the queue. */
+vs_status vs_clearance_rows(const vs_device_field *on_device, const vec3 *starts, size_t rows,
+                            vec3 step, size_t length, float *values, vs_error *err);
+
+#endif

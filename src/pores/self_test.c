@@ -1,0 +1,105 @@
+#include "pores/self_test.h"
+
+#include "compute/devices.h"
+#include "compute/self_test.h"
+#include "embedded.h"
+#include "pores/exact_regions.h"
+#include "pores/pore_samples.h"
+
+#define PROBE 0.9
+#define POINTS 600
+#define ROW 9
+/* A device that rounds otherwise may put a few points on the other side of a limit. */
+#define SHARES_OFF (6.0 / POINTS)
+#define CLEARANCE_OFF 1e-4
+#define MAX_TALLIES 128
+
+typedef struct {
+    vs_structure *structure;
+    vs_pool *pool;
+    vs_framework framework;
+    vs_clearance field;
+    vs_exact_regions exact;
+    vs_percolation percolation;
+    vs_boundary boundary;
+} crystal;
+
+typedef struct {
+    double shares[COUNT_SHELL_SIZES + 1][MAX_TALLIES];
+    float clearances[ROW];
+} answers;
+
+/* A skewed cell with a channel and a pocket, and atoms that border on both. */
+static vs_status crystal_init(crystal *c, vs_error *err) {
+    static const double cell[6] = {9.5, 4.3, 4.1, 84, 97, 93};
+    static const char *const elements[] = {"Si", "Si", "O"};
+    static const double positions[] = {0.02, 0.05, 0.97, 0.42, 0.03, 0.02, 0.71, 0.08, 0.01};
+    vs_radii radii = {0};
+    vs_radii_built_in("ccdc", radii.of);
+    VS_TRY(vs_pool_new(1, &c->pool, err));
+    const vs_work work = {.pool = c->pool};
+    VS_TRY(vs_structure_new("self-test", cell, VS_COUNT(elements), elements, positions,
+                            &c->structure, err));
+    VS_TRY(vs_framework_init(&c->framework, c->structure, &radii, err));
+    VS_TRY(vs_clearance_init(&c->field, &c->framework, work, err));
+    VS_TRY(vs_exact_regions_init(&c->exact, &c->field, PROBE, work, err));
+    VS_TRY(vs_percolation_init(&c->percolation, &c->exact.network, err));
+    return vs_boundary_init(&c->boundary, &c->exact.regions, work, err);
+}
+
+static void crystal_free(crystal *c) {
+    vs_boundary_free(&c->boundary);
+    vs_percolation_free(&c->percolation);
+    vs_exact_regions_free(&c->exact);
+    vs_clearance_free(&c->field);
+    vs_framework_free(&c->framework);
+    vs_structure_free(c->structure);
+    vs_pool_free(c->pool);
+}
+
+static vs_status run_on(const crystal *c, vs_device_context *device, answers *found,
+                        vs_error *err) {
+    vs_queue *queue;
+    vs_pore_sampler sampler;
+    vs_status status = vs_queue_open(device, NULL, &queue, err);
+    if (!status)
+        status = vs_pore_sampler_init(&sampler, &c->boundary, true, &c->percolation, queue, err);
+    for (int count = 0; count <= COUNT_SHELL_SIZES && !status; count++)
+        status = vs_count_samples(&sampler, count, POINTS, found->shares[count], err);
+    if (!status)
+        status = vs_clearance_rows(&sampler.field, &(vec3){{1, 2, 3}}, 1, vec(1.7, -0.6, 0.9), ROW,
+                                   found->clearances, err);
+    vs_queue_close(queue);
+    return status;
+}
+
+static bool agree(const answers *got, const answers *wanted) {
+    bool same = true;
+    for (int count = 0; count <= COUNT_SHELL_SIZES; count++) {
+        double off = 0;
+        for (int i = 0; i < MAX_TALLIES; i++)
+            off += fabs(got->shares[count][i] - wanted->shares[count][i]);
+        same &= off <= SHARES_OFF;
+    }
+    for (int i = 0; i < ROW; i++)
+        same &= fabsf(got->clearances[i] - wanted->clearances[i]) < CLEARANCE_OFF;
+    return same;
+}
+
+static vs_status compare_with_host(vs_device_context *device, bool *right, vs_error *err) {
+    crystal c = {0};
+    vs_device_context *host = NULL;
+    answers got = {0}, wanted = {0};
+    vs_status status = crystal_init(&c, err);
+    if (!status) status = vs_device_context_new(vs_host_device(), "", &host, err);
+    if (!status) status = run_on(&c, host, &wanted, err);
+    if (!status) status = run_on(&c, device, &got, err);
+    *right = agree(&got, &wanted);
+    vs_device_context_free(host);
+    crystal_free(&c);
+    return status;
+}
+
+vs_status vs_pass_pores_self_test(vs_device_context *device, vs_error *err) {
+    return vs_self_test_once(device, vs_embedded_pores, compare_with_host, err);
+}
