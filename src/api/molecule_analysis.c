@@ -4,6 +4,7 @@
 #include "api/pipeline.h"
 #include "blocking/molecule_blocking.h"
 #include "hardbody/hardbody_grid.h"
+#include "hardbody/near_threshold.h"
 #include "hardbody/random_walks.h"
 
 #define COARSE_GAP 0.1 /* Å */
@@ -17,6 +18,7 @@ typedef struct {
     vs_hardbody_grid grid;
     vs_patches patches;
     vs_molecule_flood flood;
+    vs_sphere_guide guide;
     vs_subgrid_pockets subgrid;
     vs_spheres spheres;
     double *unblocked; /* for each pocket among the components, and then each subgrid pocket */
@@ -59,10 +61,18 @@ static vs_status run_stages(vs_pipeline *p, molecule_result *m, vs_error *err) {
                                   err));
     m->flood_fill_time = p->stage.report.consume_time + vs_pipeline_end_stage(p, "flood fill");
 
-    VS_TRY(vs_merge_by_random_walks(&m->flood, &m->neighbours,
-                                    vs_pipeline_work(p, "random walks", 0.13), err));
-    VS_TRY(vs_find_subgrid_pockets(&m->flood, &m->framework, &m->neighbours,
+    VS_TRY(vs_sphere_guide_init(&m->guide, &m->framework, &m->poses.body,
+                                vs_pipeline_work(p, "network", 0.03), err));
+    p->result->summary.timings.network = vs_pipeline_end_stage(p, "network");
+
+    VS_TRY(vs_merge_by_random_walks(&m->flood, &m->neighbours, &m->guide,
+                                    vs_pipeline_work(p, "random walks", 0.08), err));
+    VS_TRY(vs_merge_wedges(&m->flood, &m->guide, err));
+    VS_TRY(vs_find_subgrid_pockets(&m->flood, &m->guide, &m->neighbours,
                                    vs_pipeline_work(p, "subgrid pockets", 0.02), &m->subgrid, err));
+    VS_TRY(vs_warn_of_tight_windows(&m->flood, &m->neighbours, &m->guide,
+                                    vs_pipeline_work(p, "tight windows", 0.02),
+                                    &p->result->warnings, err));
     m->walk_time = vs_pipeline_end_stage(p, "random walks");
 
     m->unblocked = vs_new_array(double, m->flood.components.count + m->subgrid.count);
@@ -145,6 +155,7 @@ vs_status vs_analyze_molecule(vs_engine *engine, const vs_structure *structure,
     free(m.unblocked);
     free(m.spheres.at);
     vs_subgrid_pockets_free(&m.subgrid);
+    vs_sphere_guide_free(&m.guide);
     vs_molecule_flood_free(&m.flood);
     vs_grid_stage_close(&pipeline.stage);
     vs_patches_free(&m.patches);

@@ -2,7 +2,7 @@
 
 #include "api/spacing_advice.h"
 #include "hardbody/hardbody_grid.h"
-#include "hardbody/subgrid_pockets.h"
+#include "hardbody/sphere_guide.h"
 #include "math/random.h"
 
 #define OPEN_SAMPLES 256
@@ -123,7 +123,7 @@ static bytes_needed needs_at(const estimate *e, double spacing) {
                    active_bricks * BYTES_PER_ACTIVE_BRICK + bricks * BYTES_PER_BRICK + 2 * inputs +
                    atoms * sizeof(vec3) + directions * sizeof(vs_direction) +
                    (double)threads * labelling +
-                   (double)e->framework->count * VS_SUBGRID_BYTES_PER_ATOM;
+                   (double)e->framework->count * VS_GUIDE_BYTES_PER_ATOM;
     return (bytes_needed){fixed, (double)vs_stream_least_memory(&outline, devices),
                           (double)vs_stream_most_memory(&outline, devices, threads)};
 }

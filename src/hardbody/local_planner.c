@@ -4,7 +4,6 @@
 
 #include "math/rotation.h"
 
-#define STEP 0.15          /* Å */
 #define FREE_STEP 0.3      /* Å, where no framework atom is near */
 #define CONTACT_RANGE 0.35 /* Å; an atom that is farther off cannot be reached in a step */
 #define KEPT_GAP 0.02      /* Å that a drag keeps from the framework where it can */
@@ -13,6 +12,9 @@
 #define RISE 0.08          /* Å that an ascent tries to gain in a step */
 #define MIN_GAP 0.01       /* Å to aim for in resolving an overlap */
 #define MAX_OVERLAP_STEPS 30
+#define FITTING_POWER 2e-3 /* Å²; a gap that is clear of rounding and of a sphere's ties */
+/* If a step cannot gain this share of an overlap, the molecule does not fit. */
+#define LEAST_SHARE 0.02
 #define AMPLE_GAP 0.25 /* Å, at which the grid has configurations all round */
 #define MAX_CONTACTS 48
 #define SWEEPS 24
@@ -150,7 +152,7 @@ static void project(motion *wanted, const contact *c, size_t count) {
         forces[i] = 0;
     }
     double largest = INFINITY;
-    for (int sweep = 0; sweep < SWEEPS && largest >= STEP / 500; sweep++) {
+    for (int sweep = 0; sweep < SWEEPS && largest >= VS_PLANNER_STEP / 500; sweep++) {
         largest = 0;
         for (size_t i = 0; i < count; i++) {
             double more = VS_MAX(violations[i], -forces[i]);
@@ -203,7 +205,8 @@ static double least_power(const vs_local_planner *planner) {
 double vs_planner_drag(vs_local_planner *planner, size_t atom, vec3 direction) {
     contact contacts[MAX_CONTACTS];
     motion step = effect_on(planner, atom, direction);
-    double length = least_power(planner) < planner->neighbours->max_power ? STEP : FREE_STEP;
+    double length =
+        least_power(planner) < planner->neighbours->max_power ? VS_PLANNER_STEP : FREE_STEP;
     double scale = length / sqrt(product(&step, &step)), share = 1;
     for (int k = 0; k < FREEDOMS; k++) step.at[k] *= scale;
     project(&step, contacts, find_contacts(planner, contacts));
@@ -212,7 +215,7 @@ double vs_planner_drag(vs_local_planner *planner, size_t atom, vec3 direction) {
         vs_configuration configuration = moved(planner, &step, share);
         if (!try_move(planner, &configuration, &next)) continue;
         move_to(planner, &next);
-        return share * sqrt(product(&step, &step)) / STEP;
+        return share * sqrt(product(&step, &step)) / VS_PLANNER_STEP;
     }
     return 0;
 }
@@ -224,7 +227,7 @@ static vs_configuration pushed_out(const vs_local_planner *planner, contact *con
         if (isfinite(c->gap)) c->least = gap - c->gap;
     motion step = {{0}};
     project(&step, contacts, count);
-    return moved(planner, &step, fmin(1, STEP / sqrt(product(&step, &step))));
+    return moved(planner, &step, fmin(1, VS_PLANNER_STEP / sqrt(product(&step, &step))));
 }
 
 bool vs_planner_ascend(vs_local_planner *planner) {
@@ -243,13 +246,38 @@ bool vs_planner_ascend(vs_local_planner *planner) {
     return false;
 }
 
-bool vs_planner_resolve_overlap(vs_local_planner *planner) {
-    double needed = 100 * ROUNDING;
-    for (int i = 0; i < MAX_OVERLAP_STEPS && least_power(planner) < needed; i++) {
+/* Takes out of each contact the part that would move the held atom along its normal. */
+static void hold(const vs_local_planner *planner, const vs_held_atom *held, contact *contacts,
+                 size_t count) {
+    const motion along = effect_on(planner, held->atom, held->normal);
+    const double per_square = 1 / product(&along, &along);
+    for (contact *c = contacts; c < contacts + count; c++) {
+        const double part = product(&c->normal, &along) * per_square;
+        for (int k = 0; k < FREEDOMS; k++) c->normal.at[k] -= part * along.at[k];
+        c->per_square = 1 / (product(&c->normal, &c->normal) + 1e-6);
+    }
+}
+
+/* Where there is no room for the gap that is aimed at, the pushes contradict each other. So a step
+ * that gains nothing is taken back, and the next aims lower. */
+bool vs_planner_resolve_overlap(vs_local_planner *planner, const vs_held_atom *held) {
+    const double radii = planner->neighbours->largest;
+    double share = 1;
+    vs_local_planner next = {.neighbours = planner->neighbours, .body = planner->body};
+    for (int i = 0;
+         i < MAX_OVERLAP_STEPS && least_power(planner) < FITTING_POWER && share > LEAST_SHARE;
+         i++) {
         contact contacts[MAX_CONTACTS];
         size_t count = find_contacts(planner, contacts);
-        vs_configuration configuration = pushed_out(planner, contacts, count, MIN_GAP);
-        vs_planner_place(planner, &configuration);
+        double gap = INFINITY;
+        for (size_t k = 0; k < count; k++) gap = VS_MIN(gap, contacts[k].gap);
+        if (held) hold(planner, held, contacts, count);
+        const double rise = share * VS_MIN(MIN_GAP - gap, VS_PLANNER_STEP);
+        const vs_configuration configuration = pushed_out(planner, contacts, count, gap + rise);
+        vs_planner_place(&next, &configuration);
+        const double gain = least_power(&next) - least_power(planner);
+        if (gain > 0) move_to(planner, &next);
+        if (gain < rise * radii) share /= 2;
     }
-    return least_power(planner) >= needed;
+    return least_power(planner) >= FITTING_POWER;
 }

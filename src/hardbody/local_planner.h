@@ -6,6 +6,8 @@
 
 #include "hardbody/neighbour_list.h"
 
+#define VS_PLANNER_STEP 0.15 /* Å */
+
 typedef struct {
     const vs_neighbour_list *neighbours;
     const vs_body *body;
@@ -27,7 +29,14 @@ double vs_planner_drag(vs_local_planner *planner, size_t atom, vec3 direction);
 /* Takes a step that widens the narrowest gap. False if that is ample, or cannot be widened. */
 bool vs_planner_ascend(vs_local_planner *planner);
 
-/* Pushes a molecule that overlaps the framework to a nearby place where it fits, if it can. */
-bool vs_planner_resolve_overlap(vs_local_planner *planner);
+/* An atom that may move only across a direction. */
+typedef struct {
+    size_t atom;
+    vec3 normal;
+} vs_held_atom;
+
+/* Pushes a molecule that overlaps the framework to a nearby place where it fits, if it can. `held`
+ * may be NULL. */
+bool vs_planner_resolve_overlap(vs_local_planner *planner, const vs_held_atom *held);
 
 #endif

@@ -2,16 +2,26 @@
  *
  * The grid misses gaps that are narrower than its steps, and cuts slivers off the tips of channels,
  * which would pass for pockets. So molecules walk from each component with the local planner, and
- * join it to any that they reach. A path that is found is certain; a narrow one may be missed. */
+ * join it to any that they reach. A path that is found is certain. A narrow passage is hard to
+ * find from outside and easy to leave, so walks also start in each window that is in doubt. */
 #ifndef VS_HARDBODY_RANDOM_WALKS_H
 #define VS_HARDBODY_RANDOM_WALKS_H
 
-#include "configspace/labelling.h"
 #include "configspace/site_map.h"
-#include "hardbody/neighbour_list.h"
+#include "hardbody/sphere_guide.h"
 
 vs_status vs_merge_by_random_walks(vs_molecule_flood *flood, const vs_neighbour_list *neighbours,
-                                   vs_work work, vs_error *err);
+                                   const vs_sphere_guide *guide, vs_work work, vs_error *err);
+
+/* What would open: a channel or a direction of one, and a pocket to a channel. */
+typedef struct {
+    bool channel, pocket;
+} vs_openings_found;
+
+/* Walks through the windows with a molecule whose atoms are `smaller`, and joins nothing. */
+vs_status vs_look_for_openings(const vs_molecule_flood *flood, const vs_neighbour_list *neighbours,
+                               const vs_sphere_guide *guide, const vs_body *smaller, vs_work work,
+                               vs_openings_found *found, vs_error *err);
 
 /* Marks where the sites of molecules go that walk from the channels. That fills in the tips and the
  * narrows that have no configuration of the grid. */

@@ -1,61 +1,94 @@
 #include "hardbody/subgrid_pockets.h"
 
-#include "hardbody/local_planner.h"
 #include "math/random.h"
 
-#define INSERTIONS 32
+#define INSERTIONS 32 /* at each vertex */
 #define DRAGS 24
 #define STEPS_IN_DRAG 8
 
+/* It joins in the image that is nearest to the leader's first brick. */
+static void join_to_leader(vs_molecule_flood *flood, uint32_t label, uint32_t of_leader) {
+    const int3 apart = int3_sub(vs_label_corner(flood, &flood->labels[of_leader]),
+                                vs_label_corner(flood, &flood->labels[label]));
+    int3 image;
+    for (int k = 0; k < 3; k++)
+        image.at[k] = (int)rint((double)apart.at[k] / flood->layout->shape[k]);
+    vs_unite(&flood->sets, of_leader, label, image);
+}
+
+/* A wedge with atoms in two regions of the sphere makes them one for this purpose, unless the grid
+ * resolves something in each. `leaders` has a component for each set of regions, from 1. */
+static void choose_leaders(const vs_component_place *places, size_t count, vs_union_find *sets,
+                           uint32_t *leaders) {
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t roots[2];
+        for (int k = 0; k < 2; k++) roots[k] = vs_find_root(sets, places[i].regions.at[k]).id;
+        uint32_t first = leaders[roots[0]], second = leaders[roots[1]];
+        bool both_resolved =
+            first && second && places[first - 1].size >= 1 && places[second - 1].size >= 1;
+        if (both_resolved) continue;
+        uint32_t leader = VS_MIN(VS_MIN(first - 1, second - 1), i) + 1;
+        leaders[vs_unite(sets, roots[0], roots[1], (int3){{0}})] = leader;
+    }
+}
+
+vs_status vs_merge_wedges(vs_molecule_flood *flood, const vs_sphere_guide *guide, vs_error *err) {
+    const size_t regions = guide->exact.regions.list.count, count = flood->components.count;
+    vs_component_place *places = NULL;
+    vs_union_find sets = {0};
+    uint32_t *leaders = vs_new_array(uint32_t, regions);
+    vs_status status =
+        leaders ? vs_place_components(guide, flood, &places, err) : vs_no_memory(err);
+    if (!status) status = vs_union_find_init(&sets, regions, err);
+    if (!status) choose_leaders(places, count, &sets, leaders);
+    bool joined = false;
+    for (size_t i = 0; i < count && !status; i++) {
+        const uint32_t leader = leaders[vs_find_root(&sets, places[i].regions.at[0]).id] - 1;
+        if (places[i].size >= 1 || leader == i) continue;
+        join_to_leader(flood, *flood->components.at[i].labels,
+                       *flood->components.at[leader].labels);
+        joined = true;
+    }
+    vs_union_find_free(&sets);
+    free(leaders);
+    free(places);
+    return status || !joined ? status : vs_gather_components(flood, err);
+}
+
 typedef struct {
-    const vs_body *body;
-    size_t largest; /* the first of the largest atoms */
-    vs_region_query region_query;
+    const vs_sphere_guide *guide;
+    vs_region_query query;
     bool *taken; /* for each region of the sphere */
     vs_local_planner planner;
-    uint64_t random;
 } search;
-
-/* Marks the largest atoms' regions as taken. It is new if all are pockets and one was not taken. */
-static vs_status take_regions(search *s, const vec3 *atoms, bool *is_new, vs_error *err) {
-    bool trapped = true;
-    *is_new = false;
-    for (size_t i = 0; i < s->body->count; i++) {
-        if (s->body->sites[i].radius < s->body->sites[s->largest].radius) continue;
-        vs_periodic_node place;
-        VS_TRY(vs_locate(&s->region_query, atoms[i], &place, err));
-        trapped &= place.id >= s->region_query.regions->channel_count;
-        *is_new |= !s->taken[place.id];
-        s->taken[place.id] = true;
-    }
-    *is_new &= trapped;
-    return VS_OK;
-}
 
 static bool explore(search *s, vs_subgrid_pocket *found) {
     vs_local_planner *planner = &s->planner;
+    uint64_t random = 0;
     for (int drag = 0; drag < DRAGS; drag++) {
-        vec3 direction = vs_random_direction(&s->random);
+        vec3 direction = vs_random_direction(&random);
         for (int step = 0; step < STEPS_IN_DRAG; step++) {
-            if (!vs_list_push(&found->sites, planner->atoms[s->largest])) return false;
-            vs_planner_drag(planner, s->largest, direction);
+            if (!vs_list_push(&found->sites, planner->atoms[s->guide->largest])) return false;
+            vs_planner_drag(planner, s->guide->largest, direction);
         }
     }
     return true;
 }
 
-static vs_status try_pocket(search *s, size_t pocket, vs_subgrid_pockets *subgrid, vs_error *err) {
+static vs_status try_vertex(search *s, vec3 vertex, uint32_t region, vs_subgrid_pockets *subgrid,
+                            vs_error *err) {
     vs_local_planner *planner = &s->planner;
-    vec3 widest = s->region_query.regions->list.at[pocket].widest.centre;
-    for (int insertion = 0; insertion < INSERTIONS && !s->taken[pocket]; insertion++) {
-        vs_configuration configuration = vs_random_configuration(s->body, &s->random);
+    uint64_t random = 0;
+    for (int insertion = 0; insertion < INSERTIONS && !s->taken[region]; insertion++) {
+        vs_configuration configuration = vs_random_configuration(planner->body, &random);
+        vs_place_atoms(planner->body, &configuration, planner->atoms, NULL);
+        configuration.position = vec_sub(vertex, planner->atoms[s->guide->largest]);
         vs_planner_place(planner, &configuration);
-        configuration.position = vec_sub(widest, planner->atoms[s->largest]);
-        vs_planner_place(planner, &configuration);
-        if (!vs_planner_resolve_overlap(planner)) continue;
-        bool is_new;
-        VS_TRY(take_regions(s, planner->atoms, &is_new, err));
-        if (!is_new) continue;
+        if (!vs_planner_resolve_overlap(planner, NULL)) continue;
+        vs_region_pair pair;
+        VS_TRY(vs_regions_of_atoms(s->guide, &s->query, planner->atoms, &pair, err));
+        if (s->taken[pair.at[0]] || s->taken[pair.at[1]]) continue;
+        s->taken[pair.at[0]] = s->taken[pair.at[1]] = true;
         vs_subgrid_pocket found = {.reference_point = planner->configuration.position};
         if (!vs_list_push(subgrid, found) || !explore(s, &subgrid->at[subgrid->count - 1]))
             return vs_no_memory(err);
@@ -63,61 +96,44 @@ static vs_status try_pocket(search *s, size_t pocket, vs_subgrid_pockets *subgri
     return VS_OK;
 }
 
-static vs_status try_pockets(search *s, const vs_molecule_flood *flood, vs_work work,
-                             vs_subgrid_pockets *subgrid, vs_error *err) {
-    const vs_regions *regions = s->region_query.regions;
-    for (size_t i = 0; i < flood->components.count && regions->list.count; i++) {
-        const vs_brick_label *label = &flood->labels[*flood->components.at[i].labels];
-        vs_configuration configuration = vs_configuration_in(flood, label, label->seed);
-        vs_planner_place(&s->planner, &configuration);
-        VS_TRY(take_regions(s, s->planner.atoms, &(bool){false}, err));
+/* The network lists a vertex several times, with edges between the duplicates. */
+static vs_status try_vertices(search *s, vs_work work, vs_subgrid_pockets *subgrid, vs_error *err) {
+    const vs_regions *regions = &s->guide->exact.regions;
+    const vs_voronoi_network *network = regions->network;
+    bool *is_duplicate = vs_new_array(bool, network->vertices.count);
+    if (!is_duplicate) return vs_no_memory(err);
+    for (size_t i = 0; i < network->edges.count; i++)
+        is_duplicate[network->edges.at[i].from] |= !vs_is_window(&network->edges.at[i]);
+    vs_status status = VS_OK;
+    for (size_t i = 0; i < network->vertices.count && !status; i++) {
+        const uint32_t region = regions->vertex_regions[i].id;
+        if (is_duplicate[i] || network->vertices.at[i].radius <= regions->probe || s->taken[region])
+            continue;
+        status = try_vertex(s, network->vertices.at[i].centre, region, subgrid, err);
+        if (!status) status = vs_work_advance(work, 0, err);
     }
-    for (size_t pocket = regions->channel_count; pocket < regions->list.count; pocket++) {
-        VS_TRY(try_pocket(s, pocket, subgrid, err));
-        VS_TRY(vs_work_advance(work, 0, err));
-    }
-    return VS_OK;
+    free(is_duplicate);
+    return status;
 }
 
-/* Regions need a grid, but the Voronoi network alone is exact, so one closed point serves. */
-static vs_status fill_empty_flood(vs_flood *flood, vs_pool *pool, vs_error *err) {
-    VS_TRY(vs_flood_init(flood, (const int[]){1, 1, 1}, 1, err));
-    VS_TRY(vs_flood_take_slab(flood, 0, 0, 1, &(vs_grid_mask){0}, err));
-    return vs_flood_stitch(flood, pool, err);
-}
-
-vs_status vs_find_subgrid_pockets(const vs_molecule_flood *flood, const vs_framework *framework,
+vs_status vs_find_subgrid_pockets(const vs_molecule_flood *flood, const vs_sphere_guide *guide,
                                   const vs_neighbour_list *neighbours, vs_work work,
                                   vs_subgrid_pockets *subgrid, vs_error *err) {
-    const vs_body *body = &flood->layout->poses->body;
-    search s = {.body = body, .planner = {.neighbours = neighbours, .body = body}};
-    for (size_t i = 1; i < body->count; i++)
-        if (body->sites[i].radius > body->sites[s.largest].radius) s.largest = i;
-    vs_clearance field = {0};
-    vs_voronoi_network network = {0};
-    vs_flood empty = {0};
-    vs_regions regions = {0};
+    const vs_regions *regions = &guide->exact.regions;
+    search s = {guide,
+                vs_region_query_for(regions),
+                vs_new_array(bool, regions->list.count),
+                {.neighbours = neighbours, .body = guide->body}};
+    vs_component_place *places = NULL;
     vs_status status =
-        vs_clearance_init(&field, framework, vs_work_share(work, "nearest atoms", 0.2), err);
-    if (!status)
-        status = vs_voronoi_network_init(&network, &field,
-                                         vs_work_share(work, "Voronoi network", 0.8), err);
-    if (!status) status = fill_empty_flood(&empty, work.pool, err);
-    if (!status)
-        status = vs_regions_init(&regions, &network, &empty, body->sites[s.largest].radius,
-                                 work.pool, err);
-    if (!status) {
-        s.region_query = vs_region_query_for(&regions);
-        s.taken = vs_new_array(bool, regions.list.count);
-        status = s.taken ? try_pockets(&s, flood, work, subgrid, err) : vs_no_memory(err);
-        free(s.taken);
-        vs_region_query_free(&s.region_query);
-    }
-    vs_regions_free(&regions);
-    vs_flood_free(&empty);
-    vs_voronoi_network_free(&network);
-    vs_clearance_free(&field);
-    return status;
+        s.taken ? vs_place_components(guide, flood, &places, err) : vs_no_memory(err);
+    for (size_t i = 0; i < flood->components.count && !status; i++)
+        s.taken[places[i].regions.at[0]] = s.taken[places[i].regions.at[1]] = true;
+    if (!status) status = try_vertices(&s, work, subgrid, err);
+    free(places);
+    free(s.taken);
+    vs_region_query_free(&s.query);
+    return status ? status : vs_work_advance(work, 1, err);
 }
 
 void vs_subgrid_pockets_free(vs_subgrid_pockets *subgrid) {

@@ -1,7 +1,5 @@
 #include "pores/diameters.h"
 
-#define WARN_MARGIN 0.1 /* Å in the probe's radius */
-
 /* Percolation events come widest first. Of several that tie, that with the widest cage counts. */
 static void take_event(double radius, double included, vs_free_sphere *sphere) {
     if (radius <= 0 || vs_diameter(radius + VS_TIE) < sphere->free) return;
@@ -75,8 +73,9 @@ static void note(thresholds *t, double radius, int if_larger, int if_smaller) {
 
 static thresholds find_thresholds(const vs_percolation *percolation, const vs_regions *regions) {
     double probe = regions->probe;
-    thresholds t = {
-        .probe = probe, .larger = probe + WARN_MARGIN, .smaller = fmax(probe - WARN_MARGIN, 0)};
+    thresholds t = {.probe = probe,
+                    .larger = probe + VS_WARN_MARGIN,
+                    .smaller = fmax(probe - VS_WARN_MARGIN, 0)};
     for (int i = 0; i < CHANGES; i++) t.nearest[i] = NAN;
     for (size_t i = 0; i < percolation->openings.count; i++) {
         const vs_opening *opening = &percolation->openings.at[i];
@@ -115,7 +114,7 @@ vs_status vs_warn_near_thresholds(const vs_diameters *diameters, const vs_percol
     for (int i = 0; i < CHANGES; i++)
         if (!isnan(t.nearest[i]))
             VS_TRY(vs_warn(warnings, "near_threshold", err,
-                           "a probe %g Å %s: %s is %.3f Å, the probe's %.3f Å", WARN_MARGIN,
+                           "a probe %g Å %s: %s is %.3f Å, the probe's %.3f Å", VS_WARN_MARGIN,
                            wording[i].effect, wording[i].decider, vs_diameter(t.nearest[i]),
                            2 * probe));
     return VS_OK;

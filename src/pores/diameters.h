@@ -5,6 +5,8 @@
 
 #include "pores/percolation.h"
 
+#define VS_WARN_MARGIN 0.1 /* Å in the probe's radius */
+
 typedef struct {
     double free, included; /* the largest sphere that travels, and the largest on its way */
 } vs_free_sphere;

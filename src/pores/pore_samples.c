@@ -3,9 +3,8 @@
 #include <float.h>
 
 #define POINTS_IN_BOX 256.0
-#define VERTEX_REACH                                                                               \
-    3.0 /* Å; a vertex whose ball is farther from a point starts no search there                  \
-         */
+/* A vertex whose ball is farther from a point than this, in Å, starts no search there. */
+#define VERTEX_REACH 3.0
 #define OPERATIONS_PER_SIZE 1e5
 
 typedef struct {

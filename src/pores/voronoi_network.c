@@ -46,13 +46,16 @@ static vs_status vertex_above(subnetwork *sub, vs_ascent *ascent, double window,
     return add_vertex(sub, ascent->at, vertex, err);
 }
 
-static vs_status add_edge(subnetwork *sub, vs_ball window, uint32_t from, uint32_t to,
+static vs_status add_edge(subnetwork *sub, const vs_window *window, uint32_t from, uint32_t to,
                           vs_error *err) {
     double radius =
-        fmin(window.radius, fmin(sub->vertices.at[from].radius, sub->vertices.at[to].radius));
-    vec3 place = vec_sub(window.centre, sub->vertices.at[from].centre);
-    vs_voronoi_edge edge = {radius, from, to,
-                            .place = {(float)place.x, (float)place.y, (float)place.z}};
+        fmin(window->ball.radius, fmin(sub->vertices.at[from].radius, sub->vertices.at[to].radius));
+    vec3 place = vec_sub(window->ball.centre, sub->vertices.at[from].centre);
+    vs_voronoi_edge edge = {.radius = radius, .from = from, .to = to};
+    for (int k = 0; k < 3; k++) {
+        edge.place[k] = (float)place.at[k];
+        edge.normal[k] = (float)window->normal.at[k];
+    }
     return from == to || vs_list_push(&sub->edges, edge) ? VS_OK : vs_no_memory(err);
 }
 
@@ -73,7 +76,7 @@ static vs_status add_obstructed_side(subnetwork *sub, vs_ascent *ascent, const v
     } while (step > 0 && ascent->at.radius < window->ball.radius);
     uint32_t vertex;
     VS_TRY(vertex_above(sub, ascent, window->ball.radius, &vertex, err));
-    return add_edge(sub, window->ball, window_vertex, vertex, err);
+    return add_edge(sub, window, window_vertex, vertex, err);
 }
 
 static vs_status add_window(subnetwork *sub, vs_ascent *ascent, const vs_window *window,
@@ -86,11 +89,11 @@ static vs_status add_window(subnetwork *sub, vs_ascent *ascent, const vs_window 
         obstructed[i] = ascent->at.radius < radius;
         VS_TRY(vertex_above(sub, ascent, radius, &vertices[i], err));
     }
-    VS_TRY(add_edge(sub, window->ball, vertices[0], vertices[1], err));
+    VS_TRY(add_edge(sub, window, vertices[0], vertices[1], err));
     if (!obstructed[0] && !obstructed[1]) return VS_OK;
     VS_TRY(add_vertex(sub, window->ball, &window_vertex, err));
     for (int i = 0; i < 2; i++) {
-        VS_TRY(add_edge(sub, window->ball, window_vertex, vertices[i], err));
+        VS_TRY(add_edge(sub, window, window_vertex, vertices[i], err));
         if (obstructed[i])
             VS_TRY(add_obstructed_side(sub, ascent, window, i ? 1 : -1, window_vertex, err));
     }
@@ -125,7 +128,7 @@ static bool join_duplicates(const vs_voronoi_network *network, uint32_t vertex,
         vs_ball a = network->vertices.at[vertex], b = network->vertices.at[other->ball];
         bool same = vec_square(vec_sub(other->centre, a.centre)) < VS_TIE * VS_TIE;
         int3 shift = vs_shift_of(network->bins.reduced, vec_sub(other->centre, b.centre));
-        vs_voronoi_edge edge = {fmin(a.radius, b.radius), vertex, other->ball, shift, {0}};
+        vs_voronoi_edge edge = {fmin(a.radius, b.radius), vertex, other->ball, .shift = shift};
         if (same) edges->count = before;
         if (!vs_list_push(edges, edge)) return false;
         if (same) break;

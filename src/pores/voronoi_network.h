@@ -16,8 +16,8 @@
 typedef struct {
     double radius; /* a smaller probe gets through */
     uint32_t from, to;
-    int3 shift;     /* of the image of `to` that it reaches */
-    float place[3]; /* of its window, seen from `from` */
+    int3 shift;                /* of the image of `to` that it reaches */
+    float place[3], normal[3]; /* of its window, seen from `from`; zero between duplicates */
 } vs_voronoi_edge;
 
 typedef VS_LIST(vs_voronoi_edge) vs_voronoi_edges;
@@ -38,6 +38,13 @@ void vs_voronoi_network_free(vs_voronoi_network *network);
 static inline vs_ball vs_window_of(const vs_voronoi_network *network, const vs_voronoi_edge *edge) {
     vec3 place = vec(edge->place[0], edge->place[1], edge->place[2]);
     return (vs_ball){vec_add(network->vertices.at[edge->from].centre, place), edge->radius};
+}
+
+static inline vec3 vs_normal_of(const vs_voronoi_edge *edge) {
+    return vec(edge->normal[0], edge->normal[1], edge->normal[2]);
+}
+static inline bool vs_is_window(const vs_voronoi_edge *edge) {
+    return vec_square(vs_normal_of(edge)) > 0;
 }
 
 #endif

@@ -75,6 +75,42 @@ Test(molecules, a_window_tells_a_hair_too_large_from_a_hair_smaller) {
     }
 }
 
+/* The same window, of which the warning must know within 0.1 Å on either side, and no farther. */
+Test(molecules, warn_near_a_threshold) {
+    crystal c = box_crystal(4.5, 4.5, 4.5, 1.7);
+    add_atom(&c, 0, 0.5, 0.5, 0.5);
+    for (int step = -3; step <= 3; step += 2) {
+        double radius = 4.5 / sqrt(2) - 1.7 + 0.05 * step;
+        vs_probe *pair =
+            probe_with(2, (vs_ball[]){{vec(0, 0, 0), radius}, {vec(0.7, 0, 0), radius}}, "");
+        vs_result *result = analyse(&c, with_molecule(pair, 0.3));
+        cr_expect_eq(warns(result, "larger in radius would close"), step == -1, "step %d", step);
+        cr_expect_eq(warns(result, "smaller in radius would open"), step == 1, "step %d", step);
+        vs_result_free(result);
+        vs_probe_free(pair);
+    }
+}
+
+/* A rod of like atoms passes a flat window wherever one of them does. With the 0.002 Å of the
+ * manual to spare, no configuration of a grid lies in the window, wherever the grid falls. */
+Test(molecules, a_tight_window_is_found_from_any_origin) {
+    const double radius = 5 / sqrt(2) - 1.7 - 0.002;
+    vs_probe *rod = probe_with(
+        3, (vs_ball[]){{vec(-0.4, 0, 0), radius}, {vec(0, 0, 0), radius}, {vec(0.4, 0, 0), radius}},
+        "");
+    for (uint64_t seed = 0; seed < 8; seed++) {
+        uint64_t random = seed;
+        double x = vs_next_random(&random), y = vs_next_random(&random),
+               z = vs_next_random(&random);
+        crystal c = box_crystal(5, 5, 5, 1.7);
+        add_atom(&c, 0, x, y, z);
+        vs_result *result = analyse(&c, with_molecule(rod, 0.3));
+        cr_expect_eq(vs_result_summary(result)->pocket_count, 0, "seed %lu", seed);
+        cr_expect_eq(dimensionality_of(result), 3, "seed %lu", seed);
+    }
+    vs_probe_free(rod);
+}
+
 Test(molecules, pass_where_their_enclosing_sphere_does_and_not_where_their_largest_atom_cannot) {
     size_t bounded[2] = {0};
     for (uint64_t seed = 100; seed < 100 + seed_count() / 4; seed++) {

@@ -3,8 +3,6 @@
 #include "output/grid_sampler.h"
 #include "support/crystals.h"
 
-/* The manual calls the clearance exact, so only a float's rounding of a value under 16 Å
- * remains. */
 /* A device works in single precision. A position of up to 16 Å is rounded by 5e-7 Å, once for the
  * atom, twice along the row, and up to three times as it is brought into the cell. */
 #define CLEARANCE_ERROR 3e-6
