@@ -18,15 +18,14 @@ typedef struct {
 /* The stored form of a site's energy at each point. The site's stencil begins at (a, b, c). */
 FUNCTION void interpolate_brick(spline_layout s, GLOBAL const site_stencil *t, int a, int b, int c,
                                 GLOBAL const float *values, LOCAL_POINTER brick_values *v) {
-    const float by_a[4] = {t->weights[0][0], t->weights[0][1], t->weights[0][2], t->weights[0][3]};
-    const float by_b[4] = {t->weights[1][0], t->weights[1][1], t->weights[1][2], t->weights[1][3]};
     const float by_c[4] = {t->weights[2][0], t->weights[2][1], t->weights[2][2], t->weights[2][3]};
-    GLOBAL const float *planes[BRICK_SPAN];
+    GLOBAL const float *first = values + spline_row(s, t->kind, 0, 0) + a;
+    ulong planes[BRICK_SPAN];
     b = wrapped(b, s.nb);
     c = wrapped(c, s.nc);
     UNROLL
     for (int k = 0; k < BRICK_SPAN; k++) {
-        planes[k] = values + spline_row(s, t->kind, 0, c) + a;
+        planes[k] = (ulong)c * (s.nb * s.row_length);
         c = c + 1 < s.nc ? c + 1 : 0;
     }
     FOR_ROWS(j, BRICK_SPAN, BRICK_ROW) {
@@ -34,13 +33,14 @@ FUNCTION void interpolate_brick(spline_layout s, GLOBAL const site_stencil *t, i
         FOR_COLUMNS(i, BRICK_ROW) {
             float line[BRICK_SPAN];
             UNROLL
-            for (int k = 0; k < BRICK_SPAN; k++) line[k] = (planes[k] + row)[i];
+            for (int k = 0; k < BRICK_SPAN; k++) line[k] = first[planes[k] + row + i];
             UNROLL
             for (int k = 0; k < 4; k++)
                 v->along_c[k][j][i] = CHAINED(by_c, line[k], line[k + 1], line[k + 2], line[k + 3]);
         }
     }
     BARRIER();
+    const float by_b[4] = {t->weights[1][0], t->weights[1][1], t->weights[1][2], t->weights[1][3]};
     FOR_ROWS(k, 4, BRICK_ROW) {
         FOR_COLUMNS(i, BRICK_ROW) {
             UNROLL
@@ -51,6 +51,7 @@ FUNCTION void interpolate_brick(spline_layout s, GLOBAL const site_stencil *t, i
         }
     }
     BARRIER();
+    const float by_a[4] = {t->weights[0][0], t->weights[0][1], t->weights[0][2], t->weights[0][3]};
     FOR_ROWS(r, 16, 4) {
         FOR_COLUMNS(i, 4)
             v->stored[4 * r + i] = CHAINED(by_a, v->along_b[r][i], v->along_b[r][i + 1],
@@ -73,12 +74,13 @@ FUNCTION void add_brick(slab_layout g, spline_layout s, brick_part part,
         FOR_ITEMS(i, BRICK_POINTS) v->kelvin[i] += energy_from_stored(v->stored[i], scale);
     }
     const float threshold = (float)g.threshold * (1.0f / VS_LEVELS_IN_KT);
-    const int under = part.range != FROM_THRESHOLD, from = part.range != UNDER_THRESHOLD;
+    const float least = part.range == FROM_THRESHOLD ? threshold : -3e38f,
+                most = part.range == UNDER_THRESHOLD ? threshold : 3e38f;
     const uint low = part.points[0], high = part.points[1];
     FOR_ITEMS(i, BRICK_POINTS) {
         const float energy = v->kelvin[i] * (g.per_kelvin * (1.0f / VS_LEVELS_IN_KT));
-        const int counts = (int)((i < 32 ? low : high) >> (i & 31) & 1) &
-                           ((under & (energy < threshold)) | (from & (energy >= threshold)));
+        const int counts =
+            (int)((i < 32 ? low : high) >> (i & 31) & 1) & (energy >= least) & (energy < most);
         const float kt = within_range(energy - part.reference);
         const float factor = boltzmann_factor(kt) * (float)counts;
         v->weights[i] += factor;

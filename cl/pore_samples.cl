@@ -94,22 +94,35 @@ FUNCTION void list_near_arcs(surface *s, triple middle, triple half_edges, LOCAL
     if (s->is_listed) s->count = *count;
 }
 
-/* A Kronecker sequence, which steps by the inverse powers of the root of x⁴ = x + 1. Each part is
- * from -½ to ½. */
-FUNCTION triple sequence_at(uint index) {
-    return triple_scale(triple_of((float)(int)(index * 0xd1b54a33u),
-                                  (float)(int)(index * 0xabc98389u),
-                                  (float)(int)(index * 0x8cb92ba7u)),
-                        0x1p-32f);
+/* A Kronecker sequence, which steps by the inverse powers of the root of x⁴ = x + 1. */
+FUNCTION triple point_in_box(triple middle, triple edges, uint index) {
+    return triple_step(middle,
+                       triple_of((float)(int)(index * 0xd1b54a33u) * edges.x,
+                                 (float)(int)(index * 0xabc98389u) * edges.y,
+                                 (float)(int)(index * 0x8cb92ba7u) * edges.z),
+                       0x1p-32f);
 }
 
-KERNEL count_samples(int first_group, FIELD_PARAMETERS, const sampling_layout plan,
+KERNEL count_samples(int first_group, FIELD_PARAMETERS, const sampling_layout sampling,
                      GLOBAL const tile_lists *restrict tiles, GLOBAL const uint *restrict of_atoms,
                      GLOBAL const surface_arc *restrict arcs,
                      GLOBAL const arc_bounds *restrict bounds,
                      GLOBAL const ball_block *restrict vertices, GLOBAL uint *tallies) {
-    LOCAL uint near[MAX_NEAR_ARCS], near_count;
-    const field f = THE_FIELD;
+    LOCAL uint near[MAX_NEAR_ARCS], near_count, chosen_count;
+    LOCAL triple chosen[MAX_POINTS_IN_BOX];
+    /* An AMD GPU keeps what all items share in scalar registers, and this kernel's branches need
+     * those. So the items take their constants from two copies. */
+    LOCAL field fields[2];
+    LOCAL sampling_layout plans[2];
+    FOR_ITEMS(i, 2) {
+        const field given = THE_FIELD;
+        fields[i] = given;
+        plans[i] = sampling;
+    }
+    if (!ITEM_INDEX) chosen_count = 0;
+    BARRIER();
+    const field f = fields[ITEM_INDEX & 1];
+    const sampling_layout plan = plans[ITEM_INDEX & 1];
     const int side = plan.boxes_in_edge, tile = GROUP_INDEX / (side * side * side),
               box = GROUP_INDEX % (side * side * side);
     const int along_x = layout.cells[0] / TILE_CELLS, along_y = layout.cells[1] / TILE_CELLS;
@@ -128,24 +141,31 @@ KERNEL count_samples(int first_group, FIELD_PARAMETERS, const sampling_layout pl
     /* Points that follow each other mostly count toward the same tally, and are added together. */
     uint last = NO_TALLY, run = 0;
     FOR_ITEMS(i, plan.points_in_box) {
-        const triple within = sequence_at((uint)GROUP_INDEX * plan.points_in_box + i);
-        const triple point = triple_add(
-            middle, triple_of(within.x * edges.x, within.y * edges.y, within.z * edges.z));
+        const triple point =
+            point_in_box(middle, edges, (uint)GROUP_INDEX * plan.points_in_box + i);
         const near_ball atom = nearest_atom_within(&f, point);
         if (atom.gap <= (of_shells ? 0.0f : plan.probe)) continue;
-        uint tally = of_shells ? shell_at(&f, &s, near, point, atom) : region_beside(&s, atom);
+        const uint tally =
+            of_shells ? shell_at(&f, &s, near, point, atom) : region_beside(&s, atom);
         if (tally == NO_TALLY || (!of_shells && tally >= plan.channels)) continue;
-        if (plan.count == COUNT_SHELL_SIZES && tally == IN_POCKET_SHELL) continue;
         if (plan.count >= COUNT_OPEN_SIZES) {
-            const float radius =
-                pore_radius(&f, vertices + lists.vertices, next.vertices - lists.vertices,
-                            plan.widest, point, atom, plan.probe);
-            tally =
-                min((uint)(2.0f * PORE_BINS_IN_ANGSTROM * min(radius, plan.widest)), plan.bins - 1);
+            if (!of_shells || tally != IN_POCKET_SHELL)
+                chosen[local_add(&chosen_count, 1u)] = point;
+            continue;
         }
         if (tally != last && run) atomic_add(tallies + last, run);
         run = tally == last ? run + 1 : 1;
         last = tally;
     }
     if (run) atomic_add(tallies + last, run);
+    /* Few points need a pore size, and that is slow, so they are shared out anew. */
+    BARRIER();
+    FOR_ITEMS(i, (int)chosen_count) {
+        const float radius =
+            pore_radius(&f, vertices + lists.vertices, next.vertices - lists.vertices, plan.widest,
+                        chosen[i], nearest_atom_within(&f, chosen[i]), plan.probe);
+        atomic_add(tallies + min((uint)(2.0f * PORE_BINS_IN_ANGSTROM * min(radius, plan.widest)),
+                                 plan.bins - 1),
+                   1u);
+    }
 }

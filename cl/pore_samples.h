@@ -3,6 +3,7 @@
 #define VS_CL_PORE_SAMPLES_H
 
 #define PORE_BINS_IN_ANGSTROM 10 /* of diameter */
+#define MAX_POINTS_IN_BOX 1024
 #define SEVERAL_REGIONS 0x80000000u
 
 /* What is counted. The shell is the volume that the probe's body reaches, and its centre does not.

@@ -149,18 +149,18 @@ FUNCTION float pore_radius(const field *f, GLOBAL const ball_block *vertices, ui
     float best = max(least, atom.gap), beyond = -NOWHERE;
     /* The directions of the largest ball so far, and of the latest. */
     triple of_best = triple_of(0.0f, 0.0f, 0.0f), latest = of_best;
-    int is_held = 0;
-    for (int tried = 0; tried < VERTICES_TRIED && best < widest - TOUCHING;) {
+    /* `tried` is negative until a ball is known that holds the point. */
+    for (int tried = -1; tried < VERTICES_TRIED && best < widest - TOUCHING;) {
         const near_ball vertex =
             nearest_ball(vertices, blocks, point, best + TOUCHING, beyond, widest + 1.0f);
         if (vertex.gap <= 0.0f) {
             best = vertex.radius;
-            is_held = 1;
+            tried = max(tried, 0);
             continue;
         }
         /* Unless a vertex holds the point, the first search starts away from the nearest atom. */
         triple direction = triple_unit(atom.away);
-        if (is_held) {
+        if (tried >= 0) {
             if (vertex.gap > 0.5f * NOWHERE) break;
             tried++;
             beyond = vertex.gap + TOUCHING;
@@ -172,7 +172,7 @@ FUNCTION float pore_radius(const field *f, GLOBAL const ball_block *vertices, ui
         if (radius > 0.0f) latest = direction;
         if (radius > best) of_best = direction;
         best = max(best, radius);
-        is_held = 1;
+        tried = max(tried, 0);
     }
     return best;
 }

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/system.h"
+#include "base/huge_pages.h"
 
 #define VS_LIST(type)                                                                              \
     struct {                                                                                       \

@@ -2,7 +2,6 @@
 
 #include <sched.h>
 #include <stdio.h>
-#include <sys/mman.h>
 #include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
@@ -12,22 +11,6 @@
 
 #define DEFAULT_STACK (8u << 20)
 #define THREAD_HEAP (64u << 20) /* of addresses, which glibc reserves for each thread's malloc */
-#define HUGE_PAGE (2u << 20)
-
-void vs_on_huge_pages(void *block, size_t bytes) {
-    size_t before = -(uintptr_t)block % HUGE_PAGE;
-    /* It is only advice, so a refusal changes nothing. */
-    if (block && bytes >= before + HUGE_PAGE)
-        madvise((char *)block + before, (bytes - before) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
-}
-
-void *vs_aligned_block(size_t bytes) {
-    void *block;
-    size_t alignment = bytes < HUGE_PAGE ? (size_t)sysconf(_SC_PAGESIZE) : HUGE_PAGE;
-    if (posix_memalign(&block, alignment, bytes)) return NULL;
-    vs_on_huge_pages(block, bytes);
-    return block;
-}
 
 double vs_now(void) {
     struct timespec now;

@@ -16,12 +16,6 @@ uint64_t vs_memory_share(size_t threads, size_t processes);
 /* The same for a process that is alone, with a thread on each usable core. */
 uint64_t vs_free_memory(void);
 
-/* Asks for huge pages under a large block that is yet to be touched, since faulting in its small
- * ones would take longer than most passes over it. Accepts NULL. */
-void vs_on_huge_pages(void *block, size_t bytes);
-/* Such a block, aligned for any vector and to a page. Release with free(). */
-void *vs_aligned_block(size_t bytes);
-
 /* The processor's model, or "CPU". */
 void vs_processor_name(char *name, size_t size);
 

@@ -77,7 +77,7 @@ static bool link_components(lazy_search *s) {
     for (int k = 0; k < 2 && done && s->goal.pair; k++)
         s->terminals[k] = node_of(s, numbers, vs_find_root(&s->borders.below, s->goal.pair[k]).id);
     for (size_t i = 0; i < count && done; i++) {
-        const vs_crossing *crossing = s->borders.list.at[i].crossings;
+        const vs_border_crossing *crossing = s->borders.list.at[i].crossings;
         uint32_t from = node_of(s, numbers, crossing->from);
         s->links[i] = (link){
             {from, node_of(s, numbers, crossing->to.id)}, crossing->to.image, UNDECIDED, false};
@@ -159,7 +159,7 @@ static bool add_windows(lazy_search *s, uint32_t number) {
     vs_border *border = &s->borders.list.at[number];
     const double radius = WINDOW_STEPS * vs_longest_move(&set->graph->land->layout);
     const size_t before = border->windows, most = VS_MIN(VS_MAX(2 * before, 1), MAX_WINDOWS);
-    for (const vs_crossing *next;
+    for (const vs_border_crossing *next;
          border->windows < most && (next = vs_next_window(set->graph, border, radius, s->limit));) {
         vs_add_candidate(set, vs_path_across(&set->search, next->edge), INFINITY);
         set->search.failed |= !vs_list_push(&s->owners, number);

@@ -68,21 +68,22 @@ static void list_crossings(vs_graph_search *search, vs_borders *borders) {
         if (near->id == far->id && !vs_is_new_cycle(&below->cycles[near->id], image)) continue;
         float cost =
             VS_MAX(search->visits[saddle->ends[0]].cost, search->visits[saddle->ends[1]].cost);
-        vs_crossing found = {near->id, {far->id, image}, VS_MAX(cost, (float)saddle->level), 2 * i};
+        vs_border_crossing found = {
+            near->id, {far->id, image}, VS_MAX(cost, (float)saddle->level), 2 * i};
         if (near->id == far->id ? points_backward(image) : near->id > far->id)
-            found = (vs_crossing){
+            found = (vs_border_crossing){
                 far->id, {near->id, int3_sub((int3){{0}}, image)}, found.cost, 2 * i + 1};
         search->failed |= !vs_list_push(&borders->crossings, found);
     }
     free(territories);
 }
 
-static int compare_ends(const vs_crossing *a, const vs_crossing *b) {
-    return memcmp(a, b, offsetof(vs_crossing, cost));
+static int compare_ends(const vs_border_crossing *a, const vs_border_crossing *b) {
+    return memcmp(a, b, offsetof(vs_border_crossing, cost));
 }
 
 static int compare_crossings(const void *first, const void *second) {
-    const vs_crossing *a = first, *b = second;
+    const vs_border_crossing *a = first, *b = second;
     int order = compare_ends(a, b);
     if (order) return order;
     return (a->cost != b->cost ? a->cost < b->cost : a->edge < b->edge) ? -1 : 1;
@@ -101,10 +102,10 @@ static bool share_window(const vs_basin_graph *graph, uint32_t a, uint32_t b, do
                            graph->saddles.at[b / 2].sides[0].pose) < WINDOW_TURN;
 }
 
-const vs_crossing *vs_next_window(const vs_basin_graph *graph, vs_border *border, double radius,
-                                  double most) {
+const vs_border_crossing *vs_next_window(const vs_basin_graph *graph, vs_border *border,
+                                         double radius, double most) {
     while (border->next < border->count && border->crossings[border->next].cost <= most) {
-        vs_crossing next = border->crossings[border->next++];
+        vs_border_crossing next = border->crossings[border->next++];
         bool is_new = true;
         for (size_t i = 0; i < border->windows && is_new; i++)
             is_new = !share_window(graph, next.edge, border->crossings[i].edge, radius);
@@ -116,8 +117,8 @@ const vs_crossing *vs_next_window(const vs_basin_graph *graph, vs_border *border
 }
 
 static int compare_borders(const void *first, const void *second) {
-    const vs_crossing *a = ((const vs_border *)first)->crossings,
-                      *b = ((const vs_border *)second)->crossings;
+    const vs_border_crossing *a = ((const vs_border *)first)->crossings,
+                             *b = ((const vs_border *)second)->crossings;
     return (a->cost != b->cost ? a->cost < b->cost : a < b) ? -1 : 1;
 }
 

@@ -13,18 +13,18 @@ typedef struct {
     vs_periodic_node to; /* another, or an image of the same */
     float cost;          /* the level of the highest saddle on the path over it */
     uint32_t edge;
-} vs_crossing;
+} vs_border_crossing;
 
 /* The crossings between two components, from the lowest up. The first so many are `windows` that
  * have been handed out, and those from `next` on are still to be looked at. */
 typedef struct {
-    vs_crossing *crossings;
+    vs_border_crossing *crossings;
     size_t windows, next, count;
 } vs_border;
 
 typedef struct {
     vs_union_find below; /* the components */
-    VS_LIST(vs_crossing) crossings;
+    VS_LIST(vs_border_crossing) crossings;
     VS_LIST(vs_border) list; /* by their lowest crossings */
 } vs_borders;
 
@@ -48,7 +48,7 @@ void vs_borders_free(vs_borders *borders);
 /* The lowest crossing that lies in none of the windows so far, or NULL if that costs over `most`.
  * Saddles lie in the same window if they are closer than `radius` in Å, and their poses are alike.
  */
-const vs_crossing *vs_next_window(const vs_basin_graph *graph, vs_border *border, double radius,
-                                  double most);
+const vs_border_crossing *vs_next_window(const vs_basin_graph *graph, vs_border *border,
+                                         double radius, double most);
 
 #endif

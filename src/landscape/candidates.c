@@ -76,7 +76,7 @@ vs_status vs_add_windows_under(vs_path_set *set, double height, vs_error *err) {
         (vs_border_heights){threshold, threshold, vs_highest_on_grid(land, height)}, err);
     for (size_t i = 0; i < borders.list.count && !status; i++) {
         vs_border *border = &borders.list.at[i];
-        for (const vs_crossing *next;
+        for (const vs_border_crossing *next;
              border->windows < MAX_WINDOWS &&
              (next = vs_next_window(set->graph, border, WINDOW_RADIUS, INFINITY));)
             vs_add_candidate(set, vs_path_across(&set->search, next->edge),

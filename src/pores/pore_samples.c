@@ -2,7 +2,8 @@
 
 #include <float.h>
 
-#define POINTS_IN_BOX 256.0
+/* Rounding the boxes along an edge makes it at most 1.5³ times as many. */
+#define POINTS_IN_BOX (MAX_POINTS_IN_BOX / 4.0)
 /* A vertex whose ball is farther from a point than this, in Å, starts no search there. */
 #define VERTEX_REACH 3.0
 #define OPERATIONS_PER_SIZE 1e5
