@@ -151,7 +151,7 @@ static bool offer_patch(const listing *l, vs_weighed_patch patch) {
 
 static vs_weighed_patch patch_of(uint64_t points, uint32_t brick, uint32_t pose, uint32_t range) {
     return (vs_weighed_patch){
-        .part = {{(uint32_t)points, (uint32_t)(points >> 32)}, brick, pose, range}};
+        .part = {{(uint32_t)points, (uint32_t)(points >> 32)}, brick, pose, .range = range}};
 }
 
 static uint32_t component_of(const vs_molecule_flood *flood, uint32_t brick,

@@ -84,8 +84,14 @@ static int destroy(void *object) {
 
 /* An address on the device is one of the host's, and is passed alike. */
 int cuMemAlloc_v2(void **address, size_t size) { return make(address, size); }
-int cuMemHostRegister_v2(void) { return mock_objects++, in_context(); }
-int cuMemHostUnregister(void) { return mock_objects -= !in_context(), in_context(); }
+int cuMemHostRegister_v2(void) {
+    mock_objects++;
+    return in_context();
+}
+int cuMemHostUnregister(void) {
+    mock_objects -= !in_context();
+    return in_context();
+}
 int cuStreamCreate(void **stream) { return make(stream, 1); }
 int cuEventCreate(void **event) { return make(event, sizeof(long)); }
 int cuMemFree_v2(void *address) { return destroy(address); }
