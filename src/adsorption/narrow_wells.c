@@ -20,7 +20,7 @@
 /* The lightest patches, with this share of the weight, get no more shifts. With few shifts a patch
  * can seem far too light, so the share is smaller at first. */
 #define LEFT_AT_FIRST 1e-6
-#define LEFT_LATER 1e-4
+#define LEFT_LATER 1e-5
 #define VAST_ERROR 1.0 /* from here on, no patch is left */
 #define OCTAVES 32     /* of a patch's weight, under its component's */
 
