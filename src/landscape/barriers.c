@@ -267,6 +267,13 @@ static vs_status try_basin(void *context, size_t index, vs_error *err) {
     return VS_OK;
 }
 
+static int by_minimum(const void *first, const void *second) {
+    const tried_basin *a = first, *b = second;
+    if (a->minimum.energy != b->minimum.energy)
+        return a->minimum.energy < b->minimum.energy ? -1 : 1;
+    return (a->basin > b->basin) - (a->basin < b->basin);
+}
+
 /* Step 4. */
 static vs_status refine_minima(barrier_search *s, vs_error *err) {
     tried_basins tried = {.graph = s->graph};
@@ -277,10 +284,14 @@ static vs_status refine_minima(barrier_search *s, vs_error *err) {
     s->barriers->lowest = INFINITY;
     for (size_t i = 0; i < s->flood->components.count; i++)
         s->barriers->of_components[i].lowest = INFINITY;
+    /* Lowest first, so that only each component's lowest is settled. */
+    vs_list_sort(&tried.list, by_minimum);
     for (size_t i = 0; i < tried.list.count; i++) {
-        const tried_basin *t = &tried.list.at[i];
+        tried_basin *t = &tried.list.at[i];
+        if (t->component && isfinite(t->component->lowest)) continue;
+        vs_settle_minimum(s->graph->land, &t->minimum);
         s->barriers->lowest = fmin(s->barriers->lowest, t->minimum.energy);
-        if (!t->component || t->minimum.energy >= t->component->lowest) continue;
+        if (!t->component) continue;
         t->component->lowest = t->minimum.energy;
         t->component->minimum = t->minimum.configuration.position;
     }

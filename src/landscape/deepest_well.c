@@ -47,7 +47,7 @@ static void search_from_cycles(well_search *w, const vs_refined_cycles *cycles, 
 }
 
 /* Lowers `lowest` to the deepest well that joins, of those under `level` on the grid. */
-static void try_wells(well_search *w, vs_level level, double *lowest) {
+static void try_wells(well_search *w, vs_level level, vs_string_image *lowest) {
     const vs_basin *basins = w->search->graph->basins.at;
     vs_heap queue = {0};
     for (size_t i = 0; i < w->search->seen.count; i++) {
@@ -60,7 +60,8 @@ static void try_wells(well_search *w, vs_level level, double *lowest) {
         if (basins[basin].level >= level) break;
         if (!joins_channel(w, basin)) continue;
         if (!minima++) level = VS_MIN(level, basins[basin].level + VS_MINIMUM_MARGIN);
-        *lowest = fmin(*lowest, vs_true_minimum(w->search->graph, basin).energy);
+        const vs_string_image minimum = vs_true_minimum(w->search->graph, basin);
+        if (minimum.energy < lowest->energy) *lowest = minimum;
     }
     free(queue.at);
 }
@@ -71,7 +72,9 @@ vs_status vs_find_deepest_well(vs_path_set *set, const vs_refined_cycles *cycles
     const vs_refined_cycle *first = cycles->at;
     for (const vs_refined_cycle *c = cycles->at; c < cycles->at + cycles->count; c++)
         if (c->barrier < first->barrier) first = c;
-    *energy = vs_true_minimum(graph, first->basin).energy;
+    vs_string_image lowest = vs_true_minimum(graph, first->basin), settled = lowest;
+    vs_settle_minimum(graph->land, &settled);
+    *energy = settled.energy;
     if (*energy < lowest_of_all + VS_NOTABLE_GAIN / 4) return VS_OK;
     well_search w = {&set->search, first->barrier + TIE,
                      .verdicts = vs_new_array(uint8_t, graph->basins.count)};
@@ -80,7 +83,9 @@ vs_status vs_find_deepest_well(vs_path_set *set, const vs_refined_cycles *cycles
         vs_join_basins_under(graph, vs_level_of(graph->land, w.height), &w.below, err);
     if (!status) {
         search_from_cycles(&w, cycles, vs_likely_highest(set, w.height));
-        try_wells(&w, graph->basins.at[first->basin].level + VS_MINIMUM_MARGIN, energy);
+        try_wells(&w, graph->basins.at[first->basin].level + VS_MINIMUM_MARGIN, &lowest);
+        vs_settle_minimum(graph->land, &lowest);
+        *energy = fmin(*energy, lowest.energy);
     }
     vs_union_find_free(&w.below);
     free(w.verdicts);

@@ -1,6 +1,7 @@
 #include "landscape/landscape.h"
 
 #include "compute/host_prelude.h"
+#include "math/rotation.h"
 
 #include "../../cl/spline.cl"
 
@@ -80,6 +81,25 @@ vs_energy_terms vs_summed_energy_of(const vs_landscape *land,
         sum.quantum += site.quantum / land->temperature;
     }
     return sum;
+}
+
+double vs_evaluate_by_sums(const vs_landscape *land, const vs_configuration *configuration,
+                           vec3 gradient[2]) {
+    const double nudge = 0.002; /* Å or radians */
+    const double energy = vs_summed_energy_of(land, configuration).whole;
+    for (int k = 0; gradient && k < 6; k++) {
+        vs_configuration near = *configuration;
+        vec3 by = vec(0, 0, 0);
+        by.at[k % 3] = nudge;
+        if (k < 3)
+            near.position = vec_add(near.position, by);
+        else
+            near.rotation = vs_rotated(&near.rotation, by);
+        gradient[k / 3].at[k % 3] = k < 3 || land->grid.sites > 1
+                                        ? (vs_summed_energy_of(land, &near).whole - energy) / nudge
+                                        : 0;
+    }
+    return energy;
 }
 
 void vs_stencils_of(const vs_landscape *land, const vs_configuration *configuration,

@@ -12,6 +12,8 @@
 #define SPLINE_ERROR 0.5 /* kT; a peak this far under the top may be the true top */
 #define WELL_UNDER 1.0   /* kT */
 #define STEPS_IN_PLANE 12
+#define STEPS_BY_SUMS 24
+#define SLIGHT_ERROR 0.01 /* kT; splines that are this good have the place right too */
 #define SWEEPS_TO_SHOW 200
 #define LONGEST_LOOP 24 /* images; most sweeps look no farther for a loop to cut */
 
@@ -160,12 +162,16 @@ static void descent_step(const vs_landscape *land, vs_string_image *at, displace
 /* A search for a minimum by conjugate gradients (Polak and Ribière 1969). It begins zeroed. */
 typedef struct {
     displacement gradient, direction;
+    displacement across; /* unless zero, the search keeps at right angles to it */
 } conjugate_search;
 
 /* Returns what the step has gained. */
 static double conjugate_step(const vs_landscape *land, vs_string_image *at,
                              conjugate_search *search) {
-    displacement gradient = gradient_at(land, at), direction = gradient;
+    displacement gradient = gradient_at(land, at);
+    const double gap = dot(search->across, search->across);
+    if (gap > 0) gradient = plus(gradient, search->across, -dot(gradient, search->across) / gap);
+    displacement direction = gradient;
     double before = at->energy, square = dot(search->gradient, search->gradient);
     double share = dot(gradient, plus(gradient, search->gradient, -1));
     if (square > 0 && share > 0) direction = plus(gradient, search->direction, share / square);
@@ -173,8 +179,27 @@ static double conjugate_step(const vs_landscape *land, vs_string_image *at,
     double slope = dot(direction, gradient) / sqrt(dot(direction, direction));
     if (!(slope > 0 && isfinite(slope))) return 0;
     step_against(land, at, direction, slope, MAX_STEP / 4, 3 * MAX_STEP);
-    *search = (conjugate_search){gradient, direction};
+    *search = (conjugate_search){gradient, direction, search->across};
     return before - at->energy;
+}
+
+/* The splines put a minimum or a saddle slightly beside its place, which matters on a coarse grid
+ * or in a flat well. This goes on downhill by direct sums, and returns what that gains. */
+static double gain_by_sums(const vs_landscape *land, vs_configuration *place, displacement across) {
+    vs_landscape summed = *land;
+    summed.evaluate = vs_evaluate_by_sums;
+    vs_string_image at = {*place, vs_energy_of(&summed, place)};
+    conjugate_search search = {.across = across};
+    const double before = at.energy;
+    if (fabs(before - vs_energy_of(land, place)) < SLIGHT_ERROR) return 0;
+    for (int step = 0; step < STEPS_BY_SUMS; step++)
+        if (conjugate_step(&summed, &at, &search) < MIN_GAIN / 10) break;
+    *place = at.configuration;
+    return isfinite(before) ? before - at.energy : 0;
+}
+
+void vs_settle_minimum(const vs_landscape *land, vs_string_image *minimum) {
+    minimum->energy -= gain_by_sums(land, &minimum->configuration, (displacement){0});
 }
 
 vs_string_image vs_minimise(const vs_landscape *land, const vs_basin *basin) {
@@ -279,7 +304,8 @@ static double summed_at(const vs_string *string, const vs_landscape *land, ptrdi
 }
 
 /* Climbs along the string from an image to the nearest peak of the direct sums. */
-static double summed_peak_near(const vs_string *string, const vs_landscape *land, ptrdiff_t i) {
+static double summed_peak_near(const vs_string *string, const vs_landscape *land, ptrdiff_t i,
+                               bool settles) {
     double behind = summed_at(string, land, i - 1), here = summed_at(string, land, i);
     double ahead = summed_at(string, land, i + 1);
     ptrdiff_t step = behind > ahead ? -1 : 1;
@@ -292,16 +318,23 @@ static double summed_peak_near(const vs_string *string, const vs_landscape *land
         i += step;
         ahead = summed_at(string, land, i + step);
     }
-    return isfinite(behind + ahead) ? fmax(here, top_of_parabola(behind, here, ahead)) : here;
+    if (!isfinite(behind + ahead)) return here;
+    const double peak = fmax(here, top_of_parabola(behind, here, ahead));
+    vs_configuration place = string->at[i].configuration;
+    const displacement tangent = difference(body_of(land), &string->at[i - 1], &string->at[i + 1]);
+    /* A larger gain would not be the splines' error, but a plane that is tilted toward a well. */
+    const double gain = settles ? gain_by_sums(land, &place, tangent) : 0;
+    return gain < SPLINE_ERROR ? peak - gain : peak;
 }
 
-/* How much higher the string's top is by direct sums than by the splines. The energy is stationary
- * at a saddle, so it matters little that the splines misplace it sideways. */
-static double error_of_top(const vs_string *string, const vs_landscape *land, double top) {
+/* How much higher the string's top is by direct sums than by the splines. If it `settles`, it is
+ * also moved sideways to where the sums have it. */
+static double error_of_top(const vs_string *string, const vs_landscape *land, double top,
+                           bool settles) {
     double highest = -INFINITY;
     for (size_t i = 0; i < string->count; i++)
         if (peak_at(string, i) > top - SPLINE_ERROR)
-            highest = fmax(highest, summed_peak_near(string, land, (ptrdiff_t)i));
+            highest = fmax(highest, summed_peak_near(string, land, (ptrdiff_t)i, settles));
     return isfinite(highest) ? highest - top : 0;
 }
 
@@ -336,7 +369,7 @@ static bool refine(const vs_basin_graph *graph, const vs_graph_path *path, doubl
         lowest = fmin(lowest, now);
         bool has_ended = idle == MAX_IDLE_SWEEPS || sweeps == MAX_SWEEPS;
         if (has_ended || vs_corrected(land, lowest, error) < low_enough)
-            error = error_of_top(&string, land, now);
+            error = error_of_top(&string, land, now, has_ended && isinf(too_high));
         if (has_ended || vs_corrected(land, lowest, error) < low_enough) break;
         if (sweeps && stays_above(&string, land, too_high - error)) break;
         sweep(&string, land, now - NEAR_THE_TOP - 0.1 * fabs(now));

@@ -49,4 +49,7 @@ bool vs_relax_string(vs_string *string, const vs_landscape *land);
 /* Follows the steepest descent from a basin's minimum on the grid to the one off it. */
 vs_string_image vs_minimise(const vs_landscape *land, const vs_basin *basin);
 
+/* Moves a corrected minimum on to where the direct sums have it. That takes a hundred or so. */
+void vs_settle_minimum(const vs_landscape *land, vs_string_image *minimum);
+
 #endif

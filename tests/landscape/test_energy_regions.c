@@ -438,3 +438,19 @@ Test(energy_regions, a_tight_smooth_channel_has_the_energies_of_its_axis) {
         vs_structure_free(structure);
     }
 }
+
+/* At 0.55 Å the splines put this flat well 0.7 kJ/mol up its side. The bound is the manual's. */
+Test(energy_regions, a_coarse_grid_gives_the_same_minimum_and_saddle) {
+    const char *command = "voidscope analyze structures/HEU.cif --cost energy --probe co2 --cutoff "
+                          "7 --measure none --device host --json --spacing";
+    json_t *coarse = shell_json(text("%s 0.55", command)),
+           *fine = shell_json(text("%s 0.25", command));
+    for (const char *const *key = (const char *[]){"energy.lowest", "energy.percolation", NULL};
+         *key; key++) {
+        cr_expect_lt(json_number_value(json_at(fine, *key)), 0);
+        EXPECT_NEAR(json_number_value(json_at(coarse, *key)),
+                    json_number_value(json_at(fine, *key)), 0.1);
+    }
+    json_decref(coarse);
+    json_decref(fine);
+}
