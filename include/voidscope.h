@@ -318,7 +318,7 @@ typedef struct {
     double escape_energy; /* pockets: the top of the lowest way out; INFINITY past the ceiling */
 
     const vs_limiting_window
-        *window; /* a hard sphere's channels, with VS_MEASURE_DIAMETERS; else NULL */
+        *window; /* a hard sphere's channels up to 200 Å wide, with VS_MEASURE_DIAMETERS */
 } vs_region;
 
 typedef struct {

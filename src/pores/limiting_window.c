@@ -7,7 +7,9 @@
 
 #define TOUCHING 0.01 /* Å */
 #define BOUNDING 0.5  /* Å; an atom that comes this near the ellipse bounds the window */
-#define ROUNDS 4      /* of finding the plane and the centre anew */
+/* In Å. A wider ball moves through a vacuum, where countless images of the atoms would bound it. */
+#define WIDEST_RADIUS 100.0
+#define ROUNDS 4 /* of finding the plane and the centre anew */
 
 typedef struct {
     double x, y;
@@ -253,6 +255,8 @@ static vs_limiting_window *report(const window *w, const vs_structure *structure
 
 vs_status vs_describe_window(const vs_framework *framework, const vs_structure *structure,
                              vs_ball ball, const vs_limiting_window **out, vs_error *err) {
+    *out = NULL;
+    if (ball.radius > WIDEST_RADIUS) return VS_OK;
     window w = {.framework = framework, .ball = ball, .centre = ball.centre};
     vs_status status = vs_cell_list_gather(
         &framework->bins, vs_cube(ball.centre, farthest_side(&w) + framework->largest), &w.near,

@@ -5,7 +5,8 @@
 #include "model/structure.h"
 #include "pores/framework.h"
 
-/* `ball` is the largest that passes the window. Release *out with free(). */
+/* `ball` is the largest that passes the window. Release *out with free(). It is NULL if the
+ * ball is over 200 Å across. */
 vs_status vs_describe_window(const vs_framework *framework, const vs_structure *structure,
                              vs_ball ball, const vs_limiting_window **out, vs_error *err);
 

@@ -169,6 +169,7 @@ Test(closed_forms, a_slab_with_vacuum) {
         const vs_summary *s = vs_result_summary(result);
         cr_assert(s->channel_count == 1 && s->pocket_count == 0);
         cr_expect_eq(vs_result_channel(result, 0)->dimensionality, 2);
+        cr_expect_eq(!vs_result_channel(result, 0)->window, length > 200);
         EXPECT_NEAR(s->included, sqrt(length * length + 8) - 2.4, DIAMETER_ERROR);
         EXPECT_NEAR(s->free, sqrt(length * length + 4) - 2.4, DIAMETER_ERROR);
         EXPECT_NEAR(s->free_along[2], 2 * sqrt(2) - 2.4, DIAMETER_ERROR);
