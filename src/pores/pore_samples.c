@@ -79,6 +79,7 @@ typedef struct {
     const vs_ball *balls;
     size_t count;
     double reach;
+    vec3 farthest; /* along each axis, that a centre need be beyond the reach */
     bool (*add)(geometry *g, triple centre, double radius, uint32_t number);
     bool (*end)(geometry *g, size_t tile);
 } tile_listing;
@@ -91,7 +92,9 @@ static vs_status list_by_tile(geometry *g, tile_listing l, vs_error *err) {
         vs_cell_list_init(&bins, &g->field->framework->reduced, l.balls, l.count, err);
     for (size_t tile = 0; tile < g->field->tiling.total && !status; tile++) {
         const vs_box box = vs_tiling_box(&g->field->tiling, tile);
-        status = vs_cell_list_gather(&bins, vs_box_grown(box, l.reach + bins.largest), &near, err);
+        vs_box around = vs_box_grown(box, l.reach);
+        for (int k = 0; k < 3; k++) around.half.at[k] += fmin(bins.largest, l.farthest.at[k]);
+        status = vs_cell_list_gather(&bins, around, &near, err);
         bool done = true;
         for (const vs_image *image = near.at; !status && done && image < near.at + near.count;
              image++) {
@@ -125,7 +128,9 @@ static vs_status list_arcs(geometry *g, vs_error *err) {
         balls[i] = vs_arc_bounds(g->boundary->arcs[i]);
         g->arcs.at[g->arcs.count++] = arc_seen_from(g->boundary->arcs[i], balls[i].centre);
     }
-    tile_listing l = {balls, count, g->boundary->regions->probe, add_bounds, end_bounds};
+    tile_listing l = {
+        balls,      count,     g->boundary->regions->probe, vec(INFINITY, INFINITY, INFINITY),
+        add_bounds, end_bounds};
     vs_status status = done ? list_by_tile(g, l, err) : vs_no_memory(err);
     free(balls);
     return status;
@@ -154,7 +159,10 @@ static vs_status list_vertices(geometry *g, const vs_percolation *percolation, d
             percolation->fates[i].absorbed < vertex.radius - VS_TIE)
             done = vs_list_push(&distinct, vertex);
     }
-    tile_listing l = {distinct.at, distinct.count, VERTEX_REACH, add_vertex, end_vertices};
+    /* A ball that is far wider than the cell has countless images, and the nearest hold all. */
+    const vec3 farthest = vec_scale(g->field->framework->reduced.size, 2);
+    tile_listing l = {distinct.at, distinct.count, VERTEX_REACH,
+                      farthest,    add_vertex,     end_vertices};
     vs_status status = done ? list_by_tile(g, l, err) : vs_no_memory(err);
     free(distinct.at);
     return status;

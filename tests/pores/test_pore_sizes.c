@@ -84,3 +84,16 @@ Test(pore_sizes, each_device_gives_those_of_the_host) {
     }
     json_decref(wanted);
 }
+
+/* The ball between the layers is 1500 cells wide, and holds all but their corrugation. */
+Test(pore_sizes, a_vacuum_is_one_pore) {
+    crystal c = box_crystal(2, 2, 3000, 1.2);
+    add_atom(&c, 0, 0.3, 0.1, 0.9);
+    vs_options options = with_probe(1);
+    options.measures = VS_MEASURE_PSD;
+    vs_result *result = analyse(&c, options);
+    const vs_summary *s = vs_result_summary(result);
+    cr_assert_eq(s->psd_peak_count, 1);
+    EXPECT_NEAR(s->psd_peaks[0], sqrt(3000 * 3000 + 8) - 2.4, 0.1);
+    vs_result_free(result);
+}
