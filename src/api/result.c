@@ -2,12 +2,17 @@
 
 #include "base/file.h"
 
-void vs_result_free(vs_result *result) {
-    if (!result) return;
-    vs_structure_free(result->structure);
+void vs_result_drop_regions(vs_result *result) {
     for (size_t i = 0; result->regions && i < result->summary.channel_count; i++)
         free((void *)result->regions[i].window);
     free(result->regions);
+    result->regions = NULL;
+}
+
+void vs_result_free(vs_result *result) {
+    if (!result) return;
+    vs_structure_free(result->structure);
+    vs_result_drop_regions(result);
     free(result->spheres.at);
     free(result->devices.at);
     free(result->pore_sizes);

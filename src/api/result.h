@@ -51,4 +51,7 @@ vs_status vs_result_check_output(const vs_result *result, const char *path, vs_e
 /* Writes the text to a file that is none of the inputs, and releases it. */
 vs_status vs_result_save(const vs_result *result, const char *path, vs_text *text, vs_error *err);
 
+/* Releases the channels and pockets, while the summary still counts them. */
+void vs_result_drop_regions(vs_result *result);
+
 #endif

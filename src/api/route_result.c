@@ -170,6 +170,7 @@ static bool describe_molecule(const vs_route_search *search) {
     if (!(analysis->molecule = vs_probe_copy(search->molecule))) return false;
     analysis->angle_step = search->options->angle_step;
     analysis->spheres.count = 0;
+    vs_result_drop_regions(analysis);
     analysis->summary = (vs_summary){.probe_radius = search->molecule->info.radius,
                                      .spacing = sphere.spacing,
                                      .shape = {sphere.shape[0], sphere.shape[1], sphere.shape[2]},
