@@ -1,8 +1,9 @@
 #include "api/molecule_memory.h"
 
 #include "api/spacing_advice.h"
+#include "api/sphere_memory.h"
+#include "configspace/patches.h"
 #include "hardbody/hardbody_grid.h"
-#include "hardbody/sphere_guide.h"
 #include "math/random.h"
 
 #define OPEN_SAMPLES 256
@@ -123,7 +124,7 @@ static bytes_needed needs_at(const estimate *e, double spacing) {
                    active_bricks * BYTES_PER_ACTIVE_BRICK + bricks * BYTES_PER_BRICK + 2 * inputs +
                    atoms * sizeof(vec3) + directions * sizeof(vs_direction) +
                    (double)threads * labelling +
-                   (double)e->framework->count * VS_GUIDE_BYTES_PER_ATOM;
+                   (double)e->framework->count * VS_GEOMETRY_BYTES_PER_ATOM;
     return (bytes_needed){fixed, (double)vs_stream_least_memory(&outline, devices),
                           (double)vs_stream_most_memory(&outline, devices, threads)};
 }

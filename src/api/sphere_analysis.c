@@ -54,7 +54,7 @@ static vs_status prepare(analysis *a, vs_error *err) {
     const vs_tiled_kernel *kernel = &a->grid->task;
     double geometry = GEOMETRY_SECONDS_PER_ATOM * (double)p->structure->atoms.count;
     double grid = GRID_SECONDS_PER_OPERATION * kernel->layer_operations * kernel->layers;
-    bool samples = options->measures & (VS_MEASURE_OCCUPIABLE | VS_MEASURE_PSD);
+    bool samples = options->measures & VS_SAMPLED_MEASURES;
     p->progress.total = 0;
     a->grid_work = plan_work(p, "grid", grid);
     a->network_work = plan_work(p, "network", geometry);

@@ -5,6 +5,8 @@
 #include "api/grid_stage.h"
 
 #define VS_GEOMETRY_BYTES_PER_ATOM 4000 /* measured on zeolites and MOFs */
+/* The measures that a device samples. */
+#define VS_SAMPLED_MEASURES (VS_MEASURE_OCCUPIABLE | VS_MEASURE_PSD)
 
 /* The least with which the grid can be streamed. */
 uint64_t vs_sphere_stream_memory(const vs_engine *engine, const vs_structure *structure,

@@ -8,8 +8,6 @@
 #include "hardbody/local_planner.h"
 #include "pores/exact_regions.h"
 
-#define VS_GUIDE_BYTES_PER_ATOM 4000
-
 typedef struct {
     const vs_body *body;
     size_t largest;   /* the first of the largest atoms */
