@@ -66,7 +66,8 @@ list(REMOVE_ITEM library_sources ${simd_sources})
 set_source_files_properties(src/landscape/brick_weights.simd.c src/potential/direct_sum.simd.c
     src/landscape/landscape.simd.c src/potential/helium_kernels.simd.c
     PROPERTIES COMPILE_OPTIONS "-ffp-contract=fast;-fno-trapping-math")
-set_source_files_properties(src/pores/kernels.simd.c PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
+set_source_files_properties(src/pores/kernels.simd.c src/pores/geometry_kernels.simd.c
+    PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
 add_library(objects OBJECT ${library_sources} ${PROJECT_BINARY_DIR}/generated/embedded.c)
 target_link_libraries(objects PRIVATE dependencies)
 target_compile_options(objects PRIVATE ${strict})

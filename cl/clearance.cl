@@ -63,8 +63,12 @@ FUNCTION int cell_at(float place, float per_cell, int cells) {
     return max(min((int)(place * per_cell), cells - 1), 0);
 }
 
-/* For a point of the ortho box. */
-FUNCTION near_ball nearest_atom_within(const field *f, triple point) {
+FUNCTION GLOBAL const leaf_box *leaf_boxes(const field *f) {
+    return (GLOBAL const leaf_box *)(f->tree + f->layout.first_leaf);
+}
+
+/* This and the next are for a point of the ortho box. */
+FUNCTION GLOBAL const tree_node *leaf_at(const field *f, triple point) {
     const field_layout *l = &f->layout;
     const uint row = (uint)cell_at(point.z, l->per_cell.z, l->cells[2]) * l->cells[1] +
                      cell_at(point.y, l->per_cell.y, l->cells[1]);
@@ -75,11 +79,16 @@ FUNCTION near_ball nearest_atom_within(const field *f, triple point) {
         const float along = node->axis == 0 ? point.x : node->axis == 1 ? point.y : point.z;
         node = along < node->split ? node + 1 : nodes + node->to;
     }
-    return nearest_ball(f->atoms + node->to, node->count, point, -NOWHERE, -NOWHERE,
-                        l->largest_radius + 1.0f);
+    return node;
 }
 
-FUNCTION near_ball nearest_atom(const field *f, triple point) {
+FUNCTION near_ball nearest_atom_within(const field *f, triple point) {
+    GLOBAL const tree_node *leaf = leaf_at(f, point);
+    return nearest_ball(f->atoms + leaf->to, leaf->count, point, -NOWHERE, -NOWHERE,
+                        f->layout.largest_radius + 1.0f);
+}
+
+FUNCTION triple into_ortho_box(const field *f, triple point) {
     const field_layout *l = &f->layout;
     const triple share =
         triple_of(point.x * l->per_size.x, point.y * l->per_size.y, point.z * l->per_size.z);
@@ -88,7 +97,11 @@ FUNCTION near_ball nearest_atom(const field *f, triple point) {
         point = triple_step(point, l->lattice[1], -floor(point.y * l->per_size.y));
         point.x -= l->lattice[0].x * floor(point.x * l->per_size.x);
     }
-    return nearest_atom_within(f, point);
+    return point;
+}
+
+FUNCTION near_ball nearest_atom(const field *f, triple point) {
+    return nearest_atom_within(f, into_ortho_box(f, point));
 }
 
 /* A group fills a row of `length` points, which are `step` apart. */

@@ -16,10 +16,16 @@ typedef struct {
 /* The lower child is the next node. */
 typedef struct {
     float split;
+    unsigned leaf;  /* its number, if it is one */
     int axis;       /* -1 for a leaf */
     unsigned to;    /* the upper child, or a leaf's first block */
     unsigned count; /* of a leaf's blocks */
 } tree_node;
+
+typedef struct {
+    triple centre, half_size;
+    unsigned first_block, atom_count;
+} leaf_box;
 
 typedef struct {
     triple lattice[3];    /* the shortest basis, a lower triangle whose diagonal is the ortho box */
@@ -27,7 +33,11 @@ typedef struct {
     triple per_cell;      /* of the tables' cells */
     int cells[3];         /* of the whole ortho box */
     unsigned first_node;  /* the tree's words are the table, and from here on the nodes */
-    float largest_radius; /* of an atom */
+    unsigned first_leaf;  /* and from here on the leaves' boxes */
+    unsigned leaf_count;
+    float smallest_radius, largest_radius; /* of an atom */
+    float margin;         /* around a leaf's box, within which its list holds */
+    float rounding;       /* bounds the error of a position, and of a distance */
 } field_layout;
 
 #endif

@@ -61,6 +61,10 @@ typedef float lanes;
 #define lanes_min fmin
 #define lanes_mad fma /* a b + c, fused or not */
 #define lanes_store(v, to) (*(to) = (v))
+/* Only named kernels use these three, and they have one lane on every device. */
+#define lanes_load(from) (*(from))
+#define lanes_max fmax
+#define lanes_root sqrt
 
 FUNCTION uint bits_above(const lanes row[32], float threshold) {
     uint bits = 0;

@@ -34,6 +34,9 @@ typedef unsigned long long ulong;
 typedef float lanes;
 #define LANE_NUMBERS 0.0f
 #define lanes_min fminf
+#define lanes_max fmaxf
+#define lanes_root sqrtf
+#define lanes_load(from) (*(from))
 #define lanes_inverse(v) __fdividef(1.0f, v)
 #define lanes_inverse_root rsqrtf
 #define lanes_store(v, to) (*(to) = (v))

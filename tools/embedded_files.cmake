@@ -9,6 +9,8 @@ embed(vs_embedded_landscape cl/potential_grid.h cl/site_potentials.h cl/basins.h
       cl/brick_weights.cl cl/helium.cl)
 embed(vs_embedded_pores cl/triple.h cl/clearance.h cl/pore_samples.h cl/triple.cl cl/clearance.cl
       cl/pore_size.cl cl/pore_samples.cl)
+embed(vs_embedded_geometry cl/triple.h cl/clearance.h cl/windows.h cl/faces.h cl/triple.cl
+      cl/clearance.cl cl/ascent.cl cl/windows.cl cl/faces.cl)
 embed(vs_embedded_peak cl/peak.cl)
 foreach(name EDI HEU TSC LTN)
     embed(vs_embedded_${name} structures/${name}.cif)

@@ -35,14 +35,16 @@ static vs_status run_on(vs_grid_stage *stage, const vs_kernel_job *job, vs_devic
     double began = vs_now();
     VS_TRY(job->pass_self_test(open, err));
     timings->compile += vs_now() - began;
+    began = vs_now();
     VS_TRY(job->run(job->context, *queue, err));
+    /* By this, the engine judges whether a GPU would repay. */
+    const vs_device_use use = {.slabs = 1, .kernel_time = vs_now() - began};
     const vs_queue_times times = vs_queue_times_of(*queue);
     timings->device_start += times.start;
     timings->compile += times.compile;
     for (size_t i = 0; i < stage->plan.device_count; i++)
-        if (stage->plan.devices[i] == open)
-            stage->report.uses[i] = (vs_device_use){.slabs = 1, .kernel_time = times.kernels};
-    return note_use(stage->result, open->device, times) ? VS_OK : vs_no_memory(err);
+        if (stage->plan.devices[i] == open) stage->report.uses[i] = use;
+    return times.kernels == 0 || note_use(stage->result, open->device, times) ? VS_OK : vs_no_memory(err);
 }
 
 static vs_status try_devices(vs_grid_stage *stage, const vs_kernel_job *job, vs_error *err) {

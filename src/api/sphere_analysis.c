@@ -1,5 +1,6 @@
 #include "api/sphere_analysis.h"
 
+#include "api/geometry_stage.h"
 #include "api/kernel_stage.h"
 #include "api/pipeline.h"
 #include "api/sphere_memory.h"
@@ -16,12 +17,20 @@
 #define GRID_SECONDS_PER_OPERATION 1e-11
 #define SAMPLING_SECONDS 0.1
 
+/* Å. Wider balls have too many neighbours for all their lists to be held at once. */
+#define LARGEST_BALL_ON_GPU 5.5
+
 #define NEEDS_VOLUME                                                                               \
     (VS_MEASURE_SURFACE | VS_MEASURE_VOLUME | VS_MEASURE_OCCUPIABLE | VS_MEASURE_PSD)
 
 typedef struct {
     vs_pipeline pipeline;
     vs_work grid_work, network_work, arc_work, sampling_work;
+
+    vs_queue *gpu; /* while it takes part in the geometry */
+    bool has_grid;
+    vs_status grid_status;
+    vs_error grid_failure;
 
     /* What the stages find, in their order. */
     vs_sphere_grid *grid;
@@ -46,7 +55,8 @@ static vs_status prepare(analysis *a, vs_error *err) {
     vs_pipeline *p = &a->pipeline;
     const vs_options *options = p->options;
     const int *shape = p->result->summary.shape;
-    uint64_t besides = vs_sphere_analysis_memory(p->structure, options, shape);
+    uint64_t besides = vs_sphere_analysis_memory(p->structure, options, shape) +
+ vs_geometry_stage_memory(p->engine, p->structure);
     VS_TRY(vs_reserve_for_sphere(&p->stage, p->structure, options, besides, &p->granted, err));
     p->clock = vs_now(); /* a wait for memory is no part of the analysis */
     VS_TRY(vs_sphere_grid_new(p->structure, options->radii, options->probe_radius, shape,
@@ -63,14 +73,31 @@ static vs_status prepare(analysis *a, vs_error *err) {
     return vs_pipeline_open_grid(p, kernel, err);
 }
 
+static void forget_geometry(analysis *a) {
+    vs_faces_free(&a->boundary.faces);
+    vs_voronoi_network_free(&a->network);
+    vs_clearance_free(&a->field);
+    a->network = (vs_voronoi_network){0};
+    a->field = (vs_clearance){0};
+}
+
+/* A GPU lists the faces while the host builds the clearance, and the windows while the host cuts
+ * the faces. Without one, the faces are left until it is known that they are needed. */
 static vs_status find_network(analysis *a, vs_error *err) {
     vs_pipeline *p = &a->pipeline;
-    vs_work nearest_atoms = vs_work_share(a->network_work, "nearest atoms", 0.2);
-    vs_work windows = vs_work_share(a->network_work, "network", 0.8);
+    vs_pool *pool = p->engine->pool;
+    vs_faces *faces = &a->boundary.faces;
+    const double probe = p->options->probe_radius;
+    const bool with_faces = a->gpu && a->framework.largest + probe < LARGEST_BALL_ON_GPU;
     double clock = vs_now();
-    VS_TRY(vs_framework_init(&a->framework, p->structure, p->options->radii, err));
-    VS_TRY(vs_clearance_init(&a->field, &a->framework, nearest_atoms, err));
-    VS_TRY(vs_voronoi_network_init(&a->network, &a->field, windows, err));
+    forget_geometry(a);
+    if (with_faces) VS_TRY(vs_faces_begin(faces, &a->framework, probe, a->gpu, pool, err));
+    VS_TRY(vs_clearance_init(&a->field, &a->framework,
+                             vs_work_share(a->network_work, "nearest atoms", 0.2), err));
+    VS_TRY(vs_voronoi_network_begin(&a->network, &a->field, a->gpu, pool, err));
+    if (with_faces) VS_TRY(vs_faces_finish(faces, vs_work_share(a->arc_work, "faces", 0), err));
+    VS_TRY(
+        vs_voronoi_network_finish(&a->network, vs_work_share(a->network_work, "network", 0.8), err));
     p->result->summary.timings.network = vs_record_stage(p->result->trace, "network", &clock);
     return VS_OK;
 }
@@ -87,16 +114,29 @@ static vs_status label_by_fast_marching(analysis *a, vs_marching_grid *grid, vs_
     return VS_OK;
 }
 
-/* Neither needs the other, so the host finds the network while a device computes the grid. */
-static vs_status grid_or_network(void *context, size_t which, vs_error *err) {
-    analysis *a = context;
-    if (which == 1) return find_network(a, err);
+static vs_status find_components(analysis *a, vs_error *err) {
     if (a->pipeline.options->segment == VS_SEGMENT_FLOOD)
         return vs_grid_stage_run(&a->pipeline.stage, a->grid_work, err);
     vs_marching_grid grid = {0};
     vs_status status = label_by_fast_marching(a, &grid, err);
     vs_marching_grid_free(&grid);
     return status;
+}
+
+/* The grid has its own way of changing devices, so it is tried once and its failure is kept. */
+static vs_status grid_or_network(void *context, size_t which, vs_error *err) {
+    analysis *a = context;
+    if (which == 1) return find_network(a, err);
+    if (!a->has_grid) a->grid_status = find_components(a, &a->grid_failure);
+    a->has_grid = true;
+    return VS_OK;
+}
+
+/* Neither needs the other. */
+static vs_status find_grid_and_network(void *context, vs_queue *gpu, vs_error *err) {
+    analysis *a = context;
+    a->gpu = gpu;
+    return vs_pool_run(a->pipeline.engine->pool, 2, grid_or_network, a, err);
 }
 
 /* Only blocking spheres and measures need the arcs. */
@@ -195,7 +235,9 @@ static vs_status run(analysis *a, vs_result *result, vs_error *err) {
     vs_pool *pool = p->engine->pool;
     double probe = p->options->probe_radius;
     VS_TRY(prepare(a, err));
-    VS_TRY(vs_pool_run(pool, 2, grid_or_network, a, err));
+    VS_TRY(vs_framework_init(&a->framework, p->structure, p->options->radii, err));
+    VS_TRY(vs_run_geometry(p, find_grid_and_network, a, err));
+    if (a->grid_status) return vs_fail(err, a->grid_status, "%s", a->grid_failure.message);
     double clock = vs_now();
     VS_TRY(vs_regions_init(&a->regions, &a->network, &a->flood, probe, pool, err));
     VS_TRY(vs_pool_run(pool, 2, arcs_or_diameters, a, err));
@@ -223,8 +265,7 @@ vs_status vs_analyze_sphere(vs_engine *engine, const vs_structure *structure,
     free(a.diameters.regions);
     vs_percolation_free(&a.percolation);
     vs_regions_free(&a.regions);
-    vs_voronoi_network_free(&a.network);
-    vs_clearance_free(&a.field);
+    forget_geometry(&a);
     vs_framework_free(&a.framework);
     vs_flood_free(&a.flood);
     vs_grid_stage_close(&a.pipeline.stage);

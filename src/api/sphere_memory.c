@@ -29,7 +29,7 @@ uint64_t vs_sphere_analysis_memory(const vs_structure *structure, const vs_optio
                                    const int shape[3]) {
     uint64_t marched = options->segment == VS_SEGMENT_FMM ? vs_grid_points(shape) : 0;
     bool samples = options->measures & VS_SAMPLED_MEASURES;
-    return samples * structure->atoms.count * 2 * VS_DEVICE_FIELD_BYTES_PER_ATOM +
+    return samples * structure->atoms.count * VS_DEVICE_FIELD_BYTES_PER_ATOM +
            vs_flood_memory(structure->cell.parameters[0], shape) +
            marched * VS_MARCH_BYTES_PER_NODE + structure->atoms.count * VS_GEOMETRY_BYTES_PER_ATOM;
 }

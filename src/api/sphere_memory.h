@@ -4,7 +4,7 @@
 
 #include "api/grid_stage.h"
 
-#define VS_GEOMETRY_BYTES_PER_ATOM 4000 /* measured on zeolites and MOFs */
+#define VS_GEOMETRY_BYTES_PER_ATOM 5500 /* measured on zeolites and MOFs */
 /* The measures that a device samples. */
 #define VS_SAMPLED_MEASURES (VS_MEASURE_OCCUPIABLE | VS_MEASURE_PSD)
 

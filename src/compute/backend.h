@@ -24,6 +24,7 @@ typedef struct {
     size_t largest_group;
     int group_multiple; /* 0 where only a built kernel can tell */
     int vector_width;
+    bool rounds_roughly; /* it cannot round quotients and roots correctly */
 } vs_device;
 
 typedef struct {

@@ -94,6 +94,9 @@ FUNCTION uint local_cmpxchg(uint *p, uint expected, uint v) {
 #define lanes floats
 #define lanes_of floats_of
 #define lanes_min floats_min
+#define lanes_max floats_max
+#define lanes_root floats_sqrt
+#define lanes_load floats_load
 #define lanes_mad floats_mad
 #define lanes_if_below floats_if_below
 #define lanes_inverse floats_inverse

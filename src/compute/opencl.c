@@ -66,10 +66,7 @@ static vs_status open_device(const vs_device *device, void **out, vs_error *err)
     CALL(clGetDeviceInfo, opened->id, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL);
     cl_context_properties properties[] = {CL_CONTEXT_PLATFORM, (cl_context_properties)platform, 0};
     MAKE(opened->context, clCreateContext, properties, 1, &opened->id, NULL, NULL);
-    cl_device_fp_config arithmetic;
-    CALL(clGetDeviceInfo, opened->id, CL_DEVICE_SINGLE_FP_CONFIG, sizeof arithmetic, &arithmetic,
-         NULL);
-    opened->rounds_correctly = arithmetic & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
+    opened->rounds_correctly = !device->rounds_roughly;
     MAKE(opened->for_memory, clCreateCommandQueue, opened->context, opened->id, 0);
     if (device->type == VS_CPU)
         MAKE(opened->common, clCreateCommandQueue, opened->context, opened->id,
@@ -324,6 +321,7 @@ static void identify(cl_device_id id, vs_device *device) {
 static bool describe(cl_device_id id, vs_device *device) {
     cl_device_type type;
     cl_bool available, compiles;
+    cl_device_fp_config arithmetic;
     cl_uint units, width;
     size_t items_along[16];
     char version[96], driver[90];
@@ -332,6 +330,7 @@ static bool describe(cl_device_id id, vs_device *device) {
           ASK(id, CL_DEVICE_COMPILER_AVAILABLE, compiles) && available && compiles &&
           ASK(id, CL_DEVICE_MAX_COMPUTE_UNITS, units) &&
           ASK(id, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT, width) &&
+          ASK(id, CL_DEVICE_SINGLE_FP_CONFIG, arithmetic) &&
           ASK(id, CL_DEVICE_GLOBAL_MEM_SIZE, device->info.memory) &&
           ASK(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE, device->largest_buffer) &&
           ASK(id, CL_DEVICE_LOCAL_MEM_SIZE, device->local_memory) &&
@@ -349,6 +348,7 @@ static bool describe(cl_device_id id, vs_device *device) {
     device->info.compute_units = (int)units;
     device->largest_group = VS_MIN(device->largest_group, items_along[0]);
     device->vector_width = (int)width;
+    device->rounds_roughly = !(arithmetic & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT);
     identify(id, device);
     return true;
 }

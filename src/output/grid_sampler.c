@@ -238,9 +238,12 @@ static vs_status sample_all(sweep *s, const vs_device_field *field, vs_error *er
 
 static vs_status sample_on_device(void *context, vs_queue *queue, vs_error *err) {
     sweep *s = context;
-    vs_device_field field;
-    VS_TRY(vs_device_field_init(&field, &s->sampler->field, queue, err));
-    return sample_all(s, &field, err);
+    vs_flat_clearance flat;
+    vs_status status =
+        vs_flat_clearance_init(&flat, &s->sampler->field, s->sampler->engine->pool, err);
+    const vs_device_field field = status ? (vs_device_field){0} : vs_upload_field(&flat, queue);
+    vs_flat_clearance_free(&flat);
+    return status ? status : sample_all(s, &field, err);
 }
 
 static vs_status sample_geometry(sweep *s, vs_error *err) {

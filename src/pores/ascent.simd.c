@@ -4,7 +4,7 @@
 
 #include "math/lanes.h"
 
-#define ARRIVED 1e-6 /* Å */
+#define ARRIVED 2e-5 /* Å; after a step this short, the error is about its square */
 #define MAX_STEPS 100000
 #define MAX_PIVOTS 100
 #define MIN_PIVOT 1e-10
@@ -152,5 +152,5 @@ vs_status vs_ascent_step(vs_ascent *ascent, vs_error *err) {
         step = vec_scale(vec(sin(angle), sin(2.3 * angle), cos(angle)), 2 * ARRIVED);
     }
     ascent->on_vertex = vec_square(step) < ARRIVED * ARRIVED;
-    return ascent->on_vertex ? VS_OK : move_to(ascent, vec_add(ascent->at.centre, step), err);
+    return move_to(ascent, vec_add(ascent->at.centre, step), err);
 }

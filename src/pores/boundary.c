@@ -2,7 +2,6 @@
 
 #include <assert.h>
 
-#define ATOMS_IN_TASK 16
 #define ON_SURFACE 1e-7 /* Å */
 
 vec3 vs_arc_point(const vs_arc *arc, double angle) {
@@ -58,43 +57,41 @@ static vs_status assign_regions(vs_region_query *query, vs_arc *arcs, size_t cou
     return VS_OK;
 }
 
-static vs_status cut_atom(vs_boundary *boundary, vs_clipper *clipper, vs_region_query *query,
-                          uint32_t atom, vs_error *err) {
-    size_t first = clipper->arcs.count;
-    VS_TRY(vs_cut_atom(clipper, atom, &boundary->balls[atom], err));
-    if (clipper->arcs.count > first)
-        VS_TRY(assign_regions(query, clipper->arcs.at + first, clipper->arcs.count - first, err));
+static vs_status assign_whole_ball(vs_region_query *query, uint32_t atom, vs_cut_ball *cut,
+                                   vs_error *err) {
+    const vs_ball *ball = &query->regions->framework->atoms[atom];
+    const double radius = ball->radius + query->regions->probe;
     vs_periodic_node place = {.id = VS_NO_REGION};
-    const vs_ball *ball = &clipper->framework->atoms[atom];
-    vec3 top = vec_add(ball->centre, vec(0, 0, ball->radius + clipper->probe));
-    if (boundary->balls[atom].whole && ball->radius + clipper->probe > 0)
-        VS_TRY(vs_locate(query, top, &place, err));
-    boundary->balls[atom].region = place.id;
+    if (cut->whole && radius > 0)
+        VS_TRY(vs_locate(query, vec_add(ball->centre, vec(0, 0, radius)), &place, err));
+    cut->region = place.id;
     return VS_OK;
 }
 
-static vs_status cut_some_atoms(void *context, size_t task, vs_error *err) {
-    vs_boundary *boundary = context;
-    const vs_regions *regions = boundary->regions;
-    vs_clipper clipper = {.framework = regions->framework, .probe = regions->probe};
-    vs_region_query query = vs_region_query_for(regions);
-    size_t end = VS_MIN((task + 1) * ATOMS_IN_TASK, regions->framework->count);
+static vs_status assign_group(void *context, size_t group, vs_error *err) {
+    const vs_boundary *boundary = context;
+    const vs_faces *faces = &boundary->faces;
+    const vs_clipper *clipper = &faces->clippers[group];
+    const uint32_t *starts = faces->groups.starts.at;
+    vs_region_query query = vs_region_query_for(boundary->regions);
     vs_status status = VS_OK;
-    for (size_t i = task * ATOMS_IN_TASK; i < end && !status; i++)
-        status = cut_atom(boundary, &clipper, &query, (uint32_t)i, err);
-    vs_clipper_free_scratch(&clipper);
-    boundary->clippers.at[task] = clipper;
+    for (size_t i = starts[group], first = 0, end = 0; i < starts[group + 1] && !status;
+         i++, first = end) {
+        const uint32_t atom = faces->groups.atoms[i];
+        while (end < clipper->arcs.count && clipper->arcs.at[end].atoms[0] == atom) end++;
+        if (end > first) status = assign_regions(&query, clipper->arcs.at + first, end - first, err);
+        if (!status) status = assign_whole_ball(&query, atom, &faces->balls[atom], err);
+    }
     vs_region_query_free(&query);
     return status;
 }
 
 static vs_status sort_by_region(vs_boundary *boundary, vs_error *err) {
-    const vs_clipper *first = boundary->clippers.at, *end = first + boundary->clippers.count;
+    const vs_clipper *first = boundary->faces.clippers,
+                     *end = first + vs_group_count(&boundary->faces.groups);
     size_t *starts = boundary->region_starts, regions = boundary->regions->list.count;
-    for (const vs_clipper *clipper = first; clipper < end; clipper++) {
-        boundary->volume_under_faces += clipper->volume_under_faces;
+    for (const vs_clipper *clipper = first; clipper < end; clipper++)
         for (size_t i = 0; i < clipper->arcs.count; i++) starts[clipper->arcs.at[i].region + 2]++;
-    }
     for (size_t i = 1; i <= regions; i++) starts[i + 1] += starts[i];
     if (!(boundary->arcs = vs_new_array(const vs_arc *, starts[regions + 1])))
         return vs_no_memory(err);
@@ -106,24 +103,25 @@ static vs_status sort_by_region(vs_boundary *boundary, vs_error *err) {
 
 vs_status vs_boundary_init(vs_boundary *boundary, const vs_regions *regions, vs_work work,
                            vs_error *err) {
-    size_t atoms = regions->framework->count, tasks = vs_ceil_div(atoms, ATOMS_IN_TASK);
-    *boundary = (vs_boundary){.regions = regions,
-                              .region_starts = vs_new_array(size_t, regions->list.count + 1),
-                              .balls = vs_new_array(vs_cut_ball, atoms),
-                              .clippers.at = vs_new_array(vs_clipper, tasks)};
-    if (!boundary->region_starts || !boundary->balls || !boundary->clippers.at)
-        return vs_no_memory(err);
-    boundary->clippers.count = tasks;
-    VS_TRY(vs_work_run(work, tasks, cut_some_atoms, boundary, err));
+    vs_faces *faces = &boundary->faces;
+    boundary->regions = regions;
+    boundary->region_starts = vs_new_array(size_t, regions->list.count + 1);
+    if (!boundary->region_starts) return vs_no_memory(err);
+    /* The regions' probe may have grown, to stay clear of a tie. */
+    if (!faces->clippers || faces->groups.probe != regions->probe) {
+        vs_faces_free(faces);
+        VS_TRY(vs_faces_begin(faces, regions->framework, regions->probe, NULL, work.pool, err));
+        VS_TRY(vs_faces_finish(faces, vs_work_share(work, "faces", 0.9), err));
+        work.progress_weight *= 0.1;
+    }
+    VS_TRY(vs_work_run(work, vs_group_count(&faces->groups), assign_group, boundary, err));
     return sort_by_region(boundary, err);
 }
 
 void vs_boundary_free(vs_boundary *boundary) {
-    for (size_t i = 0; i < boundary->clippers.count; i++) free(boundary->clippers.at[i].arcs.at);
-    free(boundary->clippers.at);
+    vs_faces_free(&boundary->faces);
     free(boundary->arcs);
     free(boundary->region_starts);
-    free(boundary->balls);
     for (size_t i = 0; i < VS_COUNT(boundary->index); i++) {
         free(boundary->index[i].bounds);
         vs_cell_list_free(&boundary->index[i].bins);

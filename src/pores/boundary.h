@@ -3,16 +3,14 @@
 #ifndef VS_PORES_BOUNDARY_H
 #define VS_PORES_BOUNDARY_H
 
-#include "pores/power_diagram.h"
+#include "pores/faces.h"
 #include "pores/regions.h"
 
 typedef struct {
     const vs_regions *regions;
     const vs_arc **arcs;   /* region by region, each moved to its region's chosen image */
     size_t *region_starts; /* in `arcs`; one more than there are regions */
-    vs_cut_ball *balls;    /* for each atom */
-    double volume_under_faces;
-    VS_LIST(vs_clipper) clippers; /* one for each parallel task; they hold the arcs */
+    vs_faces faces;
 
     /* For channels and for pockets, once vs_boundary_index() has been called. */
     struct {
@@ -21,7 +19,8 @@ typedef struct {
     } index[2];
 } vs_boundary;
 
-/* Release with vs_boundary_free(), after a failure too. */
+/* It must be zeroed to begin with, though its faces may be finished already. Release with
+ * vs_boundary_free(), after a failure too. */
 vs_status vs_boundary_init(vs_boundary *boundary, const vs_regions *regions, vs_work work,
                            vs_error *err);
 void vs_boundary_free(vs_boundary *boundary);

@@ -2,11 +2,9 @@
 
 #include "math/lanes.h"
 
-#define FAR_AWAY 1e30
-
 static void pad(vs_table balls) {
     for (int column = 0; column < VS_GAP; column++)
-        lanes_store(vs_column(balls, column) + balls.count, lanes_of(column ? 0 : FAR_AWAY));
+        lanes_store(vs_column(balls, column) + balls.count, lanes_of(column ? 0 : VS_PADDING_PLACE));
 }
 
 bool vs_tabulate(vs_candidates candidates, vs_table *table) {

@@ -1,8 +1,8 @@
-/* The clearance on a device, in the form that cl/clearance.h describes. */
+/* The clearance on a device. */
 #ifndef VS_PORES_DEVICE_FIELD_H
 #define VS_PORES_DEVICE_FIELD_H
 
-#include "pores/clearance.h"
+#include "pores/flat_clearance.h"
 #include "pores/kernels.h"
 
 /* The buffers last until the queue is closed. */
@@ -18,15 +18,7 @@ typedef struct {
 #define VS_DEVICE_FIELD_BYTES_PER_ATOM 3000
 #define VS_OPERATIONS_PER_CLEARANCE 4000.0 /* judged by its time on the host */
 
-vs_status vs_device_field_init(vs_device_field *on_device, const vs_clearance *field,
-                               vs_queue *queue, vs_error *err);
-
-static inline triple vs_triple(vec3 v) { return (triple){(float)v.x, (float)v.y, (float)v.z}; }
-
-/* A position as the kernels count it. */
-static inline triple vs_from_corner(const vs_clearance *field, vec3 position) {
-    return vs_triple(vec_sub(position, field->framework->reduced.corner));
-}
+vs_device_field vs_upload_field(const vs_flat_clearance *flat, vs_queue *queue);
 
 /* Lists of balls, each of which begins a block of its own. */
 typedef struct {

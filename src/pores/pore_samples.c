@@ -62,7 +62,7 @@ static bool give_atoms_regions(geometry *g) {
     uint32_t *counts = vs_new_array(uint32_t, atoms);
     bool done = counts && vs_list_reserve(&g->of_atoms, atoms);
     while (done && g->of_atoms.count < atoms) {
-        const uint32_t around = boundary->balls[g->of_atoms.count].region;
+        const uint32_t around = boundary->faces.balls[g->of_atoms.count].region;
         g->of_atoms.at[g->of_atoms.count++] = VS_MIN(around, none);
     }
     for (size_t i = 0; done && i < 2 * arc_count(boundary); i++) {
@@ -177,8 +177,8 @@ vs_status vs_pore_sampler_init(vs_pore_sampler *sampler, const vs_boundary *boun
     const vs_clearance *field = regions->network->field;
     geometry g = {boundary, field, .tiles = vs_new_array(tile_lists, field->tiling.total)};
     double widest = 0;
-    vs_status status =
-        g.tiles ? vs_device_field_init(&sampler->field, field, queue, err) : vs_no_memory(err);
+    sampler->field = vs_upload_field(&regions->network->flat, queue);
+    vs_status status = g.tiles ? VS_OK : vs_no_memory(err);
     if (!status && with_arcs) status = list_arcs(&g, err);
     if (!status && !give_atoms_regions(&g)) status = vs_no_memory(err);
     if (!status && percolation) status = list_vertices(&g, percolation, &widest, err);

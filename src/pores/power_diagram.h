@@ -2,11 +2,12 @@
  * 1987). Two such balls meet in a circle. The part of its disc that no third ball is nearer to, in
  * power distance, is their face. The arcs on its rim are the creases of the accessible surface.
  *
- * For each atom, the caps that its neighbours cut off are listed and culled. Each remaining cap's
- * disc is then clipped by the planes of the others. */
+ * cl/faces.cl lists the neighbours that may have a face with an atom. Each of them cuts off a cap,
+ * whose disc is clipped here by the planes of the others. */
 #ifndef VS_PORES_POWER_DIAGRAM_H
 #define VS_PORES_POWER_DIAGRAM_H
 
+#include "../../cl/faces.h"
 #include "pores/framework.h"
 
 typedef struct {
@@ -33,21 +34,23 @@ typedef struct {
     const vs_framework *framework;
     double probe;
     VS_LIST(vs_arc) arcs;
-    double volume_under_faces; /* of the cones from the balls' centres to their faces */
+    /* The flux of the field (0, 0, z) out of the atoms' cells through their faces. That of a face
+     * cancels between its two sides, unless the atoms are in images of the ortho box at two
+     * heights. */
+    double flux_through_faces;
 
-    vs_table caps[2], lines;
+    vs_table caps, lines;
     VS_LIST(vs_corner) corners;
 } vs_clipper;
 
-/* Adds the faces between an atom and those after it. */
-vs_status VS_FOR_EACH_SIMD(vs_cut_atom, vs_clipper *clipper, uint32_t atom, vs_cut_ball *ball,
-                           vs_error *err);
+/* Adds the faces between an atom and those after it. `listed` has rows of `around`. */
+vs_status VS_FOR_EACH_SIMD(vs_cut_atom, vs_clipper *clipper, uint32_t atom, const vs_images *around,
+                           const face_list *listed, vs_cut_ball *ball, vs_error *err);
 #define vs_cut_atom VS_BY_SIMD(vs_cut_atom)
 
 /* Releases all but the arcs. */
 static inline void vs_clipper_free_scratch(vs_clipper *clipper) {
-    free(clipper->caps[0].at);
-    free(clipper->caps[1].at);
+    free(clipper->caps.at);
     free(clipper->lines.at);
     free(clipper->corners.at);
 }

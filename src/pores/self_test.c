@@ -103,3 +103,69 @@ static vs_status compare_with_host(vs_device_context *device, bool *right, vs_er
 vs_status vs_pass_pores_self_test(vs_device_context *device, vs_error *err) {
     return vs_self_test_once(device, vs_embedded_pores, compare_with_host, err);
 }
+
+static bool same_network(const vs_voronoi_network *a, const vs_voronoi_network *b) {
+    bool same = a->vertices.count == b->vertices.count && a->edges.count == b->edges.count;
+    for (size_t i = 0; same && i < a->vertices.count; i++)
+        same = vec_distance(a->vertices.at[i].centre, b->vertices.at[i].centre) == 0;
+    for (size_t i = 0; same && i < a->edges.count; i++)
+        same = a->edges.at[i].radius == b->edges.at[i].radius &&
+               a->edges.at[i].from == b->edges.at[i].from && a->edges.at[i].to == b->edges.at[i].to;
+    return same;
+}
+
+static bool same_faces(const vs_faces *a, const vs_faces *b) {
+    bool same = true;
+    for (size_t group = 0; same && group < vs_group_count(&a->groups); group++) {
+        const vs_clipper *one = &a->clippers[group], *other = &b->clippers[group];
+        same = one->arcs.count == other->arcs.count &&
+               one->flux_through_faces == other->flux_through_faces;
+        for (size_t i = 0; same && i < one->arcs.count; i++)
+            same = one->arcs.at[i].angle == other->arcs.at[i].angle;
+    }
+    return same;
+}
+
+typedef struct {
+    vs_voronoi_network network;
+    vs_faces faces;
+} geometry;
+
+static vs_status find_geometry(geometry *g, const vs_clearance *field, double probe,
+                               vs_queue *queue, vs_pool *pool, vs_error *err) {
+    const vs_work work = {.pool = pool};
+    VS_TRY(vs_faces_begin(&g->faces, field->framework, probe, queue, pool, err));
+    VS_TRY(vs_voronoi_network_begin(&g->network, field, queue, pool, err));
+    VS_TRY(vs_faces_finish(&g->faces, work, err));
+    return vs_voronoi_network_finish(&g->network, work, err);
+}
+
+vs_status vs_geometry_agrees(vs_device_context *device, const vs_clearance *field, double probe,
+                             vs_pool *pool, bool *same, vs_error *err) {
+    geometry both[2] = {0};
+    vs_queue *queue;
+    vs_status status = vs_queue_open(device, NULL, &queue, err);
+    for (int i = 0; i < 2 && !status; i++)
+        status = find_geometry(&both[i], field, probe, i ? queue : NULL, pool, err);
+    vs_queue_close(queue);
+    *same = !status && same_network(&both[0].network, &both[1].network) &&
+            same_faces(&both[0].faces, &both[1].faces);
+    for (int i = 0; i < 2; i++) {
+        vs_voronoi_network_free(&both[i].network);
+        vs_faces_free(&both[i].faces);
+    }
+    return status;
+}
+
+static vs_status compare_geometry(vs_device_context *device, bool *right, vs_error *err) {
+    crystal c = {0};
+    vs_status status = crystal_init(&c, err);
+    if (!status) status = vs_geometry_agrees(device, &c.field, PROBE, c.pool, right, err);
+    crystal_free(&c);
+    /* A network that is found incomplete is a wrong answer too. */
+    return status == VS_ERR_INTERNAL ? VS_OK : status;
+}
+
+vs_status vs_pass_geometry_self_test(vs_device_context *device, vs_error *err) {
+    return vs_self_test_once(device, vs_embedded_geometry, compare_geometry, err);
+}

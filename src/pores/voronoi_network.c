@@ -31,19 +31,25 @@ static vs_status add_vertex(subnetwork *sub, vs_ball ball, uint32_t *vertex, vs_
     return vs_list_push(&sub->vertices, ball) ? VS_OK : vs_no_memory(err);
 }
 
-/* Continues an ascent to a vertex. A recent one that is in sight well above the window will do,
- * since wider edges join it to the vertex where the ascent would end. */
+/* An ascent may end at a recent vertex that is in sight well above the window, since wider edges
+ * join that one to the vertex where it would end. */
+static bool sees_vertex(const subnetwork *sub, vs_ball from, double window, double smallest_atom,
+                        uint32_t *vertex) {
+    size_t oldest = sub->vertices.count - VS_MIN(sub->vertices.count, RECENT_VERTICES);
+    for (*vertex = (uint32_t)sub->vertices.count; (*vertex)-- > oldest;)
+        if (in_sight(from, sub->vertices.at[*vertex], window, smallest_atom)) return true;
+    return false;
+}
+
+/* Continues an ascent to a vertex. */
 static vs_status vertex_above(subnetwork *sub, vs_ascent *ascent, double window, uint32_t *vertex,
                               vs_error *err) {
     double smallest_atom = ascent->field->framework->smallest;
-    size_t oldest = sub->vertices.count - VS_MIN(sub->vertices.count, RECENT_VERTICES);
-    while (!ascent->on_vertex) {
+    for (;;) {
         VS_TRY(vs_ascent_step(ascent, err));
-        for (*vertex = (uint32_t)sub->vertices.count; (*vertex)-- > oldest;)
-            if (in_sight(ascent->at, sub->vertices.at[*vertex], window, smallest_atom))
-                return VS_OK;
+        if (ascent->on_vertex) return add_vertex(sub, ascent->at, vertex, err);
+        if (sees_vertex(sub, ascent->at, window, smallest_atom, vertex)) return VS_OK;
     }
-    return add_vertex(sub, ascent->at, vertex, err);
 }
 
 static vs_status add_edge(subnetwork *sub, const vs_window *window, uint32_t from, uint32_t to,
@@ -79,16 +85,28 @@ static vs_status add_obstructed_side(subnetwork *sub, vs_ascent *ascent, const v
     return add_edge(sub, window, window_vertex, vertex, err);
 }
 
+/* Goes on from where the ascent in single precision has got to, if it has left the window. */
+static vs_status vertex_beside(subnetwork *sub, vs_ascent *ascent, const vs_window *window, int side,
+                               ascent_end end, uint32_t *vertex, vs_error *err) {
+    const vs_framework *framework = ascent->field->framework;
+    const vs_ball from = {
+        vec_add(framework->reduced.corner, vec(end.centre.x, end.centre.y, end.centre.z)),
+        end.radius};
+    if (window->obstructed[side] || end.radius == NO_ASCENT)
+        VS_TRY(begin_beside(ascent, window, side ? VS_SADDLE_OFFSET : -VS_SADDLE_OFFSET, err));
+    else if (sees_vertex(sub, from, window->ball.radius, framework->smallest, vertex))
+        return VS_OK;
+    else
+        VS_TRY(vs_ascent_begin(ascent, from.centre, err));
+    return vertex_above(sub, ascent, window->ball.radius, vertex, err);
+}
+
 static vs_status add_window(subnetwork *sub, vs_ascent *ascent, const vs_window *window,
-                            vs_error *err) {
-    double radius = window->ball.radius;
+                            const ascent_end ends[2], vs_error *err) {
+    const bool *obstructed = window->obstructed;
     uint32_t vertices[2], window_vertex;
-    bool obstructed[2];
-    for (int i = 0; i < 2; i++) {
-        VS_TRY(begin_beside(ascent, window, i ? VS_SADDLE_OFFSET : -VS_SADDLE_OFFSET, err));
-        obstructed[i] = ascent->at.radius < radius;
-        VS_TRY(vertex_above(sub, ascent, radius, &vertices[i], err));
-    }
+    for (int i = 0; i < 2; i++)
+        VS_TRY(vertex_beside(sub, ascent, window, i, ends[i], &vertices[i], err));
     VS_TRY(add_edge(sub, window, vertices[0], vertices[1], err));
     if (!obstructed[0] && !obstructed[1]) return VS_OK;
     VS_TRY(add_vertex(sub, window->ball, &window_vertex, err));
@@ -100,19 +118,46 @@ static vs_status add_window(subnetwork *sub, vs_ascent *ascent, const vs_window 
     return VS_OK;
 }
 
+/* Takes a window's ascents from the device's list of its leaf, or else makes them. */
+static void find_ends(const vs_flat_clearance *flat, uint32_t leaf, const window_candidate *listed,
+                      uint32_t atoms, ascent_end ends[2]) {
+    while (listed && listed->atoms != atoms) listed++;
+    for (int side = 0; side < 2; side++)
+        ends[side] = listed ? listed->ends[side]
+                     : atoms != VS_NO_TRIPLE && vs_suits_single_precision(flat)
+                         ? vs_geometry_kernels()->ascend_here(flat, leaf, atoms, side)
+                         : (ascent_end){.radius = NO_ASCENT};
+}
+
+static vs_status search_leaf(const vs_voronoi_network *network, size_t tile, size_t index,
+                             vs_window_search *search, vs_ascent *ascent, subnetwork *sub,
+                             vs_error *err) {
+    const vs_kd_tree *tree = &network->field->trees[tile];
+    const vs_kd_leaf *leaf = &tree->leaves.at[index];
+    const vs_candidates atoms = vs_leaf_candidates(tree, leaf);
+    const uint32_t number = (uint32_t)(network->flat.firsts[tile].leaf + index);
+    const leaf_windows *on_device = network->listed.leaves ? &network->listed.leaves[number] : NULL;
+    const window_candidate *listed = on_device && on_device->count != LEFT_TO_HOST
+                                         ? network->listed.candidates + on_device->first
+                                         : NULL;
+    VS_TRY(listed ? vs_confirm_windows(search, leaf->box, atoms, listed, on_device->count, err)
+                  : vs_find_windows(search, leaf->box, atoms, err));
+    for (size_t i = 0; i < search->found.count; i++) {
+        ascent_end ends[2];
+        find_ends(&network->flat, number, listed, search->found.at[i].atoms, ends);
+        VS_TRY(add_window(sub, ascent, &search->found.at[i], ends, err));
+    }
+    return VS_OK;
+}
+
 static vs_status search_tile(void *context, size_t index, vs_error *err) {
     const building *b = context;
-    const vs_kd_tree *tree = &b->network->field->trees[index];
     vs_window_search search = {0};
     vs_ascent ascent = {.field = b->network->field};
     subnetwork sub = {0};
     vs_status status = VS_OK;
-    for (size_t p = 0; p < tree->leaves.count && !status; p++) {
-        const vs_kd_leaf *leaf = &tree->leaves.at[p];
-        status = vs_find_windows(&search, leaf->box, vs_leaf_candidates(tree, leaf), err);
-        for (size_t i = 0; i < search.found.count && !status; i++)
-            status = add_window(&sub, &ascent, &search.found.at[i], err);
-    }
+    for (size_t leaf = 0; leaf < b->network->field->trees[index].leaves.count && !status; leaf++)
+        status = search_leaf(b->network, index, leaf, &search, &ascent, &sub, err);
     b->tiles[index] = sub;
     vs_window_search_free(&search);
     vs_ascent_free(&ascent);
@@ -180,12 +225,22 @@ static vs_status assemble(building *b, vs_work work, vs_error *err) {
     return VS_OK;
 }
 
-vs_status vs_voronoi_network_init(vs_voronoi_network *network, const vs_clearance *field,
-                                  vs_work work, vs_error *err) {
+vs_status vs_voronoi_network_begin(vs_voronoi_network *network, const vs_clearance *field,
+                                   vs_queue *queue, vs_pool *pool, vs_error *err) {
     *network = (vs_voronoi_network){.field = field};
+    VS_TRY(vs_flat_clearance_init(&network->flat, field, pool, err));
+    if (queue) network->listed = vs_order_windows(&network->flat, queue);
+    return VS_OK;
+}
+
+vs_status vs_voronoi_network_finish(vs_voronoi_network *network, vs_work work, vs_error *err) {
+    const vs_clearance *field = network->field;
+    if (network->listed.queue)
+        VS_TRY(vs_queue_wait(network->listed.queue, network->listed.ready, err));
     building b = {network, vs_new_array(subnetwork, field->tiling.total)};
     if (!b.tiles) return vs_no_memory(err);
     vs_status status = assemble(&b, work, err);
+    network->listed = (vs_listed_windows){0};
     for (size_t i = 0; i < field->tiling.total; i++) {
         free(b.tiles[i].vertices.at);
         free(b.tiles[i].edges.at);
@@ -194,7 +249,14 @@ vs_status vs_voronoi_network_init(vs_voronoi_network *network, const vs_clearanc
     return status;
 }
 
+vs_status vs_voronoi_network_init(vs_voronoi_network *network, const vs_clearance *field,
+                                  vs_work work, vs_error *err) {
+    VS_TRY(vs_voronoi_network_begin(network, field, NULL, work.pool, err));
+    return vs_voronoi_network_finish(network, work, err);
+}
+
 void vs_voronoi_network_free(vs_voronoi_network *network) {
+    vs_flat_clearance_free(&network->flat);
     free(network->vertices.at);
     free(network->edges.at);
     vs_cell_list_free(&network->bins);

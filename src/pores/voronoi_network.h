@@ -8,7 +8,7 @@
 #ifndef VS_PORES_VORONOI_NETWORK_H
 #define VS_PORES_VORONOI_NETWORK_H
 
-#include "pores/clearance.h"
+#include "pores/listed_windows.h"
 
 /* Å. An ascent from beside a window may skip a vertex this near another, so edges join those. */
 #define VS_SAME_VERTEX 6e-3
@@ -24,6 +24,8 @@ typedef VS_LIST(vs_voronoi_edge) vs_voronoi_edges;
 
 typedef struct {
     const vs_clearance *field;
+    vs_flat_clearance flat;
+    vs_listed_windows listed; /* until the network is finished */
     VS_LIST(vs_ball) vertices;
     vs_voronoi_edges edges; /* widest first */
     vs_cell_list bins;      /* of the vertices */
@@ -33,6 +35,12 @@ typedef struct {
 vs_status vs_voronoi_network_init(vs_voronoi_network *network, const vs_clearance *field,
                                   vs_work work, vs_error *err);
 void vs_voronoi_network_free(vs_voronoi_network *network);
+
+/* The same in two steps, between which a queue's device lists the windows. With a queue of NULL the
+ * host searches for them. The network is the same to the bit. */
+vs_status vs_voronoi_network_begin(vs_voronoi_network *network, const vs_clearance *field,
+                                   vs_queue *queue, vs_pool *pool, vs_error *err);
+vs_status vs_voronoi_network_finish(vs_voronoi_network *network, vs_work work, vs_error *err);
 
 /* The largest empty ball at an edge's narrowest place, beside the vertex `from`. */
 static inline vs_ball vs_window_of(const vs_voronoi_network *network, const vs_voronoi_edge *edge) {

@@ -1,5 +1,8 @@
 /* A branch-and-bound search: a box is halved until few atoms can be the nearest in it, and then all
- * their triples are tried. Halving cannot part atoms that tie, so smaller boxes accept more. */
+ * their triples are tried. Halving cannot part atoms that tie, so smaller boxes accept more.
+ *
+ * That search only lists triples, as a device does. Either list is then put in order and confirmed
+ * by one routine, so that the windows are the same to the bit whoever listed them. */
 #include "pores/windows.h"
 
 #include <assert.h>
@@ -9,12 +12,11 @@
 
 #define FEW_ATOMS 9
 #define STRICT_DEPTH 5 /* halvings before that number begins to grow */
-#define MAX_ATOMS 48   /* whose triples are tried */
 #define SMALLEST_HALF (2 * VS_TIE)
 #define EDGE_SLACK 1e-4 /* a centre this far outside its triangle, as a share, counts as inside */
 
 /* The columns of a table of pairs of balls. */
-enum { SECOND, THIRD = 4, PAIR_COLUMNS = 8 };
+enum { SECOND, THIRD = VS_GAP, PAIR_COLUMNS = 2 * VS_GAP };
 
 /* For each lane, the ball that touches three atoms and has its centre in their plane. To spare
  * divisions, all is `scale` times its value. */
@@ -25,12 +27,21 @@ typedef struct {
     unsigned inside; /* both the triangle and the box */
 } touching;
 
+typedef struct {
+    lanes3 centre;
+    lanes radius;
+} balls;
+
+static inline balls balls_at(vs_table table, int column, size_t row) {
+    return (balls){lanes3_at(table, column + VS_CENTRE, row),
+                   lanes_at(table, column + VS_RADIUS, row)};
+}
+
 /* The centre is linear in its distance to the first atom, which leaves a quadratic for that. */
-static inline touching touch_three(vs_ball first, vs_table pairs, size_t row, vs_box box) {
-    lanes3 u = lanes3_sub(lanes3_at(pairs, SECOND, row), lanes3_of(first.centre));
-    lanes3 v = lanes3_sub(lanes3_at(pairs, THIRD, row), lanes3_of(first.centre));
-    lanes du = lanes_at(pairs, SECOND + VS_RADIUS, row) - first.radius;
-    lanes dv = lanes_at(pairs, THIRD + VS_RADIUS, row) - first.radius;
+static inline touching touch_three(vs_ball first, balls second, balls third, vs_box box) {
+    lanes3 u = lanes3_sub(second.centre, lanes3_of(first.centre));
+    lanes3 v = lanes3_sub(third.centre, lanes3_of(first.centre));
+    lanes du = second.radius - first.radius, dv = third.radius - first.radius;
     lanes uu = lanes3_dot(u, u), uv = lanes3_dot(u, v), vv = lanes3_dot(v, v),
           area = uu * vv - uv * uv;
     lanes e = (uu - du * du) * 0.5, f = (vv - dv * dv) * 0.5;
@@ -51,26 +62,27 @@ static inline touching touch_three(vs_ball first, vs_table pairs, size_t row, vs
     return t;
 }
 
-static bool has_a_way_out(const vs_window *window, vs_table candidates) {
-    for (int side = -1; side <= 1; side += 2) {
-        vec3 beside = vec_step(window->ball.centre, window->normal, side * VS_SADDLE_OFFSET);
-        if (vs_least_gap(candidates, beside) > window->ball.radius - 0.1 * VS_SADDLE_OFFSET)
-            return true;
-    }
-    return false;
+static double clearance_beside(const vs_window *window, int side, vs_table atoms) {
+    return vs_least_gap(atoms, vec_step(window->ball.centre, window->normal,
+                                        side ? VS_SADDLE_OFFSET : -VS_SADDLE_OFFSET));
+}
+
+static bool has_a_way_out(const vs_window *window, vs_table atoms) {
+    const double level = window->ball.radius - 0.1 * VS_SADDLE_OFFSET;
+    return clearance_beside(window, 0, atoms) > level || clearance_beside(window, 1, atoms) > level;
 }
 
 /* Whether a window can be skipped, as one of many that share the centre of a ring or a cage. */
-static bool is_known(const vs_window_search *search, size_t first, const vs_window *window) {
+static bool is_known(const vs_window_search *search, const vs_window *window) {
     bool same_place = false;
-    for (size_t i = first; i < search->found.count; i++) {
+    for (size_t i = 0; i < search->found.count; i++) {
         const vs_window *known = &search->found.at[i];
         if (vec_square(vec_sub(known->ball.centre, window->ball.centre)) > VS_TIE * VS_TIE)
             continue;
         if (fabs(vec_dot(known->normal, window->normal)) > 0.9999) return true;
         same_place = true;
     }
-    return same_place && !has_a_way_out(window, search->candidates[0]);
+    return same_place && !has_a_way_out(window, search->atoms);
 }
 
 /* A test without square roots, which rules out most balls. */
@@ -78,7 +90,7 @@ static bool may_be_empty(vs_ball ball, vs_table candidates) {
     unsigned inside = 0;
     for (size_t i = 0; i < candidates.count; i += LANES) {
         lanes3 away = lanes3_sub(lanes3_of(ball.centre), lanes3_at(candidates, VS_CENTRE, i));
-        lanes reach = lanes_at(candidates, VS_RADIUS, i) + (ball.radius - VS_TIE);
+        lanes reach = lanes_at(candidates, VS_RADIUS, i) + (ball.radius - 2 * VS_TIE);
         inside |= lanes_below(lanes3_dot(away, away), reach * lanes_abs(reach));
     }
     return !inside;
@@ -86,13 +98,49 @@ static bool may_be_empty(vs_ball ball, vs_table candidates) {
 
 static vec3 in_lane(lanes3 v, int lane) { return vec(v.x[lane], v.y[lane], v.z[lane]); }
 
-/* Adds the ball if no atom is nearer than its three. Windows before `first` are in other boxes. */
-static bool try_ball(vs_window_search *search, size_t first, vs_table candidates, vs_ball ball,
-                     vec3 u, vec3 v) {
-    vs_window window = {{ball.centre, vs_least_gap(candidates, ball.centre)}, vec_cross(u, v)};
-    if (fabs(window.ball.radius - ball.radius) > VS_TIE) return true;
-    window.normal = vec_unit(window.normal);
-    return is_known(search, first, &window) || vs_list_push(&search->found, window);
+static vs_ball ball_in_lane(const touching *t, int lane, vs_ball first, vs_box box) {
+    double inverse = 1 / t->scale[lane];
+    return (vs_ball){vec_step(box.centre, in_lane(t->centre, lane), inverse),
+                     t->distance[lane] * inverse - first.radius};
+}
+
+static bool add_window(vs_window_search *search, vs_window window) {
+    for (int side = 0; side < 2; side++)
+        window.obstructed[side] = clearance_beside(&window, side, search->atoms) < window.ball.radius;
+    return vs_list_push(&search->found, window);
+}
+
+/* Adds a triple's ball if it lies in the box and no atom is nearer than those three. */
+static bool confirm(vs_window_search *search, vs_box box, const uint32_t rows[3]) {
+    const vs_table atoms = search->atoms;
+    const vs_ball first = vs_ball_in(atoms, rows[0]), second = vs_ball_in(atoms, rows[1]),
+                  third = vs_ball_in(atoms, rows[2]);
+    const touching t = touch_three(first, (balls){lanes3_of(second.centre), lanes_of(second.radius)},
+                                   (balls){lanes3_of(third.centre), lanes_of(third.radius)}, box);
+    if (!(t.inside & 1)) return true;
+    const vs_ball ball = ball_in_lane(&t, 0, first, box);
+    const vs_window window = {
+        {ball.centre, vs_least_gap(atoms, ball.centre)},
+        vec_unit(vec_cross(in_lane(t.u, 0), in_lane(t.v, 0))),
+        .atoms = rows[2] >> ROW_BITS ? VS_NO_TRIPLE : TRIPLE_OF(rows[0], rows[1], rows[2])};
+    return fabs(window.ball.radius - ball.radius) > VS_TIE || is_known(search, &window) ||
+           add_window(search, window);
+}
+
+static int by_rows(const void *first, const void *second) {
+    const uint32_t *a = first, *b = second;
+    const int k = a[0] != b[0] ? 0 : a[1] != b[1] ? 1 : 2;
+    return (a[k] > b[k]) - (a[k] < b[k]);
+}
+
+static bool confirm_triples(vs_window_search *search, vs_box box) {
+    if (search->triples.count > 1) vs_list_sort(&search->triples, by_rows);
+    for (size_t i = 0; i < search->triples.count; i++) {
+        const vs_triple_of_atoms *next = &search->triples.at[i];
+        if (i && by_rows(next - 1, next) == 0) continue;
+        if (!confirm(search, vs_box_grown(box, 1e-9), next->rows)) return false;
+    }
+    return true;
 }
 
 /* Adds a ball's pairs with those after it. */
@@ -110,26 +158,26 @@ static void add_pairs(vs_table *pairs, vs_table candidates, size_t ball) {
 }
 
 static bool try_all_triples(vs_window_search *search, vs_box box, vs_table candidates) {
-    size_t first = search->found.count, n = candidates.count;
+    size_t n = candidates.count;
     if (!vs_table_reserve(&search->pairs, n * n / 2, PAIR_COLUMNS)) return false;
     search->pairs.count = 0;
     for (size_t ball = n - 1; --ball > 0;) add_pairs(&search->pairs, candidates, ball);
     vs_table pairs = search->pairs;
-    box = vs_box_grown(box, 1e-9);
+    box = vs_box_grown(box, 1e-8);
     for (size_t ball = 0; ball + 2 < n; ball++) {
         vs_ball atom = vs_ball_in(candidates, ball);
         size_t later_pairs = (n - 1 - ball) * (n - 2 - ball) / 2;
         for (size_t row = 0; row < later_pairs; row += LANES) {
-            touching t = touch_three(atom, pairs, row, box);
+            touching t = touch_three(atom, balls_at(pairs, SECOND, row), balls_at(pairs, THIRD, row), box);
             for (unsigned left = t.inside & lanes_before(row, later_pairs); left;
                  left &= left - 1) {
                 int lane = __builtin_ctz(left);
-                double inverse = 1 / t.scale[lane];
-                vs_ball found = {vec_step(box.centre, in_lane(t.centre, lane), inverse),
-                                 t.distance[lane] * inverse - atom.radius};
-                if (may_be_empty(found, candidates) &&
-                    !try_ball(search, first, candidates, found, in_lane(t.u, lane),
-                              in_lane(t.v, lane)))
+                const vs_triple_of_atoms triple = {
+                    {(uint32_t)vs_column(candidates, VS_INDEX)[ball],
+                     (uint32_t)vs_column(pairs, SECOND + VS_INDEX)[row + (size_t)lane],
+                     (uint32_t)vs_column(pairs, THIRD + VS_INDEX)[row + (size_t)lane]}};
+                if (may_be_empty(ball_in_lane(&t, lane, atom, box), candidates) &&
+                    !vs_list_push(&search->triples, triple))
                     return false;
             }
         }
@@ -140,10 +188,11 @@ static bool try_all_triples(vs_window_search *search, vs_box box, vs_table candi
 /* Where too many atoms tie at one point, any way out of it is along a line. Of three windows at
  * right angles, some side faces each end of that line, so they replace all the triples. */
 static bool add_degenerate_vertices(vs_window_search *search, vs_box box, vs_table candidates) {
-    vs_window window = {.ball = {box.centre, vs_least_gap(candidates, box.centre)}};
+    vs_window window = {.ball = {box.centre, vs_least_gap(candidates, box.centre)},
+.atoms = VS_NO_TRIPLE};
     for (int k = 0; k < 3; k++) {
         window.normal = vec(k == 0, k == 1, k == 2);
-        if (!vs_list_push(&search->found, window)) return false;
+        if (!add_window(search, window)) return false;
     }
     return vs_list_push(&search->degenerate_vertices, box.centre);
 }
@@ -158,13 +207,16 @@ static bool is_at_degenerate_vertices(const vs_window_search *search, vs_box box
 
 /* Whether all the atoms lie that way from the box, so that none of their triangles meets it. */
 static bool lie_toward(vs_box box, vs_table candidates, vec3 toward) {
-    lanes limit = lanes_of(vec_dot(toward, box.centre) + vec_dot(vec_abs(toward), box.half) + 1e-6);
-    unsigned short_of = 0;
-    for (size_t i = 0; i < candidates.count; i += LANES)
-        short_of |=
-            lanes_below(lanes3_dot(lanes3_of(toward), lanes3_at(candidates, VS_CENTRE, i)), limit) &
-            lanes_before(i, candidates.count);
-    return !short_of;
+    lanes least = lanes_of(INFINITY), most = -least;
+    for (size_t i = 0; i < candidates.count; i += LANES) {
+        const lanes along = lanes3_dot(lanes3_of(toward), lanes3_at(candidates, VS_CENTRE, i));
+        const lane_mask is_atom = lanes_at(candidates, VS_CENTRE, i) < VS_PADDING_PLACE;
+        least = lanes_min(least, lanes_where(is_atom, along, least));
+        most = lanes_max(most, lanes_where(is_atom, along, most));
+    }
+    const double low = lanes_least(least), high = -lanes_least(-most);
+    return low - 2 * EDGE_SLACK * (high - low) >=
+           vec_dot(toward, box.centre) + vec_dot(vec_abs(toward), box.half) + 1e-6;
 }
 
 static vec3 toward_centroid(vs_box box, vs_table candidates) {
@@ -189,9 +241,8 @@ static bool search_box(vs_window_search *search, vs_box box, size_t depth) {
     assert(depth < VS_MAX_HALVINGS);
     vs_table *candidates = &search->candidates[depth];
     if (search->degenerate_vertices.count && is_at_degenerate_vertices(search, box)) return true;
-    if (depth && !vs_cull(candidates[-1], box, candidates)) return false;
-    if (candidates->count <= VS_FEW_CANDIDATES)
-        vs_cull_thoroughly(candidates, depth ? box : vs_box_grown(box, VS_SADDLE_OFFSET));
+    if (!vs_cull(depth ? candidates[-1] : search->atoms, box, candidates)) return false;
+    if (candidates->count <= VS_FEW_CANDIDATES) vs_cull_thoroughly(candidates, box);
     size_t count = candidates->count;
     if (count < 3 || lie_toward(box, *candidates, toward_centroid(box, *candidates))) return true;
     if (count <= FEW_ATOMS) return try_all_triples(search, box, *candidates);
@@ -204,7 +255,7 @@ static bool search_box(vs_window_search *search, vs_box box, size_t depth) {
     }
     int axis = vec_largest_axis(box.half);
     bool smallest = box.half.at[axis] < SMALLEST_HALF;
-    if (count <= MAX_ATOMS && (smallest || count + STRICT_DEPTH <= FEW_ATOMS + depth))
+    if (count <= MAX_LEAF_ATOMS && (smallest || count + STRICT_DEPTH <= FEW_ATOMS + depth))
         return try_all_triples(search, box, *candidates);
     if (smallest) return add_degenerate_vertices(search, box, *candidates);
     return search_box(search, vs_box_half(box, axis, 0), depth + 1) &&
@@ -213,7 +264,20 @@ static bool search_box(vs_window_search *search, vs_box box, size_t depth) {
 
 vs_status vs_find_windows(vs_window_search *search, vs_box box, vs_candidates candidates,
                           vs_error *err) {
-    search->found.count = search->degenerate_vertices.count = 0;
-    if (!vs_tabulate(candidates, search->candidates)) return vs_no_memory(err);
-    return search_box(search, box, 0) ? VS_OK : vs_no_memory(err);
+    search->found.count = search->triples.count = search->degenerate_vertices.count = 0;
+    if (!vs_tabulate(candidates, &search->atoms)) return vs_no_memory(err);
+    for (size_t i = 0; i < candidates.count; i++) vs_column(search->atoms, VS_INDEX)[i] = (double)i;
+    return search_box(search, box, 0) && confirm_triples(search, box) ? VS_OK : vs_no_memory(err);
+}
+
+vs_status vs_confirm_windows(vs_window_search *search, vs_box box, vs_candidates candidates,
+                             const window_candidate *listed, size_t count, vs_error *err) {
+    search->found.count = search->triples.count = 0;
+    if (!count) return VS_OK;
+    if (!vs_tabulate(candidates, &search->atoms) || !vs_list_reserve(&search->triples, count))
+        return vs_no_memory(err);
+    for (const window_candidate *next = listed; next < listed + count; next++)
+        search->triples.at[search->triples.count++] = (vs_triple_of_atoms){
+            {ROW_IN(next->atoms, 0), ROW_IN(next->atoms, 1), ROW_IN(next->atoms, 2)}};
+    return confirm_triples(search, box) ? VS_OK : vs_no_memory(err);
 }

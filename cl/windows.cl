@@ -1,0 +1,156 @@
+/* Lists the triples of atoms that may hold a window, and ascends from both sides of each.
+ *
+ * Every test has a margin for the rounding of single precision, so no window is missed. The host
+ * decides in double precision which of the triples are windows. */
+
+typedef struct {
+    triple centre, normal;
+    float radius;
+    float error; /* bounds that of the centre and the radius */
+    int may_be_window;
+} touching_ball;
+
+/* The ball that touches three atoms and has its centre in their plane. It may be a window if that
+ * centre may lie in their triangle. */
+FUNCTION touching_ball touch_three(float4 a, float4 b, float4 c, float rounding) {
+    const triple u = triple_sub(centre_of(b), centre_of(a)),
+                 v = triple_sub(centre_of(c), centre_of(a));
+    const float du = b.w - a.w, dv = c.w - a.w;
+    const float ab = sqrt(triple_square(u) + 1e-12f), ac = sqrt(triple_square(v)),
+                bc = sqrt(triple_square(triple_sub(v, u)));
+    /* In the plane, the atoms are at (0, 0), (ab, 0) and (cx, cy). */
+    const triple along = triple_scale(u, 1.0f / ab);
+    const float cx = triple_dot(v, along);
+    const triple rest = triple_step(v, along, -cx);
+    const float cy = sqrt(triple_square(rest) + 1e-12f);
+    const triple across = triple_scale(rest, 1.0f / cy);
+
+    /* The centre is linear in its distance to the first atom, which leaves a quadratic for that. */
+    const float x0 = 0.5f * (ab - du) * (ab + du) / ab, x1 = du / ab;
+    const float y0 = (0.5f * (ac - dv) * (ac + dv) - cx * x0) / cy, y1 = (dv - cx * x1) / cy;
+    const float constant_term = x0 * x0 + y0 * y0, linear = x0 * x1 + y0 * y1,
+                skew = x0 * y1 - x1 * y0;
+    const float distance = constant_term / (linear + sqrt(max(constant_term - skew * skew, 0.0f)));
+    const float x = x0 - distance * x1, y = y0 - distance * y1;
+
+    /* Errors grow as the triangle gets flat, and as one ball comes near to holding another. A flat
+     * triangle can have a window only in that second case, since two of its atoms are in line. */
+    const float longest = max(ab, max(ac, bc)), altitude = cy * ab / longest;
+    const float apart = min(min(ab - fabs(du), ac - fabs(dv)), bc - fabs(dv - du));
+    const float error = 16.0f * (rounding + 1e-7f * longest) *
+                        (1.0f + longest / max(min(altitude, apart), 1e-12f));
+    const float slack = error + 2e-4f * longest;
+    const int is_outside = y < -slack || x * cy - y * cx < -slack * ac ||
+                           (ab - x) * cy + y * (cx - ab) < -slack * bc;
+    const int is_too_flat = apart > 4.0f * altitude + 1e-3f * longest + 8.0f * rounding;
+    const touching_ball ball = {triple_step(triple_step(centre_of(a), along, x), across, y),
+                                triple_cross(along, across), distance - a.w, error,
+                                !is_outside && !is_too_flat};
+    return ball;
+}
+
+/* A test of a few operations, which most triples fail. */
+FUNCTION int plane_meets_box(float4 a, float4 b, float4 c, const leaf_box *box, float rounding) {
+    const triple u = triple_sub(centre_of(b), centre_of(a)),
+                 v = triple_sub(centre_of(c), centre_of(a)), normal = triple_cross(u, v);
+    const float reach = fabs(normal.x) * box->half_size.x + fabs(normal.y) * box->half_size.y +
+                        fabs(normal.z) * box->half_size.z;
+    return fabs(triple_dot(normal, triple_sub(box->centre, centre_of(a)))) <=
+           reach + 16.0f * rounding * (triple_square(u) + triple_square(v) + 1.0f);
+}
+
+FUNCTION int may_be_window(LOCAL_POINTER const float4 *atoms, int count, int first, int second,
+                           int third, const leaf_box *box, float rounding) {
+    if (!plane_meets_box(atoms[first], atoms[second], atoms[third], box, rounding)) return 0;
+    const touching_ball ball = touch_three(atoms[first], atoms[second], atoms[third], rounding);
+    const triple away = triple_sub(ball.centre, box->centre);
+    if (!ball.may_be_window || fabs(away.x) > box->half_size.x + ball.error ||
+        fabs(away.y) > box->half_size.y + ball.error ||
+        fabs(away.z) > box->half_size.z + ball.error)
+        return 0;
+    const float surely = ball.radius - 2.0f * ball.error - 2e-5f;
+    for (int i = 0; i < count; i++) {
+        const float reach = atoms[i].w + surely;
+        if (triple_square(triple_sub(ball.centre, centre_of(atoms[i]))) < reach * fabs(reach))
+            return 0;
+    }
+    return 1;
+}
+
+/* The report begins with the count of candidates, which must be 0 at first. A leaf_windows for each
+ * leaf follows, and then there is room for `capacity` candidates. */
+FUNCTION GLOBAL leaf_windows *leaves_in(GLOBAL uint *report) {
+    return (GLOBAL leaf_windows *)(report + 1);
+}
+FUNCTION GLOBAL window_candidate *candidates_in(GLOBAL uint *report, const field *f) {
+    return (GLOBAL window_candidate *)(leaves_in(report) + f->layout.leaf_count);
+}
+
+/* A group tries the triples of one leaf. */
+KERNEL list_windows(int first_group, FIELD_PARAMETERS, uint capacity, GLOBAL uint *report) {
+    LOCAL float4 near[MAX_LEAF_ATOMS];
+    LOCAL uint triples[MAX_LEAF_TRIPLES], found, first_found;
+    const field f = THE_FIELD;
+    const leaf_box box = leaf_boxes(&f)[GROUP_INDEX];
+    const int n = box.atom_count <= MAX_LEAF_ATOMS ? (int)box.atom_count : 0;
+    FOR_ITEMS(i, n) near[i] = ball_in(atoms + box.first_block, i);
+    if (ITEM_INDEX == 0) found = 0;
+    BARRIER();
+    /* Each item takes every so manyth triple, as counted with the first atom changing fastest. */
+    for (int first = ITEM_INDEX, second = 1, third = 2; third < n;) {
+        if (first >= second) {
+            first -= second++;
+            if (second < third) continue;
+            second = 1;
+            third++;
+            continue;
+        }
+        if (may_be_window(near, n, first, second, third, &box, layout.rounding)) {
+            const uint slot = local_add(&found, 1u);
+            if (slot < MAX_LEAF_TRIPLES) triples[slot] = (uint)TRIPLE_OF(first, second, third);
+        }
+        first += GROUP_SIZE;
+    }
+    BARRIER();
+    const uint count = found <= MAX_LEAF_TRIPLES ? found : 0;
+    if (ITEM_INDEX == 0) {
+        first_found = count ? atomic_add(report, count) : 0;
+        const int is_whole =
+            n == (int)box.atom_count && count == found && first_found + count <= capacity;
+        const leaf_windows listed = {first_found, is_whole ? count : LEFT_TO_HOST};
+        leaves_in(report)[GROUP_INDEX] = listed;
+    }
+    BARRIER();
+    FOR_ITEMS(i, (int)count) {
+        if (first_found + i >= capacity) continue;
+        candidates_in(report, &f)[first_found + i].leaf = GROUP_INDEX;
+        candidates_in(report, &f)[first_found + i].atoms = triples[i];
+    }
+}
+
+/* `side` is 0 or 1. */
+FUNCTION ascent_end ascend_from_window(const field *f, uint leaf, uint atoms, int side) {
+    GLOBAL const ball_block *blocks = f->atoms + leaf_boxes(f)[leaf].first_block;
+    const float rounding = f->layout.rounding;
+    const float4 a = ball_in(blocks, ROW_IN(atoms, 0)), b = ball_in(blocks, ROW_IN(atoms, 1)),
+                 c = ball_in(blocks, ROW_IN(atoms, 2));
+    const touching_ball ball = touch_three(a, b, c, rounding);
+    const float to_a = gap_to(a, ball.centre), to_b = gap_to(b, ball.centre),
+                to_c = gap_to(c, ball.centre);
+    const triple way = triple_scale(ball.normal, side ? 1.0f : -1.0f);
+    const ascent_end none = {ball.centre, NO_ASCENT};
+    /* The centre's error may be large, as long as it is one that leaves the distances equal. */
+    if (!(fabs(to_b - to_a) + fabs(to_c - to_a) < 8.0f * rounding)) return none;
+    const edge_atoms edge = {a, b, c};
+    return ascend(f, edge, triple_step(ball.centre, way, (float)SADDLE_OFFSET), to_a, way);
+}
+
+KERNEL ascend_from_windows(int first_group, FIELD_PARAMETERS, uint capacity, GLOBAL uint *report) {
+    const field f = THE_FIELD;
+    FOR_ITEMS(i, ASCENTS_IN_GROUP) {
+        const uint ascent = (uint)GROUP_INDEX * ASCENTS_IN_GROUP + i;
+        if (ascent / 2 >= min(*report, capacity)) continue;
+        GLOBAL window_candidate *window = candidates_in(report, &f) + ascent / 2;
+        window->ends[ascent % 2] = ascend_from_window(&f, window->leaf, window->atoms, ascent % 2);
+    }
+}

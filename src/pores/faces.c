@@ -1,0 +1,88 @@
+#include "pores/faces.h"
+
+#define OPERATIONS_PER_ATOM 5e5
+
+static vs_status find_neighbourhood(void *context, size_t group, vs_error *err) {
+    const vs_faces *faces = context;
+    return vs_neighbourhood_init(&faces->neighbourhoods[group], &faces->groups, group, err);
+}
+
+static vs_status order_candidates(vs_faces *faces, vs_queue *queue, vs_error *err) {
+    const size_t atoms = faces->groups.framework->count;
+    VS_LIST(neighbour_block) blocks = {0};
+    VS_LIST(face_search) searches = {0};
+    bool done = true;
+    for (size_t i = 0; i < vs_group_count(&faces->groups) && done; i++) {
+        const vs_neighbourhood *around = &faces->neighbourhoods[i];
+        for (size_t atom = 0; atom < around->searches.count; atom++)
+            around->searches.at[atom].first_block = (uint32_t)blocks.count;
+        done = vs_list_extend(&blocks, &around->blocks) &&
+               vs_list_extend(&searches, &around->searches);
+    }
+    if (done) {
+        vs_buffer *of_atoms = vs_upload(queue, searches.at, atoms * sizeof *searches.at),
+                  *of_balls = vs_upload(queue, blocks.at, blocks.count * sizeof *blocks.at),
+                  *listed = vs_buffer_new(queue, atoms * sizeof(face_list));
+        vs_launch(queue, vs_geometry_kernels()->list_faces, atoms, OPERATIONS_PER_ATOM,
+                  VS_BUFFER(of_atoms), VS_BUFFER(of_balls), VS_BUFFER(listed));
+        faces->listed = vs_download(queue, listed, atoms * sizeof(face_list));
+        faces->ready = vs_queue_mark(faces->queue = queue);
+    }
+    free(blocks.at);
+    free(searches.at);
+    return done ? VS_OK : vs_no_memory(err);
+}
+
+vs_status vs_faces_begin(vs_faces *faces, const vs_framework *framework, double probe,
+                         vs_queue *queue, vs_pool *pool, vs_error *err) {
+    VS_TRY(vs_atom_groups_init(&faces->groups, framework, probe, err));
+    const size_t count = vs_group_count(&faces->groups);
+    faces->clippers = vs_new_array(vs_clipper, count);
+    faces->neighbourhoods = vs_new_array(vs_neighbourhood, count);
+    faces->balls = vs_new_array(vs_cut_ball, framework->count);
+    if (!faces->clippers || !faces->neighbourhoods || !faces->balls) return vs_no_memory(err);
+    if (!queue) return VS_OK;
+    VS_TRY(vs_pool_run(pool, count, find_neighbourhood, faces, err));
+    return order_candidates(faces, queue, err);
+}
+
+static vs_status cut_group(void *context, size_t group, vs_error *err) {
+    const vs_faces *faces = context;
+    const vs_atom_groups *groups = &faces->groups;
+    vs_neighbourhood *around = &faces->neighbourhoods[group];
+    vs_clipper clipper = {.framework = groups->framework, .probe = groups->probe};
+    vs_status status = faces->listed ? VS_OK : find_neighbourhood(context, group, err);
+    const size_t first = groups->starts.at[group];
+    for (size_t i = 0; !status && i < around->searches.count; i++) {
+        face_list made;
+        if (!faces->listed)
+            vs_geometry_kernels()->list_faces_here(&around->searches.at[i], around->blocks.at, &made);
+        const uint32_t atom = groups->atoms[first + i];
+        status = vs_cut_atom(&clipper, atom, &around->images,
+                             faces->listed ? &faces->listed[first + i] : &made, &faces->balls[atom],
+                             err);
+    }
+    vs_clipper_free_scratch(&clipper);
+    faces->clippers[group] = clipper;
+    vs_neighbourhood_free(around);
+    *around = (vs_neighbourhood){0};
+    return status;
+}
+
+vs_status vs_faces_finish(vs_faces *faces, vs_work work, vs_error *err) {
+    if (faces->queue) VS_TRY(vs_queue_wait(faces->queue, faces->ready, err));
+    return vs_work_run(work, vs_group_count(&faces->groups), cut_group, faces, err);
+}
+
+void vs_faces_free(vs_faces *faces) {
+    for (size_t i = 0; faces->clippers && faces->neighbourhoods && i < vs_group_count(&faces->groups);
+         i++) {
+        free(faces->clippers[i].arcs.at);
+        vs_neighbourhood_free(&faces->neighbourhoods[i]);
+    }
+    free(faces->clippers);
+    free(faces->neighbourhoods);
+    free(faces->balls);
+    vs_atom_groups_free(&faces->groups);
+    *faces = (vs_faces){0};
+}

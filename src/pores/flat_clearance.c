@@ -1,0 +1,127 @@
+#include "pores/flat_clearance.h"
+
+#include <float.h>
+
+#define WORDS_IN(type) (sizeof(type) / sizeof(uint32_t))
+
+/* Gives a box of the table's cells the deepest nodes that hold them. Every split halves a box. */
+static void fill_table(const vs_flat_clearance *flat, size_t tile, uint32_t node, int3 low,
+                       int3 size) {
+    const vs_kd_node *at = &flat->field->trees[tile].nodes.at[node];
+    const int *cells = flat->layout.cells;
+    if (at->axis >= 0 && size.at[at->axis] > 1) {
+        size.at[at->axis] /= 2;
+        fill_table(flat, tile, node + 1, low, size);
+        low.at[at->axis] += size.at[at->axis];
+        fill_table(flat, tile, at->to, low, size);
+        return;
+    }
+    for (int z = low.at[2]; z < low.at[2] + size.at[2]; z++)
+        for (int y = low.at[1]; y < low.at[1] + size.at[1]; y++)
+            for (int x = low.at[0]; x < low.at[0] + size.at[0]; x++)
+                flat->tree[((size_t)z * (size_t)cells[1] + (size_t)y) * (size_t)cells[0] +
+                           (size_t)x] = (uint32_t)flat->firsts[tile].node + node;
+}
+
+/* Returns the block after the leaf's last. */
+static ball_block *fill_blocks(const vs_clearance *field, const vs_kd_tree *tree,
+                               vs_candidates near, ball_block *block) {
+    for (size_t row = 0; row < near.count; row += BLOCK_BALLS, block++) {
+        const size_t count = VS_MIN(near.count - row, BLOCK_BALLS);
+        if (count < BLOCK_BALLS) *block = (ball_block){0};
+        for (size_t i = count; i < BLOCK_BALLS; i++) block->x[i] = VS_FAR_AWAY;
+        for (size_t i = 0; i < count; i++) {
+            const uint32_t ball = near.which[row + i];
+            const triple centre = vs_from_corner(field, near.balls[ball].centre);
+            block->x[i] = centre.x;
+            block->y[i] = centre.y;
+            block->z[i] = centre.z;
+            block->radius[i] = (float)near.balls[ball].radius;
+            block->number[i] = tree->atoms[ball];
+        }
+    }
+    return block;
+}
+
+static vs_status flatten_tile(void *context, size_t tile, vs_error *err) {
+    (void)err;
+    const vs_flat_clearance *flat = context;
+    const vs_clearance *field = flat->field;
+    const vs_kd_tree *tree = &field->trees[tile];
+    const int *counts = field->tiling.counts, i = (int)tile;
+    const int3 low = {{i % counts[0] * TILE_CELLS, i / counts[0] % counts[1] * TILE_CELLS,
+                       i / counts[0] / counts[1] * TILE_CELLS}};
+    fill_table(flat, tile, 0, low, (int3){{TILE_CELLS, TILE_CELLS, TILE_CELLS}});
+
+    const size_t first_node = flat->firsts[tile].node;
+    ball_block *block = flat->atoms + flat->firsts[tile].block;
+    for (size_t n = 0; n < tree->nodes.count; n++) {
+        const vs_kd_node *node = &tree->nodes.at[n];
+        tree_node made = {.axis = node->axis, .to = (uint32_t)first_node + node->to};
+        if (node->axis >= 0) {
+            made.split = (float)(node->split - field->framework->reduced.corner.at[node->axis]);
+        } else {
+            const vs_kd_leaf *leaf = &tree->leaves.at[node->to];
+            made.leaf = (uint32_t)flat->firsts[tile].leaf + node->to;
+            made.to = (uint32_t)(block - flat->atoms);
+            block = fill_blocks(field, tree, vs_leaf_candidates(tree, leaf), block);
+            made.count = (uint32_t)(block - flat->atoms) - made.to;
+            const leaf_box box = {vs_from_corner(field, leaf->box.centre),
+                                  vs_triple(leaf->box.half), made.to, leaf->count};
+            memcpy(flat->tree + flat->layout.first_leaf + WORDS_IN(box) * made.leaf, &box,
+                   sizeof box);
+        }
+        memcpy(flat->tree + flat->layout.first_node + WORDS_IN(made) * (first_node + n), &made,
+               sizeof made);
+    }
+    return VS_OK;
+}
+
+static field_layout layout_of(const vs_clearance *field) {
+    const vs_reduced_cell *reduced = &field->framework->reduced;
+    /* No atom that is nearest to a point of the ortho box is farther from its corner. */
+    const vec3 farthest = vec_add(reduced->size, reduced->nearest_image);
+    field_layout layout = {
+        .per_size = vs_triple(vec(1 / reduced->size.x, 1 / reduced->size.y, 1 / reduced->size.z)),
+        .per_cell = vs_triple(vec_scale(field->tiling.per_length, TILE_CELLS)),
+        .smallest_radius = (float)field->framework->smallest,
+        .largest_radius = (float)field->framework->largest,
+        .margin = (float)(0.9 * field->margin),
+        .rounding = (float)(FLT_EPSILON / 2 * (vec_length(farthest) + 10))};
+    for (int k = 0; k < 3; k++) {
+        layout.lattice[k] = vs_triple(reduced->lattice.row[k]);
+        layout.cells[k] = field->tiling.counts[k] * TILE_CELLS;
+    }
+    return layout;
+}
+
+vs_status vs_flat_clearance_init(vs_flat_clearance *flat, const vs_clearance *field, vs_pool *pool,
+                                 vs_error *err) {
+    const size_t tiles = field->tiling.total;
+    *flat = (vs_flat_clearance){field, .layout = layout_of(field)};
+    if (!(flat->firsts = calloc(tiles + 1, sizeof *flat->firsts))) return vs_no_memory(err);
+    for (size_t i = 0; i < tiles; i++) {
+        const vs_kd_tree *tree = &field->trees[i];
+        for (size_t leaf = 0; leaf < tree->leaves.count; leaf++)
+            flat->block_count += vs_ceil_div(tree->leaves.at[leaf].count, BLOCK_BALLS);
+        flat->firsts[i + 1].node = flat->firsts[i].node + tree->nodes.count;
+        flat->firsts[i + 1].leaf = flat->firsts[i].leaf + tree->leaves.count;
+        flat->firsts[i + 1].block = flat->block_count;
+    }
+    const size_t first_node = tiles * TILE_CELLS * TILE_CELLS * TILE_CELLS,
+                 first_leaf = first_node + WORDS_IN(tree_node) * flat->firsts[tiles].node;
+    flat->word_count = first_leaf + WORDS_IN(leaf_box) * flat->firsts[tiles].leaf;
+    flat->layout.first_node = (uint32_t)first_node;
+    flat->layout.first_leaf = (uint32_t)first_leaf;
+    flat->layout.leaf_count = (uint32_t)flat->firsts[tiles].leaf;
+    flat->tree = reallocarray(NULL, flat->word_count, sizeof *flat->tree);
+    flat->atoms = reallocarray(NULL, flat->block_count, sizeof *flat->atoms);
+    if (!flat->tree || !flat->atoms || flat->word_count > INT32_MAX) return vs_no_memory(err);
+    return vs_pool_run(pool, tiles, flatten_tile, flat, err);
+}
+
+void vs_flat_clearance_free(vs_flat_clearance *flat) {
+    free(flat->tree);
+    free(flat->atoms);
+    free(flat->firsts);
+}

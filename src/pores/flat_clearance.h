@@ -1,0 +1,36 @@
+/* The clearance in single precision, in the form that cl/clearance.h describes for kernels. */
+#ifndef VS_PORES_FLAT_CLEARANCE_H
+#define VS_PORES_FLAT_CLEARANCE_H
+
+#include "../../cl/triple.h"
+
+#include "../../cl/clearance.h"
+#include "pores/clearance.h"
+
+#define VS_FAR_AWAY 1e15f /* where the balls that pad a block are */
+
+typedef struct {
+    const vs_clearance *field;
+    field_layout layout;
+    uint32_t *tree;
+    ball_block *atoms;
+    size_t word_count, block_count;
+    /* Each tile's numbers go on from the one before. */
+    struct {
+        size_t node, leaf, block;
+    } * firsts;
+} vs_flat_clearance;
+
+/* Release with vs_flat_clearance_free(), after a failure too. */
+vs_status vs_flat_clearance_init(vs_flat_clearance *flat, const vs_clearance *field, vs_pool *pool,
+                                 vs_error *err);
+void vs_flat_clearance_free(vs_flat_clearance *flat);
+
+static inline triple vs_triple(vec3 v) { return (triple){(float)v.x, (float)v.y, (float)v.z}; }
+
+/* A position as the kernels count it. */
+static inline triple vs_from_corner(const vs_clearance *field, vec3 position) {
+    return vs_triple(vec_sub(position, field->framework->reduced.corner));
+}
+
+#endif

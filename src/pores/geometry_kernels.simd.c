@@ -1,0 +1,38 @@
+#include "pores/geometry_kernels.h"
+
+#include "compute/host_prelude.h"
+#include "embedded.h"
+
+#include "../../cl/triple.cl"
+
+#include "../../cl/clearance.cl"
+
+#include "../../cl/ascent.cl"
+#include "../../cl/faces.cl"
+#include "../../cl/windows.cl"
+
+#define WINDOWS VALUE_AT(0, field_layout), BUFFER_AT(1), BUFFER_AT(2), VALUE_AT(3, uint), BUFFER_AT(4)
+VS_HOST_KERNEL(host_list_windows, list_windows, WINDOWS)
+
+static ascent_end ascend_here(const vs_flat_clearance *flat, uint32_t leaf, uint32_t atoms,
+                              int side) {
+    const field f = {flat->layout, flat->tree, flat->atoms};
+    return ascend_from_window(&f, leaf, atoms, side);
+}
+
+static void list_faces_here(const face_search *search, const neighbour_block *blocks,
+                            face_list *faces) {
+    list_faces(0, search, blocks, faces);
+}
+
+VS_HOST_KERNEL(host_ascend_from_windows, ascend_from_windows, WINDOWS)
+VS_HOST_KERNEL(host_list_faces, list_faces, BUFFER_AT(0), BUFFER_AT(1), BUFFER_AT(2))
+
+#define NAMED(name, items) .name = {vs_embedded_geometry, #name, host_##name, items}
+
+const vs_geometry_kernel_set *vs_geometry_kernels(void) {
+    static const vs_geometry_kernel_set all = {
+        NAMED(list_windows, 256), NAMED(ascend_from_windows, ASCENTS_IN_GROUP),
+        NAMED(list_faces, 64), .ascend_here = ascend_here, .list_faces_here = list_faces_here};
+    return &all;
+}
