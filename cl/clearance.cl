@@ -53,11 +53,8 @@ typedef struct {
     GLOBAL const ball_block *atoms;
 } field;
 
-#define FIELD_PARAMETERS                                                                           \
-    const field_layout layout, GLOBAL const uint *restrict tree,                                   \
-        GLOBAL const ball_block *restrict atoms
-#define THE_FIELD                                                                                  \
-    { layout, tree, atoms }
+#define FIELD_PARAMETERS const field_layout layout, GLOBAL const uint *restrict tree
+#define THE_FIELD { layout, tree, (GLOBAL const ball_block *)(tree + layout.first_block) }
 
 FUNCTION int cell_at(float place, float per_cell, int cells) {
     return max(min((int)(place * per_cell), cells - 1), 0);

@@ -32,8 +32,9 @@ typedef struct {
     triple per_size;      /* of the ortho box */
     triple per_cell;      /* of the tables' cells */
     int cells[3];         /* of the whole ortho box */
-    unsigned first_node;  /* the tree's words are the table, and from here on the nodes */
+    unsigned first_node;  /* the field's words are the table, and from here on the nodes */
     unsigned first_leaf;  /* and from here on the leaves' boxes */
+    unsigned first_block; /* and from here on their atoms */
     unsigned leaf_count;
     float smallest_radius, largest_radius; /* of an atom */
     float margin;         /* around a leaf's box, within which its list holds */

@@ -86,6 +86,9 @@ FUNCTION GLOBAL window_candidate *candidates_in(GLOBAL uint *report, const field
     return (GLOBAL window_candidate *)(leaves_in(report) + f->layout.leaf_count);
 }
 
+/* How many triples there are of the atoms before this one. */
+FUNCTION int triples_before(int atom) { return atom * (atom - 1) * (atom - 2) / 6; }
+
 /* A group tries the triples of one leaf. */
 KERNEL list_windows(int first_group, FIELD_PARAMETERS, uint capacity, GLOBAL uint *report) {
     LOCAL float4 near[MAX_LEAF_ATOMS];
@@ -93,23 +96,18 @@ KERNEL list_windows(int first_group, FIELD_PARAMETERS, uint capacity, GLOBAL uin
     const field f = THE_FIELD;
     const leaf_box box = leaf_boxes(&f)[GROUP_INDEX];
     const int n = box.atom_count <= MAX_LEAF_ATOMS ? (int)box.atom_count : 0;
-    FOR_ITEMS(i, n) near[i] = ball_in(atoms + box.first_block, i);
+    FOR_ITEMS(i, n) near[i] = ball_in(f.atoms + box.first_block, i);
     if (ITEM_INDEX == 0) found = 0;
     BARRIER();
-    /* Each item takes every so manyth triple, as counted with the first atom changing fastest. */
-    for (int first = ITEM_INDEX, second = 1, third = 2; third < n;) {
-        if (first >= second) {
-            first -= second++;
-            if (second < third) continue;
-            second = 1;
-            third++;
-            continue;
-        }
-        if (may_be_window(near, n, first, second, third, &box, layout.rounding)) {
-            const uint slot = local_add(&found, 1u);
-            if (slot < MAX_LEAF_TRIPLES) triples[slot] = (uint)TRIPLE_OF(first, second, third);
-        }
-        first += GROUP_SIZE;
+    /* Each item takes every so manyth triple, so that all have as many. */
+    for (int number = ITEM_INDEX, third = 2; number < triples_before(n); number += GROUP_SIZE) {
+        while (number >= triples_before(third + 1)) third++;
+        const int rest = number - triples_before(third);
+        const int second = (int)(0.5f + sqrt(2.0f * (float)rest + 1.25f));
+        const int first = rest - second * (second - 1) / 2;
+        if (!may_be_window(near, n, first, second, third, &box, layout.rounding)) continue;
+        const uint slot = local_add(&found, 1u);
+        if (slot < MAX_LEAF_TRIPLES) triples[slot] = (uint)TRIPLE_OF(first, second, third);
     }
     BARRIER();
     const uint count = found <= MAX_LEAF_TRIPLES ? found : 0;
@@ -142,7 +140,7 @@ FUNCTION ascent_end ascend_from_window(const field *f, uint leaf, uint atoms, in
     /* The centre's error may be large, as long as it is one that leaves the distances equal. */
     if (!(fabs(to_b - to_a) + fabs(to_c - to_a) < 8.0f * rounding)) return none;
     const edge_atoms edge = {a, b, c};
-    return ascend(f, edge, triple_step(ball.centre, way, (float)SADDLE_OFFSET), to_a, way);
+    return ascend(f, edge, triple_step(ball.centre, way, SADDLE_OFFSET), to_a, way);
 }
 
 KERNEL ascend_from_windows(int first_group, FIELD_PARAMETERS, uint capacity, GLOBAL uint *report) {

@@ -12,7 +12,7 @@
 #define TRIPLE_OF(first, second, third) ((((first) << ROW_BITS) | (second)) << ROW_BITS | (third))
 #define ROW_IN(atoms, which) (((atoms) >> (2 - (which)) * ROW_BITS) & ((1 << ROW_BITS) - 1))
 
-#define SADDLE_OFFSET 1e-3 /* Å from a window to where each side's ascent begins */
+#define SADDLE_OFFSET 1e-3f /* Å from a window to where each side's ascent begins */
 
 /* Where an ascent from one side of a window has got to. */
 typedef struct {

@@ -8,20 +8,18 @@
 #define BYTES_PER_ATOM 5000
 #define OPERATIONS_PER_ATOM 2e6 /* judged by its time on the host */
 
-static bool may_use_gpu(const vs_engine *engine, const vs_structure *structure) {
+bool vs_geometry_may_use_gpu(const vs_engine *engine, const vs_structure *structure) {
     const vs_choice *choice = &engine->choice;
     bool has_gpu = choice->kind == VS_CHOICE_AUTO || choice->kind == VS_CHOICE_GPU;
     for (size_t i = 0; i < choice->count; i++) has_gpu |= choice->devices[i]->type == VS_GPU;
-    if (getenv("FORCE")) return true; //DBG
     return has_gpu && structure->atoms.count <= MAX_ATOMS_ON_GPU;
 }
 
 uint64_t vs_geometry_stage_memory(const vs_engine *engine, const vs_structure *structure) {
-    return may_use_gpu(engine, structure) ? BYTES_PER_ATOM * structure->atoms.count : 0;
+    return vs_geometry_may_use_gpu(engine, structure) ? BYTES_PER_ATOM * structure->atoms.count : 0;
 }
 
 static bool suits(const vs_device *device) {
-    if (getenv("FORCE")) return true; //DBG
     return device->type == VS_GPU && !device->rounds_roughly;
 }
 
@@ -41,7 +39,7 @@ static vs_status run_with(void *context, vs_queue *queue, vs_error *err) {
 
 vs_status vs_run_geometry(vs_pipeline *pipeline, vs_geometry_fn *run, void *context,
                           vs_error *err) {
-    if (!may_use_gpu(pipeline->engine, pipeline->structure)) return run(context, NULL, err);
+    if (!vs_geometry_may_use_gpu(pipeline->engine, pipeline->structure)) return run(context, NULL, err);
     const double atoms = (double)pipeline->structure->atoms.count;
     const vs_kernel_job job = {OPERATIONS_PER_ATOM * atoms, BYTES_PER_ATOM * atoms, pass_self_test,
                                run_with, &(geometry_job){run, context}};

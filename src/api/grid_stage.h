@@ -4,6 +4,7 @@
 
 #include "api/engine.h"
 #include "api/result.h"
+#include "compute/queue.h"
 
 /* Zeroed but for the first three and the plan's memory, to begin with. */
 typedef struct {
@@ -34,5 +35,25 @@ vs_status vs_grid_stage_stream(vs_grid_stage *stage, vs_work work, vs_stream_sta
 /* Into `flood`. */
 vs_status vs_grid_stage_run(vs_grid_stage *stage, vs_work work, vs_error *err);
 void vs_grid_stage_close(vs_grid_stage *stage);
+
+/* Adds to the entry that the result has for a device, or makes one. False without memory. */
+bool vs_note_device(vs_result *result, vs_device_use use);
+
+/* A small grid can instead join a queue's other commands, in one piece. That spares a stream's
+ * waits for the device. */
+typedef struct {
+    vs_queue *queue;
+    vs_event ready;
+    const void *masks;
+    bool specialised;
+} vs_whole_grid;
+
+vs_whole_grid vs_order_whole_grid(const vs_grid_stage *stage, const vs_tiled_kernel *task,
+                                  vs_queue *queue);
+/* Waits for it, and fills the stage's flood. */
+vs_status vs_flood_whole_grid(vs_grid_stage *stage, const vs_whole_grid *grid, vs_work work,
+                              vs_error *err);
+/* Names the device in the result. Call it once the queue's other commands have succeeded too. */
+vs_status vs_note_whole_grid(vs_grid_stage *stage, const vs_whole_grid *grid, vs_error *err);
 
 #endif

@@ -15,18 +15,6 @@ vs_status vs_device_with_room(vs_engine *engine, const vs_stream_plan *plan, dou
     return (*out = open) ? VS_OK : vs_engine_host(engine, out, err);
 }
 
-/* A device that has made some of the grid keeps its entry. */
-static bool note_use(vs_result *result, const vs_device *device, vs_queue_times times) {
-    size_t i = 0;
-    while (i < result->devices.count && result->devices.at[i].id != device->id) i++;
-    if (i == result->devices.count &&
-        !vs_list_push(&result->devices, (vs_device_use){.id = device->id, .name = device->name}))
-        return false;
-    result->devices.at[i].kernel_time += times.kernels;
-    result->devices.at[i].transfer_time += times.transfers;
-    return true;
-}
-
 static vs_status run_on(vs_grid_stage *stage, const vs_kernel_job *job, vs_device_context *open,
                         vs_queue **queue, vs_error *err) {
     vs_timings *timings = &stage->result->summary.timings;
@@ -44,7 +32,9 @@ static vs_status run_on(vs_grid_stage *stage, const vs_kernel_job *job, vs_devic
     timings->compile += times.compile;
     for (size_t i = 0; i < stage->plan.device_count; i++)
         if (stage->plan.devices[i] == open) stage->report.uses[i] = use;
-    return times.kernels == 0 || note_use(stage->result, open->device, times) ? VS_OK : vs_no_memory(err);
+    const vs_device_use reported = {open->device->id, open->device->name,
+                                    .kernel_time = times.kernels, .transfer_time = times.transfers};
+    return times.kernels == 0 || vs_note_device(stage->result, reported) ? VS_OK : vs_no_memory(err);
 }
 
 static vs_status try_devices(vs_grid_stage *stage, const vs_kernel_job *job, vs_error *err) {

@@ -1,7 +1,9 @@
 #include "api/molecule_analysis.h"
 
+#include "api/geometry_stage.h"
 #include "api/molecule_memory.h"
 #include "api/pipeline.h"
+#include "base/system.h"
 #include "blocking/molecule_blocking.h"
 #include "hardbody/hardbody_grid.h"
 #include "hardbody/near_threshold.h"
@@ -11,6 +13,7 @@
 
 /* What the stages find, in their order. */
 typedef struct {
+    vs_pipeline *pipeline;
     vs_framework framework;
     vs_body body;
     vs_neighbour_list neighbours;
@@ -25,19 +28,36 @@ typedef struct {
     double flood_fill_time, walk_time, blocking_time;
 } molecule_result;
 
+/* A GPU lists the windows while the host makes the neighbour lists. */
+static vs_status find_guide_and_neighbours(void *context, vs_queue *gpu, vs_error *err) {
+    molecule_result *m = context;
+    vs_pipeline *p = m->pipeline;
+    double clock = vs_now();
+    vs_sphere_guide_free(&m->guide);
+    VS_TRY(vs_sphere_guide_begin(&m->guide, &m->framework, &m->body, gpu,
+                                 vs_pipeline_work(p, "nearest atoms", 0.01), err));
+    double seconds = vs_record_stage(p->result->trace, "network", &clock);
+    if (!m->neighbours.starts)
+        VS_TRY(vs_neighbour_list_init(&m->neighbours, &m->framework, &m->body, p->result->summary.shape,
+                                      p->options->kernel, vs_pipeline_work(p, "neighbour list", 0.02), err));
+    clock = vs_now();
+    VS_TRY(vs_sphere_guide_finish(&m->guide, vs_pipeline_work(p, "Voronoi network", 0.02), err));
+    p->result->summary.timings.network = seconds + vs_record_stage(p->result->trace, "network", &clock);
+    return VS_OK;
+}
+
 static vs_status plan_grid(vs_pipeline *p, molecule_result *m, vs_error *err) {
     const vs_options *options = p->options;
     const int *shape = p->result->summary.shape;
     VS_TRY(vs_framework_init(&m->framework, p->structure, options->radii, err));
     VS_TRY(vs_body_init(&m->body, options->probe, err));
-    VS_TRY(vs_neighbour_list_init(&m->neighbours, &m->framework, &m->body, shape, options->kernel,
-                                  vs_pipeline_work(p, "neighbour list", 0.02), err));
-    vs_pipeline_end_stage(p, "neighbour list");
-    VS_TRY(vs_reserve_molecule_memory(p, &m->framework, &m->body, &m->neighbours, err));
+    VS_TRY(vs_run_geometry(p, find_guide_and_neighbours, m, err));
+    vs_pipeline_end_stage(p, "geometry");
+    VS_TRY(vs_reserve_molecule_memory(p, &m->guide.field, &m->body, &m->neighbours, err));
     vs_pipeline_end_stage(p, "open fraction");
     VS_TRY(vs_poses_init(&m->poses, options->probe, options->spacing, options->angle_step, err));
     vs_layout layout = vs_layout_of(&m->framework.reduced, &m->poses, shape);
-    VS_TRY(vs_hardbody_grid_init(&m->grid, &layout, &m->neighbours,
+    VS_TRY(vs_hardbody_grid_init(&m->grid, &layout, &m->neighbours, &m->guide.field,
                                  vs_pipeline_work(p, "rows", 0.03), err));
     if (m->grid.clear_gap < COARSE_GAP) return VS_OK;
     return vs_warn(&p->result->warnings, "coarse_grid", err,
@@ -60,10 +80,6 @@ static vs_status run_stages(vs_pipeline *p, molecule_result *m, vs_error *err) {
     VS_TRY(vs_molecule_flood_init(&m->flood, &m->patches, vs_pipeline_work(p, "flood fill", 0.25),
                                   err));
     m->flood_fill_time = p->stage.report.consume_time + vs_pipeline_end_stage(p, "flood fill");
-
-    VS_TRY(vs_sphere_guide_init(&m->guide, &m->framework, &m->poses.body,
-                                vs_pipeline_work(p, "network", 0.03), err));
-    p->result->summary.timings.network = vs_pipeline_end_stage(p, "network");
 
     VS_TRY(vs_merge_by_random_walks(&m->flood, &m->neighbours, &m->guide,
                                     vs_pipeline_work(p, "random walks", 0.08), err));
@@ -147,7 +163,7 @@ static vs_status warn_of_regions(const vs_summary *s, vs_warnings *warnings, vs_
 vs_status vs_analyze_molecule(vs_engine *engine, const vs_structure *structure,
                               const vs_options *options, vs_result *result, vs_error *err) {
     vs_pipeline pipeline;
-    molecule_result m = {0};
+    molecule_result m = {.pipeline = &pipeline};
     vs_pipeline_init(&pipeline, engine, structure, options, result);
     vs_status status = run_stages(&pipeline, &m, err);
     if (!status) status = fill_result(&pipeline, &m, err);

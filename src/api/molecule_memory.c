@@ -13,14 +13,19 @@
 #define BYTES_PER_PATCH (1.3 * sizeof(vs_patch)) /* with what the sample may be off by */
 #define BYTES_PER_ROW (sizeof(vs_patch_row) + 2 * sizeof(vs_row))
 #define BYTES_PER_ACTIVE_BRICK 600.0 /* with its labels */
+#define BYTES_PER_FREE_BRICK 260.0
 #define BYTES_PER_BRICK 12.0
+#define MOST_PATCHES_IN_MASK 2.0 /* in the mean */
+#define LARGEST_UNSAMPLED_JOB 2.5e8 /* bytes */
 
 typedef struct {
     const vs_pipeline *pipeline;
     const vs_framework *framework;
     const vs_body *body;
     const vs_neighbour_list *neighbours;
-    double open_fraction;
+    const vs_clearance *field;
+    bool is_sampled;      /* else every configuration is taken to be open */
+    double open_fraction; /* outside the free bricks */
     size_t open_count;
     vs_configuration open[OPEN_SAMPLES];
 } estimate;
@@ -42,8 +47,15 @@ static vec3 random_place(const estimate *e, uint64_t *random) {
     return vec_times(at, &e->framework->reduced.cell);
 }
 
-static void estimate_open_fraction(estimate *e) {
+/* Whether a place surely lies in a free brick. */
+static bool is_free(const estimate *e, vec3 place, double spacing) {
+    const mat3 step = {{vec(2 * spacing, 0, 0), vec(0, 2 * spacing, 0), vec(0, 0, 2 * spacing)}};
+    return vs_clearance_at(e->field, place) > vs_clearance_of_free_brick(e->body, &step, 1);
+}
+
+static void estimate_open_fraction(estimate *e, double spacing) {
     uint64_t random = 1;
+    e->is_sampled = true;
     size_t tries = 0;
     vs_configuration configuration;
     vec3 atoms[VS_MAX_SITES];
@@ -53,7 +65,7 @@ static void estimate_open_fraction(estimate *e) {
             vs_place_atoms(e->body, &configuration, atoms, NULL);
         }
         configuration.position = random_place(e, &random);
-        if (fits(e, atoms, configuration.position)) e->open[e->open_count++] = configuration;
+        if (fits(e, atoms, configuration.position) && !is_free(e, configuration.position, spacing)) e->open[e->open_count++] = configuration;
     }
     e->open_fraction = (double)e->open_count / (double)tries;
 }
@@ -75,12 +87,13 @@ static double masks_per_open(const estimate *e, const mat3 *step) {
 }
 
 /* An upper estimate of the share of rows that are listed, by whether atoms near the axis fit. */
-static double share_with_rows(const estimate *e, double spacing) {
+static double share_with_rows(const estimate *e, double spacing, double *share_free) {
     uint64_t random = 2;
-    size_t rows = 0;
+    size_t rows = 0, free_places = 0;
     for (size_t sample = 0; sample < ROW_SAMPLES; sample++) {
         vec3 reference_point = random_place(e, &random), spin_axis = vs_random_direction(&random);
-        bool may_fit = true;
+        bool may_fit = !is_free(e, reference_point, spacing);
+        free_places += !may_fit;
         for (size_t i = 0; i < e->body->count && may_fit; i++) {
             const vs_site *site = &e->body->sites[i];
             double aside = e->body->moving >> i & 1 ? 2 * e->body->max_radius
@@ -91,7 +104,8 @@ static double share_with_rows(const estimate *e, double spacing) {
         }
         rows += may_fit;
     }
-    return (double)rows / ROW_SAMPLES;
+    *share_free = (double)free_places / ROW_SAMPLES;
+    return (double)(rows + 1) / ROW_SAMPLES;
 }
 
 static bytes_needed needs_at(const estimate *e, double spacing) {
@@ -108,8 +122,10 @@ static bytes_needed needs_at(const estimate *e, double spacing) {
     vs_count_poses(e->body, spacing, e->pipeline->options->angle_step, &directions,
                    &spin_conformers);
     double poses = directions * spin_conformers, groups = spin_conformers > 1 ? directions : 1;
-    double patches = points * poses * e->open_fraction * masks_per_open(e, &step);
-    double active_bricks = bricks * share_with_rows(e, spacing), rows = active_bricks * groups;
+    double patches = e->is_sampled ? points * poses * e->open_fraction * masks_per_open(e, &step) + VS_BRICK_SHAPES * poses
+                                   : bricks * poses * MOST_PATCHES_IN_MASK;
+    double share_free = 0;
+    double active_bricks = bricks * (e->is_sampled ? share_with_rows(e, spacing, &share_free) : 1), rows = active_bricks * groups;
     double atoms = poses / groups * (double)e->body->count;
     double inputs = vs_neighbour_list_memory(&e->framework->reduced, spacing) +
                     (3 * groups + atoms) * sizeof(vs_float4) + rows * sizeof(vs_row);
@@ -121,7 +137,7 @@ static bytes_needed needs_at(const estimate *e, double spacing) {
                                .layer_bytes = (size_t)fmin(masks, 1e12) * sizeof(vs_brick_mask),
                                .inputs[0].size = (size_t)fmin(inputs, 1e15)};
     double fixed = patches * BYTES_PER_PATCH + rows * BYTES_PER_ROW +
-                   active_bricks * BYTES_PER_ACTIVE_BRICK + bricks * BYTES_PER_BRICK + 2 * inputs +
+                   active_bricks * BYTES_PER_ACTIVE_BRICK + bricks * (BYTES_PER_BRICK + share_free * BYTES_PER_FREE_BRICK) + 2 * inputs +
                    atoms * sizeof(vec3) + directions * sizeof(vs_direction) +
                    (double)threads * labelling +
                    (double)e->framework->count * VS_GEOMETRY_BYTES_PER_ATOM;
@@ -134,12 +150,15 @@ static double least_needed(const void *context, double spacing) {
     return needs.fixed + needs.least_for_slabs;
 }
 
-vs_status vs_reserve_molecule_memory(vs_pipeline *pipeline, const vs_framework *framework,
+vs_status vs_reserve_molecule_memory(vs_pipeline *pipeline, const vs_clearance *field,
                                      const vs_body *body, const vs_neighbour_list *neighbours,
                                      vs_error *err) {
     double spacing = pipeline->options->spacing;
-    estimate e = {pipeline, framework, body, .neighbours = neighbours};
-    estimate_open_fraction(&e);
+    estimate e = {pipeline, field->framework, body, neighbours, .field = field};
+    /* Sampling would take a small job as long as its grid, so one is given all that it could need. */
+    const double share = (double)pipeline->engine->analyses.size / (double)pipeline->result->threads;
+    if (least_needed(&e, spacing) > fmin(share / 2, LARGEST_UNSAMPLED_JOB))
+        estimate_open_fraction(&e, spacing);
     VS_TRY(vs_check_spacing_fits(pipeline->engine, least_needed, &e, spacing,
                                  VS_WIDEST_ADVISED_SPACING, err));
     bytes_needed needs = needs_at(&e, spacing);

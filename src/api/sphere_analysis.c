@@ -19,6 +19,7 @@
 
 /* Å. Wider balls have too many neighbours for all their lists to be held at once. */
 #define LARGEST_BALL_ON_GPU 5.5
+#define SMALL_GRID_BYTES (1 << 19)
 
 #define NEEDS_VOLUME                                                                               \
     (VS_MEASURE_SURFACE | VS_MEASURE_VOLUME | VS_MEASURE_OCCUPIABLE | VS_MEASURE_PSD)
@@ -28,6 +29,7 @@ typedef struct {
     vs_work grid_work, network_work, arc_work, sampling_work;
 
     vs_queue *gpu; /* while it takes part in the geometry */
+    bool is_small; /* the grid goes to the same device, in one piece if that is a GPU */
     bool has_grid;
     vs_status grid_status;
     vs_error grid_failure;
@@ -70,7 +72,11 @@ static vs_status prepare(analysis *a, vs_error *err) {
     a->network_work = plan_work(p, "network", geometry);
     a->arc_work = plan_work(p, "arcs", geometry);
     a->sampling_work = plan_work(p, "samples", samples * SAMPLING_SECONDS);
-    return vs_pipeline_open_grid(p, kernel, err);
+    a->is_small = (size_t)kernel->layers * kernel->layer_bytes <= SMALL_GRID_BYTES &&
+                  options->segment == VS_SEGMENT_FLOOD &&
+                  (p->engine->screening || p->engine->choice.count <= 1) &&
+                  vs_geometry_may_use_gpu(p->engine, p->structure);
+    return a->is_small ? VS_OK : vs_pipeline_open_grid(p, kernel, err);
 }
 
 static void forget_geometry(analysis *a) {
@@ -83,7 +89,7 @@ static void forget_geometry(analysis *a) {
 
 /* A GPU lists the faces while the host builds the clearance, and the windows while the host cuts
  * the faces. Without one, the faces are left until it is known that they are needed. */
-static vs_status find_network(analysis *a, vs_error *err) {
+static vs_status find_network(analysis *a, const vs_whole_grid *whole, vs_error *err) {
     vs_pipeline *p = &a->pipeline;
     vs_pool *pool = p->engine->pool;
     vs_faces *faces = &a->boundary.faces;
@@ -95,6 +101,7 @@ static vs_status find_network(analysis *a, vs_error *err) {
     VS_TRY(vs_clearance_init(&a->field, &a->framework,
                              vs_work_share(a->network_work, "nearest atoms", 0.2), err));
     VS_TRY(vs_voronoi_network_begin(&a->network, &a->field, a->gpu, pool, err));
+    if (whole) VS_TRY(vs_flood_whole_grid(&p->stage, whole, a->grid_work, err));
     if (with_faces) VS_TRY(vs_faces_finish(faces, vs_work_share(a->arc_work, "faces", 0), err));
     VS_TRY(
         vs_voronoi_network_finish(&a->network, vs_work_share(a->network_work, "network", 0.8), err));
@@ -115,6 +122,7 @@ static vs_status label_by_fast_marching(analysis *a, vs_marching_grid *grid, vs_
 }
 
 static vs_status find_components(analysis *a, vs_error *err) {
+    if (a->is_small) VS_TRY(vs_grid_stage_open(&a->pipeline.stage, &a->grid->task, err));
     if (a->pipeline.options->segment == VS_SEGMENT_FLOOD)
         return vs_grid_stage_run(&a->pipeline.stage, a->grid_work, err);
     vs_marching_grid grid = {0};
@@ -126,7 +134,7 @@ static vs_status find_components(analysis *a, vs_error *err) {
 /* The grid has its own way of changing devices, so it is tried once and its failure is kept. */
 static vs_status grid_or_network(void *context, size_t which, vs_error *err) {
     analysis *a = context;
-    if (which == 1) return find_network(a, err);
+    if (which == 1) return find_network(a, NULL, err);
     if (!a->has_grid) a->grid_status = find_components(a, &a->grid_failure);
     a->has_grid = true;
     return VS_OK;
@@ -136,7 +144,11 @@ static vs_status grid_or_network(void *context, size_t which, vs_error *err) {
 static vs_status find_grid_and_network(void *context, vs_queue *gpu, vs_error *err) {
     analysis *a = context;
     a->gpu = gpu;
-    return vs_pool_run(a->pipeline.engine->pool, 2, grid_or_network, a, err);
+    if (!gpu || !a->is_small || a->has_grid)
+        return vs_pool_run(a->pipeline.engine->pool, 2, grid_or_network, a, err);
+    const vs_whole_grid whole = vs_order_whole_grid(&a->pipeline.stage, &a->grid->task, gpu);
+    VS_TRY(find_network(a, &whole, err));
+    return vs_note_whole_grid(&a->pipeline.stage, &whole, err);
 }
 
 /* Only blocking spheres and measures need the arcs. */

@@ -9,7 +9,8 @@ void vs_text_vadd(vs_text *text, const char *format, va_list arguments) {
     locale_t callers = uselocale(vs_c_locale());
     va_list again;
     va_copy(again, arguments);
-    size_t room = text->capacity - text->count;
+    /* Without room, the C library takes far longer over a text, and then it is formatted again. */
+    size_t room = vs_list_reserve(text, text->count + 128) ? text->capacity - text->count : 0;
     int length = vsnprintf(room ? text->at + text->count : NULL, room, format, arguments);
     if (length < 0 || !vs_list_reserve(text, text->count + (size_t)length + 1)) {
         text->failed = true;

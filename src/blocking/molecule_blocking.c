@@ -25,6 +25,7 @@ typedef struct {
     int3 max_steps;
     uint64_t *points;
     VS_LIST(int3) used;
+    const vs_active_brick *of; /* the brick that they are for */
 } offset_masks;
 
 static size_t offset_index(const offset_masks *t, int3 steps) {
@@ -35,9 +36,11 @@ static size_t offset_index(const offset_masks *t, int3 steps) {
     return index;
 }
 
-static bool map_active_brick(blocking *b, const vs_active_brick *active, offset_masks *t) {
-    const vs_molecule_flood *flood = b->flood;
+static bool find_offsets(const vs_molecule_flood *flood, const vs_active_brick *active,
+                         offset_masks *t) {
     const vs_layout *layout = flood->layout;
+    while (t->used.count) t->points[offset_index(t, t->used.at[--t->used.count])] = 0;
+    t->of = active;
     for (uint32_t r = active->first_row; r < active->end_row; r++) {
         const vs_patch_row *row = &flood->patches->rows[r];
         for (const vs_patch *patch = row->begin; patch < row->end; patch++) {
@@ -51,12 +54,18 @@ static bool map_active_brick(blocking *b, const vs_active_brick *active, offset_
             }
         }
     }
-    for (int3 corner = vs_brick_corner(layout, active->brick); t->used.count;) {
-        int3 steps = t->used.at[--t->used.count];
-        uint64_t *points = &t->points[offset_index(t, steps)];
-        vs_mark_sites(&b->free_sites, int3_add(corner, steps), *points);
-        *points = 0;
-    }
+    return true;
+}
+
+static bool map_active_brick(blocking *b, const vs_active_brick *active, offset_masks *t) {
+    const vs_molecule_flood *flood = b->flood;
+    /* Free bricks that share their rows have the same offsets, if they are in the same component. */
+    const bool is_known = t->of && t->of->first_row == active->first_row && active->label_count == 1 &&
+        flood->label_nodes[t->of->first_label].id == flood->label_nodes[active->first_label].id;
+    if (!is_known && !find_offsets(flood, active, t)) return false;
+    const int3 corner = vs_brick_corner(flood->layout, active->brick);
+    for (const int3 *steps = t->used.at; steps < t->used.at + t->used.count; steps++)
+        vs_mark_sites(&b->free_sites, int3_add(corner, *steps), t->points[offset_index(t, *steps)]);
     return true;
 }
 

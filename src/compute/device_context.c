@@ -60,7 +60,8 @@ static vs_status start(vs_device_context *open, vs_error *err) {
         if (context) backend->close(context);
         return status;
     }
-    open->context = open->buffers.context = context;
+    open->context = context;
+    vs_memory_cache_start(&open->buffers, context);
     open->started = true;
     return VS_OK;
 }

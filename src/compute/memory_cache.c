@@ -12,6 +12,8 @@
  * means that fewer buffers are ever allocated. */
 #define SHARE_OF_GPU_WASTED (1.0 / 4096)
 #define PINNED_WASTED (1u << 20)
+#define RESERVE_BYTES (32u << 20)
+#define SHARE_OF_GPU_RESERVED (1.0 / 256) /* at most, since a small one has small jobs */
 
 size_t vs_size_class(size_t needed) {
     if (needed > SIZE_MAX / 2) return needed;
@@ -25,8 +27,38 @@ void vs_memory_cache_init(vs_memory_cache *cache, const vs_device *device) {
     pthread_mutex_init(&cache->lock, NULL);
 }
 
+static void release_reserve(vs_memory_cache *cache) {
+    if (cache->reserve.size) cache->device->backend->release(cache->context, &cache->reserve);
+    cache->reserve = (vs_memory){0};
+}
+
+void vs_memory_cache_start(vs_memory_cache *cache, void *context) {
+    const vs_device *device = cache->device;
+    cache->context = context;
+    if (device->type != VS_GPU) return;
+    cache->reserve = (vs_memory){
+        .kind = VS_PINNED_MEMORY,
+        .size = (size_t)VS_MIN(RESERVE_BYTES, SHARE_OF_GPU_RESERVED * (double)device->info.memory)};
+    if (device->backend->allocate(context, &cache->reserve, NULL)) release_reserve(cache);
+}
+
+/* A part is never handed back, so a buffer that is released leaves a gap. */
+static bool take_from_reserve(vs_memory_cache *cache, vs_buffer *buffer) {
+    const size_t size = buffer->memory.size;
+    pthread_mutex_lock(&cache->lock);
+    buffer->is_reserved = buffer->memory.kind == VS_PINNED_MEMORY &&
+                          size <= cache->reserve.size - cache->reserve_taken;
+    if (buffer->is_reserved) {
+        buffer->memory.bytes = cache->reserve.bytes + cache->reserve_taken;
+        cache->reserve_taken += size;
+    }
+    pthread_mutex_unlock(&cache->lock);
+    return buffer->is_reserved;
+}
+
 void vs_memory_cache_free(vs_memory_cache *cache) {
     vs_memory_cache_flush(cache);
+    release_reserve(cache);
     pthread_mutex_destroy(&cache->lock);
 }
 
@@ -39,7 +71,7 @@ void vs_memory_cache_add_thread(vs_memory_cache *cache) {
 static void release_list(vs_memory_cache *cache, vs_buffer *list) {
     for (vs_buffer *buffer; (buffer = list);) {
         list = buffer->next;
-        cache->device->backend->release(cache->context, &buffer->memory);
+        if (!buffer->is_reserved) cache->device->backend->release(cache->context, &buffer->memory);
         pthread_mutex_lock(&cache->lock);
         if (buffer->memory.kind == VS_DEVICE_MEMORY) cache->device_bytes -= buffer->memory.size;
         pthread_mutex_unlock(&cache->lock);
@@ -117,7 +149,7 @@ vs_status vs_memory_allocate(vs_memory_cache *cache, vs_memory_kind kind, size_t
     size_t rounded = VS_MIN(vs_size_class(needed), cache->device->largest_buffer);
     buffer->memory = (vs_memory){.kind = kind, .size = VS_MAX(rounded, needed)};
     if (kind == VS_DEVICE_MEMORY) make_room(cache, buffer->memory.size);
-    vs_status status = cache->device->backend->allocate(cache->context, &buffer->memory, err);
+    vs_status status = take_from_reserve(cache, buffer) ? VS_OK : cache->device->backend->allocate(cache->context, &buffer->memory, err);
     if (status)
         release_list(cache, buffer);
     else

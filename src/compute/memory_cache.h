@@ -14,6 +14,7 @@ typedef struct vs_buffer {
     vs_memory memory;
     int holders;        /* the caller and its downloads; 0 once only commands may still use it */
     uint64_t last_used; /* then, the number of the queue's last stretch that may */
+    bool is_reserved;   /* it is a part of the cache's reserve */
 } vs_buffer;
 
 typedef struct {
@@ -23,6 +24,8 @@ typedef struct {
     vs_buffer *idle[VS_MEMORY_KINDS]; /* the latest first */
     uint64_t idle_bytes[VS_MEMORY_KINDS];
     uint64_t device_bytes; /* allocated in the device's memory, idle or not */
+    vs_memory reserve;     /* pinned at once, for the first buffers of that kind */
+    size_t reserve_taken;
     size_t threads, cores; /* that have been seen to use it at once, and that could */
 } vs_memory_cache;
 
@@ -30,6 +33,9 @@ typedef struct {
 size_t vs_size_class(size_t needed);
 
 void vs_memory_cache_init(vs_memory_cache *cache, const vs_device *device);
+/* For a device that has just started. A GPU's first job needs dozens of pinned buffers, and pinning
+ * one block for them all takes no longer than pinning a few. Failing that, each is pinned alone. */
+void vs_memory_cache_start(vs_memory_cache *cache, void *context);
 void vs_memory_cache_free(vs_memory_cache *cache);
 /* Raises the bound on the host's memory by the share of one more thread. */
 void vs_memory_cache_add_thread(vs_memory_cache *cache);

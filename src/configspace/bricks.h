@@ -33,6 +33,9 @@ typedef struct {
     size_t direction_groups, spin_conformers;
     const vs_row *rows; /* those that can be open, in order; at least one */
     size_t row_count, rows_in_layer;
+    /* A brick is free if every pose is clear at all its points. Of the free bricks of one shape only
+     * the first has rows, and the others share its patches. NULL where none is known to be free. */
+    const bool *is_free;
 } vs_layout;
 
 /* Sets everything but the rows. */
@@ -55,6 +58,14 @@ static inline int3 vs_point_of_bit(int bit) { return (int3){{bit & 3, bit >> 2 &
 /* The points of a brick's first plane across an axis. */
 static inline uint64_t vs_brick_face(int axis) {
     return axis == 0 ? 0x1111111111111111 : axis == 1 ? 0x000f000f000f000f : 0xffff;
+}
+
+/* The last brick along an axis may be cut short, which makes eight shapes. */
+#define VS_BRICK_SHAPES 8
+static inline int vs_brick_shape(const vs_layout *layout, int3 corner) {
+    int shape = 0;
+    for (int k = 0; k < 3; k++) shape |= (corner.at[k] + 4 > layout->shape[k]) << k;
+    return shape;
 }
 
 /* The points of a brick that lie in the cell. */

@@ -73,7 +73,6 @@ static bool assign_labels(const vs_molecule_flood *flood, vs_active_brick *activ
                           label_list *labels) {
     const size_t first = labels->count;
     uint64_t unlabelled = 0;
-    uint32_t index = (uint32_t)(active - flood->active_bricks.at);
     vs_brick_label *label = NULL;
     for (uint32_t r = active->first_row, i = 0; r < active->end_row; r++) {
         const vs_patch_row *row = &flood->patches->rows[r];
@@ -82,7 +81,7 @@ static bool assign_labels(const vs_molecule_flood *flood, vs_active_brick *activ
             assert(members[i].parent <= i);
             bool is_root = members[i].parent == i;
             members[i].pose = is_root ? active->label_count++ : members[members[i].parent].pose;
-            vs_brick_label fresh = {.seed = patch, .active_brick = index, .first_row = r};
+            vs_brick_label fresh = {.seed = patch, .first_row = r};
             if (is_root && !vs_list_push(labels, fresh)) return false;
             label = &labels->at[first + members[i].pose];
             label->points |= patch->points;
@@ -110,8 +109,9 @@ static vs_status label_active_bricks(void *context, size_t task, vs_error *err) 
     uint32_t *first_of = vs_new_array(uint32_t, flood->layout->poses->count);
     bool done = first_of;
     for (size_t i = first_of_task(f, task), end = first_of_task(f, task + 1); i < end && done; i++)
-        done = join_poses(flood, &flood->active_bricks.at[i], &members, first_of) &&
-               assign_labels(flood, &flood->active_bricks.at[i], members.at, &labels);
+        done = flood->active_bricks.at[i].original ||
+               (join_poses(flood, &flood->active_bricks.at[i], &members, first_of) &&
+               assign_labels(flood, &flood->active_bricks.at[i], members.at, &labels));
     f->labels[task] = labels;
     free(first_of);
     free(members.at);
@@ -165,7 +165,7 @@ static bool find_contacts(const vs_molecule_flood *flood, const vs_active_brick 
     recent[0] = 0;
     if (pairs > 1) memset(recent, 0, VS_MIN(pairs, RECENT_CONTACTS) * sizeof *recent);
     face f = {active, above, axis, (planes - 1) << 2 * axis, next.at[axis] == 0, found, recent};
-    for (uint32_t i = active->first_row, k = above->first_row; i < active->end_row; i++) {
+    for (uint32_t i = active->first_row, k = above->first_row; i < active->end_row && !(pairs == 1 && *recent); i++) {
         uint32_t group = layout->rows[i].direction_group;
         while (k < above->end_row && layout->rows[k].direction_group < group) k++;
         if (k < above->end_row && layout->rows[k].direction_group == group &&
@@ -193,13 +193,23 @@ static vs_status stitch_bricks(void *context, size_t task, vs_error *err) {
 static bool list_active_bricks(vs_molecule_flood *flood) {
     const vs_layout *layout = flood->layout;
     if (!(flood->active_brick_of_brick = vs_new_array(uint32_t, layout->brick_count))) return false;
-    for (uint32_t r = 0; r < layout->row_count; r++) {
-        uint32_t brick = layout->rows[r].brick, *active = &flood->active_brick_of_brick[brick];
-        assert(!r || layout->rows[r - 1].brick <= brick);
-        vs_active_brick fresh = {.brick = brick, .first_row = r};
-        if (!*active && !vs_list_push(&flood->active_bricks, fresh)) return false;
-        *active = (uint32_t)flood->active_bricks.count;
-        flood->active_bricks.at[*active - 1].end_row = r + 1;
+    uint32_t first_free[VS_BRICK_SHAPES] = {0};
+    for (uint32_t brick = 0, r = 0; brick < layout->brick_count; brick++) {
+        vs_active_brick active = {.brick = brick, .first_row = r};
+        while (r < layout->row_count && layout->rows[r].brick == brick) r++;
+        active.end_row = r;
+        if (layout->is_free && layout->is_free[brick]) {
+            uint32_t *first = &first_free[vs_brick_shape(layout, vs_brick_corner(layout, brick))];
+            if (!*first) *first = (uint32_t)flood->active_bricks.count + 1;
+            if (active.first_row == active.end_row) {
+                active = flood->active_bricks.at[*first - 1];
+                active.brick = brick;
+                active.original = *first;
+            }
+        }
+        if (active.first_row == active.end_row) continue;
+        if (!vs_list_push(&flood->active_bricks, active)) return false;
+        flood->active_brick_of_brick[brick] = (uint32_t)flood->active_bricks.count;
     }
     return true;
 }
@@ -208,6 +218,8 @@ static vs_status number_labels(const labelling_job *f, vs_error *err) {
     vs_molecule_flood *flood = f->flood;
     for (size_t i = 0; i < flood->active_bricks.count; i++) {
         vs_active_brick *active = &flood->active_bricks.at[i];
+        if (active->original)
+            active->label_count = flood->active_bricks.at[active->original - 1].label_count;
         active->first_label = (uint32_t)flood->label_count;
         flood->label_count += active->label_count;
         for (uint32_t r = active->first_row; r < active->end_row && !active->label_count; r++)
@@ -217,11 +229,19 @@ static vs_status number_labels(const labelling_job *f, vs_error *err) {
     flood->label_nodes = vs_new_array(vs_periodic_node, flood->label_count);
     flood->members = vs_new_array(uint32_t, flood->label_count);
     if (!flood->labels || !flood->label_nodes || !flood->members) return vs_no_memory(err);
-    for (size_t task = 0; task < f->tasks; task++)
-        for (size_t i = 0; i < f->labels[task].count; i++) {
-            *next = f->labels[task].at[i];
-            flood->open += next++->open;
+    for (size_t task = 0; task < f->tasks; task++) {
+        const vs_brick_label *made = f->labels[task].at;
+        for (size_t i = first_of_task(f, task), end = first_of_task(f, task + 1); i < end; i++) {
+            const vs_active_brick *active = &flood->active_bricks.at[i];
+            for (uint32_t k = 0; k < active->label_count; k++) {
+                *next = active->original
+                            ? flood->labels[flood->active_bricks.at[active->original - 1].first_label + k]
+                            : *made++;
+                next->active_brick = (uint32_t)i;
+                flood->open += next++->open;
+            }
         }
+    }
     return vs_union_find_init(&flood->sets, flood->label_count, err);
 }
 

@@ -20,10 +20,11 @@ typedef struct {
     uint32_t first_row, last_row;
 } vs_brick_label;
 
-/* A brick that has rows. */
+/* A brick that has rows, or shares those of another. */
 typedef struct {
     uint32_t brick, first_row, end_row, first_label;
     uint32_t label_count;
+    uint32_t original; /* the earlier one whose rows it shares, from 1; or 0 */
 } vs_active_brick;
 
 /* A connected set of labels: a channel if it has cycles, and else a pocket. */

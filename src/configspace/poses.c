@@ -143,6 +143,11 @@ void vs_pose_offsets_after(const vs_poses *poses, uint32_t pose, const vec3 *pre
 size_t vs_pose_neighbours(const vs_poses *poses, uint32_t pose,
                           uint32_t neighbours[VS_MAX_POSE_NEIGHBOURS]) {
     uint32_t spin_conformers = (uint32_t)poses->spin_conformers, spins = (uint32_t)poses->spins;
+    if (spin_conformers == 1) { /* a linear molecule, which is spared the divisions */
+        const vs_direction *own = &poses->directions[pose];
+        for (int i = 0; i < own->link_count; i++) neighbours[i] = own->links[i].to;
+        return (size_t)own->link_count;
+    }
     uint32_t spin_conformer = pose % spin_conformers, spin = spin_conformer % spins,
              conformer = spin_conformer / spins, *next = neighbours;
     const vs_direction *direction = &poses->directions[pose / spin_conformers];

@@ -132,7 +132,52 @@ typedef struct {
     vs_float4 core, on_axis[VS_MAX_SITES];
     size_t on_axis_count;
     row_list *of_tasks;
+    const vs_clearance *field;
+    size_t first_free[VS_BRICK_SHAPES]; /* from 1 */
 } row_search;
+
+double vs_clearance_of_free_brick(const vs_body *body, const mat3 *step, double clear_gap) {
+    double largest = 0;
+    for (size_t i = 0; i < body->count; i++) largest = fmax(largest, body->sites[i].radius);
+    return body->max_radius + largest + 1.5 * vs_longest_diagonal(step) + clear_gap;
+}
+
+static vs_status find_free_bricks(void *context, size_t task, vs_error *err) {
+    (void)err;
+    const row_search *s = context;
+    const vs_layout *layout = &s->grid->layout;
+    /* With this gap even a site of no size has the power that makes it clear. */
+    const double gap = sqrt(s->grid->parameters.clear_power) + 0.01,
+                 needed = vs_clearance_of_free_brick(&layout->poses->body, &layout->step, gap);
+    const size_t end = VS_MIN((task + 1) * BRICKS_IN_TASK, layout->brick_count);
+    vs_ball known = {.radius = -INFINITY}; /* the clearance changes no faster than the position */
+    for (size_t brick = task * BRICKS_IN_TASK; brick < end; brick++) {
+        const vec3 corner = int3_vec(vs_brick_corner(layout, (uint32_t)brick)),
+                   middle = vec_times(vec_add(corner, vec(1.5, 1.5, 1.5)), &layout->step);
+        if (known.radius == -INFINITY || fabs(known.radius - needed) <= vec_distance(middle, known.centre))
+            known = (vs_ball){middle, vs_clearance_at(s->field, middle)};
+        s->grid->is_free[brick] = known.radius > needed;
+    }
+    return VS_OK;
+}
+
+static bool shares_rows(const row_search *s, size_t brick) {
+    const vs_layout *layout = &s->grid->layout;
+    return layout->is_free && layout->is_free[brick] &&
+           s->first_free[vs_brick_shape(layout, vs_brick_corner(layout, (uint32_t)brick))] != brick + 1;
+}
+
+static vs_status mark_free_bricks(row_search *s, vs_hardbody_grid *grid, vs_pool *pool, size_t tasks,
+                                  vs_error *err) {
+    vs_layout *layout = &grid->layout;
+    if (!(layout->is_free = grid->is_free = vs_new_array(bool, layout->brick_count)))
+        return vs_no_memory(err);
+    VS_TRY(vs_pool_run(pool, tasks, find_free_bricks, s, err));
+    for (size_t brick = layout->brick_count; brick-- > 0;)
+        if (layout->is_free[brick])
+            s->first_free[vs_brick_shape(layout, vs_brick_corner(layout, (uint32_t)brick))] = brick + 1;
+    return VS_OK;
+}
 
 /* These atoms are in one place throughout a row, so one test of them can rule the row out. */
 static void find_atoms_on_axis(row_search *s) {
@@ -152,6 +197,7 @@ static vs_status find_rows(void *context, size_t task, vs_error *err) {
     size_t end = VS_MIN((task + 1) * BRICKS_IN_TASK, grid->layout.brick_count);
     for (size_t brick = task * BRICKS_IN_TASK; brick < end; brick++) {
         vs_row row = {(uint32_t)brick, 0};
+        if (shares_rows(s, brick)) continue;
         if (s->core.w > -grid->neighbours->smallest && !vs_atoms_may_fit(grid, row, &s->core, 1))
             continue;
         for (; row.direction_group < grid->layout.direction_groups; row.direction_group++)
@@ -162,14 +208,15 @@ static vs_status find_rows(void *context, size_t task, vs_error *err) {
     return VS_OK;
 }
 
-static vs_status list_rows(vs_hardbody_grid *grid, vs_work work, vs_error *err) {
+static vs_status list_rows(vs_hardbody_grid *grid, const vs_clearance *field, vs_work work, vs_error *err) {
     size_t tasks = vs_ceil_div(grid->layout.brick_count, BRICKS_IN_TASK), rows = 0;
     row_search s = {.grid = grid,
                     .core.w = (float)core_radius(grid->layout.poses, grid->neighbours->smallest),
-                    .of_tasks = vs_new_array(row_list, tasks)};
+                    .of_tasks = vs_new_array(row_list, tasks), .field = field};
     if (!s.of_tasks) return vs_no_memory(err);
     find_atoms_on_axis(&s);
-    vs_status status = vs_work_run(work, tasks, find_rows, &s, err);
+    vs_status status = field ? mark_free_bricks(&s, grid, work.pool, tasks, err) : VS_OK;
+    if (!status) status = vs_work_run(work, tasks, find_rows, &s, err);
     for (size_t i = 0; i < tasks; i++) rows += s.of_tasks[i].count;
     grid->layout.row_count = VS_MAX(rows, 1);
     size_t first = grid->neighbours->bin_count + 1, count = first + 2 * grid->layout.row_count;
@@ -224,7 +271,7 @@ static vs_status self_test_init(self_test *t, const vs_structure *structure, vs_
     VS_TRY(vs_neighbour_list_init(&t->neighbours, &t->framework, &t->poses.body, shape,
                                   VS_KERNEL_CULLED, work, err));
     vs_layout layout = vs_layout_of(&t->framework.reduced, &t->poses, shape);
-    VS_TRY(vs_hardbody_grid_init(&t->grid, &layout, &t->neighbours, work, err));
+    VS_TRY(vs_hardbody_grid_init(&t->grid, &layout, &t->neighbours, NULL, work, err));
     t->grid.task.layers = VS_MIN(t->grid.task.layers, 11);
     return VS_OK;
 }
@@ -261,13 +308,13 @@ static vs_status self_test_new(vs_tiled_kernel **out, vs_error *err) {
 }
 
 vs_status vs_hardbody_grid_init(vs_hardbody_grid *grid, const vs_layout *without_rows,
-                                const vs_neighbour_list *neighbours, vs_work work, vs_error *err) {
+                                const vs_neighbour_list *neighbours, const vs_clearance *field, vs_work work, vs_error *err) {
     *grid = (vs_hardbody_grid){.layout = *without_rows, .neighbours = neighbours};
     vs_layout *layout = &grid->layout;
     VS_TRY(set_clear_power(grid, err));
     if (layout->brick_count > INT_MAX || !fill_table(grid)) return vs_no_memory(err);
     set_parameters(grid);
-    VS_TRY(list_rows(grid, work, err));
+    VS_TRY(list_rows(grid, field, work, err));
     size_t max_rows = VS_MAX_MASKS_IN_LAYER / layout->spin_conformers;
     layout->rows_in_layer = VS_MAX(VS_MIN(max_rows, layout->row_count / LAYERS_WANTED), 1);
     grid->parameters.rows_in_layer = (int)layout->rows_in_layer;
@@ -296,5 +343,6 @@ vs_status vs_hardbody_grid_init(vs_hardbody_grid *grid, const vs_layout *without
 void vs_hardbody_grid_free(vs_hardbody_grid *grid) {
     free(grid->table.at);
     free(grid->indices);
+    free(grid->is_free);
     free(grid->constants.at);
 }

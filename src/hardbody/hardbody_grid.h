@@ -7,6 +7,7 @@
 #include "configspace/bricks.h"
 #include "hardbody/neighbour_list.h"
 #include "math/simd_dispatch.h"
+#include "pores/clearance.h"
 
 #define VS_MAX_MASKS_IN_LAYER (1 << 14)
 
@@ -18,14 +19,19 @@ typedef struct {
     double clear_gap;         /* about the clearance, in Å, that makes a configuration clear */
     VS_LIST(vs_float4) table; /* the kernel's first input */
     int *indices;             /* and its second */
+    bool *is_free;
     vs_text constants;
 } vs_hardbody_grid;
 
 /* Adds the rows to the layout, and makes the task. What the arguments point to must outlast the
- * grid. Release with vs_hardbody_grid_free(), after a failure too. */
+ * grid. The clearance tells the free bricks; with NULL every brick is computed. Release with
+ * vs_hardbody_grid_free(), after a failure too. */
 vs_status vs_hardbody_grid_init(vs_hardbody_grid *grid, const vs_layout *without_rows,
-                                const vs_neighbour_list *neighbours, vs_work work, vs_error *err);
+                                const vs_neighbour_list *neighbours, const vs_clearance *field, vs_work work, vs_error *err);
 void vs_hardbody_grid_free(vs_hardbody_grid *grid);
+
+/* Where the clearance at a brick's middle is above this, the brick is free. */
+double vs_clearance_of_free_brick(const vs_body *body, const mat3 *step, double clear_gap);
 
 /* The kernel on the host. The second tells whether some atoms can all fit at a point of a brick. */
 void VS_FOR_EACH_SIMD(vs_hardbody_layers, const vs_tiled_kernel *task, int first_layer,

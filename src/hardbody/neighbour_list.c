@@ -3,104 +3,71 @@
 #include <limits.h>
 
 #include "configspace/bricks.h"
+#include "hardbody/bin_candidates.h"
 
 #define BIN_EDGE 1.0 /* Å */
 #define MAX_BINS 3e5
 #define MAX_POWER 2.0 /* Å², so that a walk sees an atom a step before it meets it */
 #define ATOMS_IN_BIN 12.0
 
-/* Two atoms' powers differ by a linear function of the site's position and radius. So one is lower
- * throughout a bin if it is lower at the corners, for the least and the greatest radius. */
-typedef struct {
-    vs_float4 atom;
-    double middle[2]; /* its power in the middle, for those two radii */
-    vec3 slope;       /* how much that changes from there to each face */
-} candidate;
-
-typedef VS_LIST(candidate) candidates;
 typedef VS_LIST(vs_float4) atom_list;
 
 typedef struct {
     vs_neighbour_list *neighbours;
-    const vs_framework *framework;
-    vs_kernel kernel;
-    mat3 half; /* the half edges of a bin with its overhang */
-    double half_diagonal, radii[2];
-    atom_list *of_layers;
+    vs_bin_rules rules;
+    int blocks[3];
+    atom_list *of_rows; /* of blocks, along a */
+    uint32_t *firsts;   /* of each bin, in its row's list */
 } builder;
 
-static int nearest_first(const void *a, const void *b) {
-    double first = ((const candidate *)a)->middle[1], second = ((const candidate *)b)->middle[1];
-    return (first > second) - (first < second);
-}
-
-static double l1_norm(vec3 a) { return fabs(a.x) + fabs(a.y) + fabs(a.z); }
-
-static bool dominates(const candidate *a, const candidate *b) {
-    return VS_MIN(b->middle[0] - a->middle[0], b->middle[1] - a->middle[1]) >=
-           l1_norm(vec_sub(a->slope, b->slope));
-}
-
-static vs_status find_candidates(const builder *s, vec3 middle, vs_images *images,
-                                 candidates *found, vs_error *err) {
-    const vs_framework *framework = s->framework;
-    double known = s->neighbours->max_power;
-    double range = hypot(framework->largest + s->radii[1], sqrt(known));
-    VS_TRY(vs_gather_candidates(framework, vs_cube(middle, s->half_diagonal), range, images, err));
-    found->count = 0;
-    for (size_t i = 0; i < images->count; i++) {
-        vec3 at = vec_sub(images->at[i].centre, middle);
-        double radius = framework->atoms[images->at[i].ball].radius, square = vec_square(at);
-        candidate next = {.atom = {(float)at.x, (float)at.y, (float)at.z, (float)radius}};
-        for (int k = 0; k < 2; k++)
-            next.middle[k] = square - (radius + s->radii[k]) * (radius + s->radii[k]);
-        for (int k = 0; k < 3; k++) next.slope.at[k] = 2 * vec_dot(at, s->half.row[k]);
-        if (next.middle[1] - l1_norm(next.slope) < known && !vs_list_push(found, next))
-            return vs_no_memory(err);
-    }
-    vs_list_sort(found, nearest_first);
-    return VS_OK;
-}
-
-static void cull(const builder *s, candidates *found) {
-    size_t kept = 0;
-    for (size_t i = 0; i < found->count; i++) {
-        candidate next = found->at[i];
-        if (next.middle[0] + l1_norm(next.slope) + s->half_diagonal * s->half_diagonal < 0) {
-            /* This atom alone closes the whole bin. */
-            found->at[0] = next;
-            kept = 1;
-            break;
-        }
-        size_t k = 0;
-        while (k < kept && !dominates(&found->at[k], &next)) k++;
-        if (k == kept) found->at[kept++] = next;
-    }
-    found->count = kept;
-}
-
 /* Leaves each bin's count where the next one's start will be. */
-static vs_status list_layer(void *context, size_t layer, vs_error *err) {
-    const builder *s = context;
+static void note_bins(const builder *s, const vs_bin_search *search, int3 first, int3 size) {
     const int *bins = s->neighbours->bins;
-    vs_images images = {0};
-    candidates found = {0};
-    atom_list atoms = {0};
+    for (int c = 0; c < size.at[2]; c++)
+        for (int b = 0; b < size.at[1]; b++)
+            for (int a = 0; a < size.at[0]; a++) {
+                const int bin = ((first.at[2] + c) * bins[1] + first.at[1] + b) * bins[0] + first.at[0] + a;
+                s->firsts[bin] = search->of_bins[c][b][a].first;
+                s->neighbours->starts[bin + 1] = (int)search->of_bins[c][b][a].count;
+            }
+}
+
+static vs_status list_row(void *context, size_t row, vs_error *err) {
+    const builder *s = context;
+    vs_bin_search search = {0};
     vs_status status = VS_OK;
-    int *counts = s->neighbours->starts + 1 + layer * (size_t)(bins[0] * bins[1]);
-    for (int i = 0; i < bins[0] * bins[1] && !status; i++) {
-        int row = i / bins[0];
-        vec3 middle = vec(i % bins[0] + 0.5, row + 0.5, (double)layer + 0.5);
-        status = find_candidates(s, vec_times(middle, &s->neighbours->bin), &images, &found, err);
-        if (s->kernel == VS_KERNEL_CULLED) cull(s, &found);
-        for (size_t k = 0; k < found.count && !status; k++)
-            if (!vs_list_push(&atoms, found.at[k].atom)) status = vs_no_memory(err);
-        counts[i] = (int)found.count;
+    int3 first = {{0, (int)row % s->blocks[1] * VS_BLOCK_BINS, (int)row / s->blocks[1] * VS_BLOCK_BINS}}, size;
+    for (; first.at[0] < s->neighbours->bins[0] && !status; first.at[0] += VS_BLOCK_BINS) {
+        for (int k = 0; k < 3; k++)
+            size.at[k] = VS_MIN(s->neighbours->bins[k] - first.at[k], VS_BLOCK_BINS);
+        status = vs_search_block(&search, &s->rules, first, size, err);
+        note_bins(s, &search, first, size);
     }
-    s->of_layers[layer] = atoms;
-    free(images.at);
-    free(found.at);
+    s->of_rows[row].at = search.atoms.at;
+    s->of_rows[row].count = search.atoms.count;
+    search.atoms.at = NULL;
+    vs_bin_search_free(&search);
     return status;
+}
+
+static vs_status join_rows(const builder *s, size_t rows, vs_error *err) {
+    vs_neighbour_list *neighbours = s->neighbours;
+    const int *bins = neighbours->bins;
+    size_t count = 0;
+    for (size_t row = 0; row < rows; row++) count += s->of_rows[row].count;
+    if (count > INT_MAX / 2 || !vs_list_reserve(&neighbours->list, count + 1)) return vs_no_memory(err);
+    neighbours->list.count = count;
+    int *starts = neighbours->starts;
+    for (int line = 0, bin = 0; line < bins[1] * bins[2]; line++) {
+        const vs_float4 *atoms = s->of_rows[line / bins[1] / VS_BLOCK_BINS * s->blocks[1] +
+                                            line % bins[1] / VS_BLOCK_BINS].at;
+        for (int a = 0; a < bins[0]; a++, bin++) {
+            for (int i = 0; i < starts[bin + 1]; i++)
+                neighbours->list.at[starts[bin] + i] = atoms[s->firsts[bin] + (uint32_t)i];
+            starts[bin + 1] += starts[bin];
+        }
+    }
+    return VS_OK;
 }
 
 static size_t count_bins(const vs_reduced_cell *reduced, int bins[3]) {
@@ -118,20 +85,24 @@ double vs_neighbour_list_memory(const vs_reduced_cell *reduced, double spacing) 
 
 static void lay_out(builder *s, const vs_body *body, const int shape[3]) {
     vs_neighbour_list *neighbours = s->neighbours;
-
-    const vs_reduced_cell *reduced = &s->framework->reduced;
+    vs_bin_rules *rules = &s->rules;
+    const vs_reduced_cell *reduced = &rules->framework->reduced;
     neighbours->bin_count = count_bins(reduced, neighbours->bins);
-    neighbours->bin = vs_grid_steps(reduced, neighbours->bins);
-    /* A little more than half, since a device may round a point into the next bin. */
-    for (int k = 0; k < 3; k++)
-        s->half.row[k] =
-            vec_scale(reduced->cell.row[k], 0.51 / neighbours->bins[k] + 1.5 / shape[k]);
+    rules->bin = neighbours->bin = vs_grid_steps(reduced, neighbours->bins);
     neighbours->per_bin = mat_inverse(&neighbours->bin);
-    s->half_diagonal = vs_longest_diagonal(&s->half);
-    s->radii[0] = INFINITY;
+    mat3 half;
+    for (int k = 0; k < 3; k++) {
+        s->blocks[k] = (int)vs_ceil_div((size_t)neighbours->bins[k], VS_BLOCK_BINS);
+        /* Half a brick, and a little more since a device may round a point into the next bin. */
+        rules->overhang.row[k] =
+            vec_scale(reduced->cell.row[k], 0.01 / neighbours->bins[k] + 1.5 / shape[k]);
+        half.row[k] = vec_step(rules->overhang.row[k], rules->bin.row[k], 0.5);
+    }
+    rules->corner_square = pow(vs_longest_diagonal(&half), 2);
+    rules->radii[0] = INFINITY;
     for (size_t i = 0; i < body->count; i++) {
-        s->radii[0] = fmin(s->radii[0], body->sites[i].radius);
-        s->radii[1] = fmax(s->radii[1], body->sites[i].radius);
+        rules->radii[0] = fmin(rules->radii[0], body->sites[i].radius);
+        rules->radii[1] = fmax(rules->radii[1], body->sites[i].radius);
     }
 }
 
@@ -140,23 +111,20 @@ vs_status vs_neighbour_list_init(vs_neighbour_list *neighbours, const vs_framewo
                                  vs_work work, vs_error *err) {
     *neighbours = (vs_neighbour_list){
         .max_power = MAX_POWER, .smallest = framework->smallest, .largest = framework->largest};
-    builder s = {.neighbours = neighbours, .framework = framework, .kernel = kernel};
+    builder s = {neighbours,
+                 .rules = {framework, .max_power = MAX_POWER, .culled = kernel == VS_KERNEL_CULLED}};
     lay_out(&s, body, shape);
-    size_t layers = (size_t)neighbours->bins[2];
+    const size_t rows = (size_t)s.blocks[1] * (size_t)s.blocks[2];
     neighbours->starts = vs_new_array(int, neighbours->bin_count + 1);
-    s.of_layers = vs_new_array(atom_list, layers);
-    vs_status status = neighbours->starts && s.of_layers && vs_list_reserve(&neighbours->list, 1)
-                           ? vs_work_run(work, layers, list_layer, &s, err)
+    s.firsts = vs_new_array(uint32_t, neighbours->bin_count);
+    s.of_rows = vs_new_array(atom_list, rows);
+    vs_status status = neighbours->starts && s.firsts && s.of_rows
+                           ? vs_work_run(work, rows, list_row, &s, err)
                            : vs_no_memory(err);
-    for (size_t i = 0; s.of_layers && i < layers; i++) {
-        if (!status && (!vs_list_extend(&neighbours->list, &s.of_layers[i]) ||
-                        neighbours->list.count > INT_MAX / 2))
-            status = vs_no_memory(err);
-        free(s.of_layers[i].at);
-    }
-    free(s.of_layers);
-    for (size_t i = 0; i < neighbours->bin_count && !status; i++)
-        neighbours->starts[i + 1] += neighbours->starts[i];
+    if (!status) status = join_rows(&s, rows, err);
+    for (size_t i = 0; s.of_rows && i < rows; i++) free(s.of_rows[i].at);
+    free(s.of_rows);
+    free(s.firsts);
     return status;
 }
 

@@ -5,22 +5,25 @@
 
 #define LARGEST_WEDGE 40.0 /* configurations, at the default steps */
 
-vs_status vs_sphere_guide_init(vs_sphere_guide *guide, const vs_framework *framework,
-                               const vs_body *body, vs_work work, vs_error *err) {
+vs_status vs_sphere_guide_begin(vs_sphere_guide *guide, const vs_framework *framework,
+                               const vs_body *body, vs_queue *queue, vs_work work, vs_error *err) {
     guide->body = body;
     for (size_t i = 1; i < body->count; i++)
         if (body->sites[i].radius > body->sites[guide->largest].radius) guide->largest = i;
-    const double radius = body->sites[guide->largest].radius;
-    guide->enclosing = body->max_radius + radius;
-    VS_TRY(vs_clearance_init(&guide->field, framework, vs_work_share(work, "nearest atoms", 0.2),
-                             err));
-    return vs_exact_regions_init(&guide->exact, &guide->field, radius,
-                                 vs_work_share(work, "Voronoi network", 0.8), err);
+    guide->enclosing = body->max_radius + body->sites[guide->largest].radius;
+    VS_TRY(vs_clearance_init(&guide->field, framework, work, err));
+    return vs_voronoi_network_begin(&guide->exact.network, &guide->field, queue, work.pool, err);
+}
+
+vs_status vs_sphere_guide_finish(vs_sphere_guide *guide, vs_work work, vs_error *err) {
+    return vs_exact_regions_init(&guide->exact, &guide->field,
+                                 guide->body->sites[guide->largest].radius, work, err);
 }
 
 void vs_sphere_guide_free(vs_sphere_guide *guide) {
     vs_exact_regions_free(&guide->exact);
     vs_clearance_free(&guide->field);
+    *guide = (vs_sphere_guide){0};
 }
 
 vs_status vs_regions_of_atoms(const vs_sphere_guide *guide, vs_region_query *query,

@@ -16,10 +16,12 @@ typedef struct {
     vs_exact_regions exact;
 } vs_sphere_guide;
 
-/* It must be zeroed to begin with, and not be moved. Release with vs_sphere_guide_free(), after a
- * failure too. */
-vs_status vs_sphere_guide_init(vs_sphere_guide *guide, const vs_framework *framework,
-                               const vs_body *body, vs_work work, vs_error *err);
+/* Between the two steps, a queue's device lists the windows; the queue may be NULL. The guide must
+ * be zeroed to begin with, and not be moved. Release with vs_sphere_guide_free(), after a failure
+ * too. */
+vs_status vs_sphere_guide_begin(vs_sphere_guide *guide, const vs_framework *framework,
+                                const vs_body *body, vs_queue *queue, vs_work work, vs_error *err);
+vs_status vs_sphere_guide_finish(vs_sphere_guide *guide, vs_work work, vs_error *err);
 void vs_sphere_guide_free(vs_sphere_guide *guide);
 
 /* The first and the last of the sphere's regions that hold any of the largest atoms. */

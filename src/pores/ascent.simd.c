@@ -142,11 +142,41 @@ vs_status vs_ascent_begin(vs_ascent *ascent, vec3 start, vs_error *err) {
     return move_to(ascent, start, err);
 }
 
+/* Most ascents begin beside their vertex, where just four atoms tie. The best step then makes their
+ * planes meet, if that step is tiny and their slopes point every way. */
+static bool step_among_four(const vs_ascent *ascent, vec3 *step) {
+    const vs_table planes = ascent->constraints;
+    const double *values = vs_column(planes, VS_VALUE);
+    size_t rows[4], count = 0;
+    for (size_t i = 0; i < planes.count; i += LANES)
+        for (unsigned tied = lanes_below(lanes_load(values + i),
+                                         lanes_of(ascent->at.radius + 2 * ARRIVED)) &
+                             lanes_before(i, planes.count);
+             tied; tied &= tied - 1) {
+            if (count == 4) return false;
+            rows[count++] = i + (size_t)__builtin_ctz(tied);
+        }
+    if (count < 4) return false;
+    const vec3 first = vs_table_vec(planes, VS_SLOPE, rows[0]);
+    mat3 slopes;
+    for (int k = 0; k < 3; k++)
+        slopes.row[k] = vec_sub(first, vs_table_vec(planes, VS_SLOPE, rows[k + 1]));
+    if (fabs(mat_determinant(&slopes)) < 1e-4) return false;
+    const mat3 inverse = mat_inverse(&slopes);
+    const vec3 weights = vec_times(first, &inverse),
+               above = vec(values[rows[1]] - values[rows[0]], values[rows[2]] - values[rows[0]],
+                           values[rows[3]] - values[rows[0]]);
+    for (int k = 0; k < 3; k++) step->at[k] = vec_dot(inverse.row[k], above);
+    return VS_MIN(VS_MIN(weights.x, weights.y), weights.z) > 1e-4 &&
+           weights.x + weights.y + weights.z < 1 - 1e-4 && vec_square(*step) < ARRIVED * ARRIVED;
+}
+
 vs_status vs_ascent_step(vs_ascent *ascent, vs_error *err) {
     vec3 step;
     if (++ascent->steps > MAX_STEPS)
         return vs_self_check_failed(err, "a search for the widest point of a pore did not end");
-    if (!vs_lp_step(ascent->constraints, ascent->nearest, ascent->room, &step)) {
+    if (!step_among_four(ascent, &step) &&
+ !vs_lp_step(ascent->constraints, ascent->nearest, ascent->room, &step)) {
         /* Only an exact tie defeats the simplex method, and a tiny step aside breaks the tie. */
         double angle = ascent->steps;
         step = vec_scale(vec(sin(angle), sin(2.3 * angle), cos(angle)), 2 * ARRIVED);

@@ -5,15 +5,15 @@
 #include "pores/flat_clearance.h"
 #include "pores/kernels.h"
 
-/* The buffers last until the queue is closed. */
+/* The buffer lasts until the queue is closed. */
 typedef struct {
     const vs_clearance *field;
     vs_queue *queue;
     field_layout layout;
-    vs_buffer *tree, *atoms;
+    vs_buffer *words;
 } vs_device_field;
 
-#define VS_FIELD_ARGUMENTS(f) VS_VALUE((f)->layout), VS_BUFFER((f)->tree), VS_BUFFER((f)->atoms)
+#define VS_FIELD_ARGUMENTS(f) VS_VALUE((f)->layout), VS_BUFFER((f)->words)
 /* Of the field with all that sampling adds to it, on the host and again on a device. */
 #define VS_DEVICE_FIELD_BYTES_PER_ATOM 3000
 #define VS_OPERATIONS_PER_CLEARANCE 4000.0 /* judged by its time on the host */

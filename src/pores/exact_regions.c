@@ -3,7 +3,9 @@
 /* A grid only speeds up the look-ups, so one closed point serves. */
 vs_status vs_exact_regions_init(vs_exact_regions *exact, const vs_clearance *field, double probe,
                                 vs_work work, vs_error *err) {
-    VS_TRY(vs_voronoi_network_init(&exact->network, field, work, err));
+    if (!exact->network.field)
+        VS_TRY(vs_voronoi_network_begin(&exact->network, field, NULL, work.pool, err));
+    VS_TRY(vs_voronoi_network_finish(&exact->network, work, err));
     VS_TRY(vs_flood_init(&exact->flood, (const int[]){1, 1, 1}, 1, err));
     VS_TRY(vs_flood_take_slab(&exact->flood, 0, 0, 1, &(vs_grid_mask){0}, err));
     VS_TRY(vs_flood_stitch(&exact->flood, work.pool, err));

@@ -9,28 +9,28 @@ static vs_status find_neighbourhood(void *context, size_t group, vs_error *err) 
 
 static vs_status order_candidates(vs_faces *faces, vs_queue *queue, vs_error *err) {
     const size_t atoms = faces->groups.framework->count;
-    VS_LIST(neighbour_block) blocks = {0};
-    VS_LIST(face_search) searches = {0};
-    bool done = true;
-    for (size_t i = 0; i < vs_group_count(&faces->groups) && done; i++) {
+    /* Both go in one upload, with the searches in the room of the first blocks. */
+    const size_t groups = vs_group_count(&faces->groups);
+    size_t next = vs_ceil_div(atoms * sizeof(face_search), sizeof(neighbour_block)), count = next;
+    for (size_t i = 0; i < groups; i++) count += faces->neighbourhoods[i].blocks.count;
+    neighbour_block *blocks = vs_new_array(neighbour_block, count);
+    if (!blocks) return vs_no_memory(err);
+    for (size_t i = 0; i < groups; next += faces->neighbourhoods[i++].blocks.count) {
         const vs_neighbourhood *around = &faces->neighbourhoods[i];
         for (size_t atom = 0; atom < around->searches.count; atom++)
-            around->searches.at[atom].first_block = (uint32_t)blocks.count;
-        done = vs_list_extend(&blocks, &around->blocks) &&
-               vs_list_extend(&searches, &around->searches);
+            around->searches.at[atom].first_block = (uint32_t)next;
+        memcpy((char *)blocks + faces->groups.starts.at[i] * sizeof(face_search),
+               around->searches.at, around->searches.count * sizeof(face_search));
+        memcpy(blocks + next, around->blocks.at, around->blocks.count * sizeof *blocks);
     }
-    if (done) {
-        vs_buffer *of_atoms = vs_upload(queue, searches.at, atoms * sizeof *searches.at),
-                  *of_balls = vs_upload(queue, blocks.at, blocks.count * sizeof *blocks.at),
-                  *listed = vs_buffer_new(queue, atoms * sizeof(face_list));
-        vs_launch(queue, vs_geometry_kernels()->list_faces, atoms, OPERATIONS_PER_ATOM,
-                  VS_BUFFER(of_atoms), VS_BUFFER(of_balls), VS_BUFFER(listed));
-        faces->listed = vs_download(queue, listed, atoms * sizeof(face_list));
-        faces->ready = vs_queue_mark(faces->queue = queue);
-    }
-    free(blocks.at);
-    free(searches.at);
-    return done ? VS_OK : vs_no_memory(err);
+    vs_buffer *inputs = vs_upload(queue, blocks, count * sizeof *blocks),
+              *listed = vs_buffer_new(queue, atoms * sizeof(face_list));
+    free(blocks);
+    vs_launch(queue, vs_geometry_kernels()->list_faces, atoms, OPERATIONS_PER_ATOM,
+              VS_BUFFER(inputs), VS_BUFFER(inputs), VS_BUFFER(listed));
+    faces->listed = vs_download(queue, listed, atoms * sizeof(face_list));
+    faces->ready = vs_queue_mark(faces->queue = queue);
+    return VS_OK;
 }
 
 vs_status vs_faces_begin(vs_faces *faces, const vs_framework *framework, double probe,

@@ -19,7 +19,7 @@ static void fill_table(const vs_flat_clearance *flat, size_t tile, uint32_t node
     for (int z = low.at[2]; z < low.at[2] + size.at[2]; z++)
         for (int y = low.at[1]; y < low.at[1] + size.at[1]; y++)
             for (int x = low.at[0]; x < low.at[0] + size.at[0]; x++)
-                flat->tree[((size_t)z * (size_t)cells[1] + (size_t)y) * (size_t)cells[0] +
+                flat->words[((size_t)z * (size_t)cells[1] + (size_t)y) * (size_t)cells[0] +
                            (size_t)x] = (uint32_t)flat->firsts[tile].node + node;
 }
 
@@ -54,7 +54,7 @@ static vs_status flatten_tile(void *context, size_t tile, vs_error *err) {
     fill_table(flat, tile, 0, low, (int3){{TILE_CELLS, TILE_CELLS, TILE_CELLS}});
 
     const size_t first_node = flat->firsts[tile].node;
-    ball_block *block = flat->atoms + flat->firsts[tile].block;
+    ball_block *const atoms = (ball_block *)(flat->words + flat->layout.first_block), *block = atoms + flat->firsts[tile].block;
     for (size_t n = 0; n < tree->nodes.count; n++) {
         const vs_kd_node *node = &tree->nodes.at[n];
         tree_node made = {.axis = node->axis, .to = (uint32_t)first_node + node->to};
@@ -63,15 +63,15 @@ static vs_status flatten_tile(void *context, size_t tile, vs_error *err) {
         } else {
             const vs_kd_leaf *leaf = &tree->leaves.at[node->to];
             made.leaf = (uint32_t)flat->firsts[tile].leaf + node->to;
-            made.to = (uint32_t)(block - flat->atoms);
+            made.to = (uint32_t)(block - atoms);
             block = fill_blocks(field, tree, vs_leaf_candidates(tree, leaf), block);
-            made.count = (uint32_t)(block - flat->atoms) - made.to;
+            made.count = (uint32_t)(block - atoms) - made.to;
             const leaf_box box = {vs_from_corner(field, leaf->box.centre),
                                   vs_triple(leaf->box.half), made.to, leaf->count};
-            memcpy(flat->tree + flat->layout.first_leaf + WORDS_IN(box) * made.leaf, &box,
+            memcpy(flat->words + flat->layout.first_leaf + WORDS_IN(box) * made.leaf, &box,
                    sizeof box);
         }
-        memcpy(flat->tree + flat->layout.first_node + WORDS_IN(made) * (first_node + n), &made,
+        memcpy(flat->words + flat->layout.first_node + WORDS_IN(made) * (first_node + n), &made,
                sizeof made);
     }
     return VS_OK;
@@ -102,26 +102,28 @@ vs_status vs_flat_clearance_init(vs_flat_clearance *flat, const vs_clearance *fi
     if (!(flat->firsts = calloc(tiles + 1, sizeof *flat->firsts))) return vs_no_memory(err);
     for (size_t i = 0; i < tiles; i++) {
         const vs_kd_tree *tree = &field->trees[i];
+        flat->firsts[i + 1].block = flat->firsts[i].block;
         for (size_t leaf = 0; leaf < tree->leaves.count; leaf++)
-            flat->block_count += vs_ceil_div(tree->leaves.at[leaf].count, BLOCK_BALLS);
+            flat->firsts[i + 1].block += vs_ceil_div(tree->leaves.at[leaf].count, BLOCK_BALLS);
         flat->firsts[i + 1].node = flat->firsts[i].node + tree->nodes.count;
         flat->firsts[i + 1].leaf = flat->firsts[i].leaf + tree->leaves.count;
-        flat->firsts[i + 1].block = flat->block_count;
     }
     const size_t first_node = tiles * TILE_CELLS * TILE_CELLS * TILE_CELLS,
                  first_leaf = first_node + WORDS_IN(tree_node) * flat->firsts[tiles].node;
-    flat->word_count = first_leaf + WORDS_IN(leaf_box) * flat->firsts[tiles].leaf;
+    /* Blocks begin on a multiple of their vectors' size. */
+    const size_t first_block = vs_ceil_div(first_leaf + WORDS_IN(leaf_box) * flat->firsts[tiles].leaf, BLOCK_BALLS) * BLOCK_BALLS;
+    flat->word_count = first_block + WORDS_IN(ball_block) * flat->firsts[tiles].block;
+    flat->layout.first_block = (uint32_t)first_block;
     flat->layout.first_node = (uint32_t)first_node;
     flat->layout.first_leaf = (uint32_t)first_leaf;
     flat->layout.leaf_count = (uint32_t)flat->firsts[tiles].leaf;
-    flat->tree = reallocarray(NULL, flat->word_count, sizeof *flat->tree);
-    flat->atoms = reallocarray(NULL, flat->block_count, sizeof *flat->atoms);
-    if (!flat->tree || !flat->atoms || flat->word_count > INT32_MAX) return vs_no_memory(err);
+    if (flat->word_count > UINT32_MAX || !(flat->words = malloc(flat->word_count * sizeof *flat->words)))
+        return vs_no_memory(err);
+    memset(flat->words + first_block - BLOCK_BALLS, 0, BLOCK_BALLS * sizeof *flat->words);
     return vs_pool_run(pool, tiles, flatten_tile, flat, err);
 }
 
 void vs_flat_clearance_free(vs_flat_clearance *flat) {
-    free(flat->tree);
-    free(flat->atoms);
+    free(flat->words);
     free(flat->firsts);
 }

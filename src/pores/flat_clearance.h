@@ -12,9 +12,8 @@
 typedef struct {
     const vs_clearance *field;
     field_layout layout;
-    uint32_t *tree;
-    ball_block *atoms;
-    size_t word_count, block_count;
+    uint32_t *words;
+    size_t word_count;
     /* Each tile's numbers go on from the one before. */
     struct {
         size_t node, leaf, block;

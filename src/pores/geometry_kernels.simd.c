@@ -11,12 +11,12 @@
 #include "../../cl/faces.cl"
 #include "../../cl/windows.cl"
 
-#define WINDOWS VALUE_AT(0, field_layout), BUFFER_AT(1), BUFFER_AT(2), VALUE_AT(3, uint), BUFFER_AT(4)
+#define WINDOWS VALUE_AT(0, field_layout), BUFFER_AT(1), VALUE_AT(2, uint), BUFFER_AT(3)
 VS_HOST_KERNEL(host_list_windows, list_windows, WINDOWS)
 
 static ascent_end ascend_here(const vs_flat_clearance *flat, uint32_t leaf, uint32_t atoms,
                               int side) {
-    const field f = {flat->layout, flat->tree, flat->atoms};
+    const field f = {flat->layout, flat->words, (const ball_block *)(flat->words + flat->layout.first_block)};
     return ascend_from_window(&f, leaf, atoms, side);
 }
 
@@ -32,7 +32,7 @@ VS_HOST_KERNEL(host_list_faces, list_faces, BUFFER_AT(0), BUFFER_AT(1), BUFFER_A
 
 const vs_geometry_kernel_set *vs_geometry_kernels(void) {
     static const vs_geometry_kernel_set all = {
-        NAMED(list_windows, 256), NAMED(ascend_from_windows, ASCENTS_IN_GROUP),
+        NAMED(list_windows, 512), NAMED(ascend_from_windows, ASCENTS_IN_GROUP),
         NAMED(list_faces, 64), .ascend_here = ascend_here, .list_faces_here = list_faces_here};
     return &all;
 }

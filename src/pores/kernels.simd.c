@@ -10,11 +10,11 @@
 
 #include "../../cl/pore_samples.cl"
 
-#define FIELD VALUE_AT(0, field_layout), BUFFER_AT(1), BUFFER_AT(2)
-VS_HOST_KERNEL(host_clearance_rows, clearance_rows, FIELD, VALUE_AT(3, triple), VALUE_AT(4, int),
-               BUFFER_AT(5), BUFFER_AT(6))
-VS_HOST_KERNEL(host_count_samples, count_samples, FIELD, VALUE_AT(3, sampling_layout), BUFFER_AT(4),
-               BUFFER_AT(5), BUFFER_AT(6), BUFFER_AT(7), BUFFER_AT(8), BUFFER_AT(9))
+#define FIELD VALUE_AT(0, field_layout), BUFFER_AT(1)
+VS_HOST_KERNEL(host_clearance_rows, clearance_rows, FIELD, VALUE_AT(2, triple), VALUE_AT(3, int),
+               BUFFER_AT(4), BUFFER_AT(5))
+VS_HOST_KERNEL(host_count_samples, count_samples, FIELD, VALUE_AT(2, sampling_layout), BUFFER_AT(3),
+               BUFFER_AT(4), BUFFER_AT(5), BUFFER_AT(6), BUFFER_AT(7), BUFFER_AT(8))
 
 #define NAMED(name) .name = {vs_embedded_pores, #name, host_##name, 64}
 

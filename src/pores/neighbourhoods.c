@@ -2,34 +2,26 @@
 
 #include <float.h>
 
+#include "base/sort.h"
+
 #define GROUP_EDGE 9.0 /* Å */
-
-typedef struct {
-    size_t tile;
-    uint32_t atom;
-} placed_atom;
-
-static int by_tile(const void *first, const void *second) {
-    const placed_atom *a = first, *b = second;
-    if (a->tile != b->tile) return a->tile < b->tile ? -1 : 1;
-    return a->atom < b->atom ? -1 : 1;
-}
 
 vs_status vs_atom_groups_init(vs_atom_groups *groups, const vs_framework *framework, double probe,
                               vs_error *err) {
     const size_t count = framework->count;
     const vs_tiling tiling = vs_tile_ortho_box(&framework->reduced, GROUP_EDGE);
     *groups = (vs_atom_groups){framework, probe, .atoms = vs_new_array(uint32_t, count)};
-    placed_atom *placed = vs_new_array(placed_atom, count);
-    bool done = groups->atoms && placed;
-    for (uint32_t i = 0; done && i < count; i++)
-        placed[i] = (placed_atom){vs_tiling_index(&tiling, framework->atoms[i].centre), i};
-    if (done) qsort(placed, count, sizeof *placed, by_tile);
+    uint32_t *atoms = groups->atoms;
+    uint64_t *tiles = vs_new_array(uint64_t, count);
+    bool done = atoms && tiles;
     for (uint32_t i = 0; done && i < count; i++) {
-        groups->atoms[i] = placed[i].atom;
-        if (!i || placed[i].tile != placed[i - 1].tile) done = vs_list_push(&groups->starts, i);
+        atoms[i] = i;
+        tiles[i] = vs_tiling_index(&tiling, framework->atoms[i].centre);
     }
-    free(placed);
+    done = done && vs_sort_by_keys(atoms, count, sizeof *atoms, tiles);
+    for (uint32_t i = 0; done && i < count; i++)
+        if (!i || tiles[atoms[i]] != tiles[atoms[i - 1]]) done = vs_list_push(&groups->starts, i);
+    free(tiles);
     return done && vs_list_push(&groups->starts, (uint32_t)count) ? VS_OK : vs_no_memory(err);
 }
 

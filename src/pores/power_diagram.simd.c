@@ -88,11 +88,11 @@ typedef struct {
     vec3 x, y;
     vs_corner *corners;
     size_t count;
-    double flux_per_area;
 } polygon;
 
-/* The columns of a table of lines, which keep a x + b y <= c. */
-enum { A, B, C, SLACK, LINE_COLUMNS };
+/* The columns of a table of lines, which keep a x + b y <= c. Going anticlockwise, the circle is
+ * cut off from the bearing ENTER to LEAVE. */
+enum { A, B, C, SLACK, ENTER, LEAVE, LINE_COLUMNS };
 
 /* Lists where the other caps' planes cross a face's disc. False if one cuts all of it away. */
 static bool list_lines(vs_table caps, size_t row, const polygon *f, vs_table *table) {
@@ -181,67 +181,111 @@ static double cross(vs_corner a, vs_corner b) { return a.x * b.y - a.y * b.x; }
 static double dot(vs_corner a, vs_corner b) { return a.x * b.x + a.y * b.y; }
 static double angle_between(vs_corner a, vs_corner b) { return atan2(cross(a, b), dot(a, b)); }
 
-/* Finds the part of an edge that lies in the disc. Whether a corner is inside is decided from the
- * corner alone, so that the two edges that meet there agree despite rounding. */
-static bool chord(vs_corner a, vs_corner b, double square, vs_corner ends[2]) {
-    bool a_in = dot(a, a) < square, b_in = dot(b, b) < square;
-    ends[0] = a;
-    ends[1] = b;
-    if (a_in && b_in) return true;
-    vs_corner along = {b.x - a.x, b.y - a.y};
-    double length = dot(along, along), middle = -dot(a, along) / length;
-    double spread = middle * middle - (dot(a, a) - square) / length;
-    if (!a_in && !b_in && !(spread > 0 && middle > 0 && middle < 1)) return false;
-    spread = sqrt(fmax(spread, 0));
-    double enter = fmax(middle - spread, 0), leave = fmin(middle + spread, 1);
-    if (!a_in) ends[0] = (vs_corner){a.x + enter * along.x, a.y + enter * along.y};
-    if (!b_in) ends[1] = (vs_corner){a.x + leave * along.x, a.y + leave * along.y};
-    return true;
+/* The area that the triangle from the disc's centre to an edge has within the disc. */
+static double area_under_edge(vs_corner a, vs_corner b, double square) {
+    if (dot(a, a) <= square && dot(b, b) <= square) return cross(a, b) / 2;
+    const vs_corner along = {b.x - a.x, b.y - a.y};
+    const double length = dot(along, along), middle = -dot(a, along) / length,
+                 spread = sqrt(middle * middle - (dot(a, a) - square) / length);
+    if (!(middle - spread < 1 && middle + spread > 0)) return square * angle_between(a, b) / 2;
+    const double enter = VS_MAX(middle - spread, 0), leave = VS_MIN(middle + spread, 1);
+    const vs_corner first = {a.x + enter * along.x, a.y + enter * along.y},
+                    last = {a.x + leave * along.x, a.y + leave * along.y};
+    const double outside =
+        (enter > 0 ? angle_between(a, first) : 0) + (leave < 1 ? angle_between(last, b) : 0);
+    return (cross(first, last) + square * outside) / 2;
 }
 
-static bool add_arc(vs_clipper *clipper, uint32_t atom, const polygon *f, vs_corner from,
-                    vs_corner to, double angle) {
-    const spherical_cap *cap = &f->cap;
+static double area_of_face(polygon *f, vs_table lines) {
+    cut_polygon(f, lines);
+    double area = 0;
+    for (size_t i = 0; i < f->count; i++)
+        area += area_under_edge(f->corners[i], f->corners[i + 1 < f->count ? i + 1 : 0],
+                                f->cap.radius * f->cap.radius);
+    return area;
+}
+
+/* A stand-in for a direction's angle that needs no arctangent. It rises from 0 to 4 in a turn. */
+static inline lanes bearing(lanes x, lanes y) {
+    const lanes share = x / (lanes_abs(x) + lanes_abs(y));
+    return lanes_where(y < 0, 3 + share, 1 - share);
+}
+
+/* Sets the lines' bearings. False if one of them cuts off all of the circle. */
+static bool find_bearings(vs_table lines, double radius) {
+    unsigned cuts_all = 0;
+    for (size_t i = 0; i < lines.count; i += LANES) {
+        const lanes a = lanes_at(lines, A, i), b = lanes_at(lines, B, i), c = lanes_at(lines, C, i);
+        const lanes s = lanes_sqrt((a * a + b * b) * (radius * radius) - c * c);
+        const lanes enter = bearing(a * c + b * s, b * c - a * s),
+                    leave = bearing(a * c - b * s, b * c + a * s);
+        /* Rounding may swap the two where a line all but misses the circle. */
+        const lanes length = lanes_where(leave < enter, leave - enter + 4, leave - enter);
+        cuts_all |= lanes_below(c, lanes_of(0)) & lanes_below(length, lanes_of(1)) &
+                    lanes_before(i, lines.count);
+        lanes_store(vs_column(lines, ENTER) + i, enter);
+        lanes_store(vs_column(lines, LEAVE) + i, lanes_where((c > 0) & (length > 3), enter, leave));
+    }
+    return !cuts_all;
+}
+
+/* Whether an arc begins where the circle leaves a line's part. Of lines that tie, the first counts.
+ * Only comparisons decide, so that no two lines can disagree. */
+static bool begins_arc(vs_table lines, size_t row) {
+    const lanes at = lanes_of(vs_column(lines, LEAVE)[row]);
+    unsigned covered = 0;
+    for (size_t i = 0; i < lines.count; i += LANES) {
+        const lanes enter = lanes_at(lines, ENTER, i), leave = lanes_at(lines, LEAVE, i);
+        const unsigned within =
+            lanes_below(at, enter) ^ lanes_below(at, leave) ^ lanes_below(leave, enter);
+        const unsigned earlier = i < row ? lanes_equal(at, leave) & lanes_before(i, row) : 0;
+        covered |= (within | earlier) & lanes_before(i, lines.count);
+    }
+    return !covered;
+}
+
+/* The unit vector to where the circle enters a line's part (-1) or leaves it (1). */
+static vec3 toward_crossing(const polygon *f, vs_table lines, size_t row, int side) {
+    const vec3 line = vs_table_vec(lines, A, row);
+    const double s = side * sqrt((line.x * line.x + line.y * line.y) *
+                                     (f->cap.radius * f->cap.radius) -
+                                 line.z * line.z);
+    return vec_unit(vec_step(vec_scale(f->x, line.x * line.z - line.y * s), f->y,
+                             line.y * line.z + line.x * s));
+}
+
+static bool add_arc(vs_clipper *clipper, uint32_t atom, const spherical_cap *cap, vec3 from,
+                    vec3 to, double angle) {
     vec3 centre = clipper->framework->atoms[atom].centre;
     vs_arc arc = {.centre = vec_step(centre, cap->axis, cap->height),
                   .axis = cap->axis,
-                  .from = vec_unit(vec_step(vec_scale(f->x, from.x), f->y, from.y)),
-                  .to = vec_unit(vec_step(vec_scale(f->x, to.x), f->y, to.y)),
+                  .from = from,
+                  .to = to,
                   .radius = cap->radius,
                   .angle = angle,
                   .heights = {cap->height, cap->distance - cap->height},
                   .atoms = {atom, cap->atom}};
-    clipper->flux_through_faces += f->flux_per_area * cap->radius * cap->radius * angle / 2;
     return angle <= 0 || vs_list_push(&clipper->arcs, arc);
 }
 
-/* Adds the part of a polygon that lies in its disc, by following its edges from the end of a chord.
- * Wherever they run outside the disc, the face has an arc. False without memory. */
-static bool add_face(vs_clipper *clipper, uint32_t atom, const polygon *f) {
-    const vs_corner *corners = f->corners;
-    double square = f->cap.radius * f->cap.radius, angle = 0;
-    vs_corner ends[2];
-    size_t first = 0, n = f->count;
-    while (first < n && !chord(corners[first], corners[(first + 1) % n], square, ends)) first++;
-    if (first == n) {
-        for (size_t i = 0; i < n; i++) angle += angle_between(corners[i], corners[(i + 1) % n]);
-        return angle < M_PI || add_arc(clipper, atom, f, corners[0], corners[0], 2 * M_PI);
-    }
-    vs_corner left = ends[1], last = left;
-    for (size_t i = first + 1; i <= first + n; i++) {
-        vs_corner corner = corners[i % n];
-        bool outside = dot(corner, corner) >= square;
-        if (outside) {
-            angle += angle_between(last, corner);
-            last = corner;
+/* Adds the parts of a face's circle that no line cuts off. False without memory. */
+static bool add_arcs(vs_clipper *clipper, uint32_t atom, const polygon *f, vs_table lines) {
+    if (!lines.count) return add_arc(clipper, atom, &f->cap, f->x, f->x, 2 * M_PI);
+    if (!find_bearings(lines, f->cap.radius)) return true;
+    for (size_t row = 0; row < lines.count; row++) {
+        if (!begins_arc(lines, row)) continue;
+        size_t next = row;
+        double shortest = INFINITY;
+        for (size_t i = 0; i < lines.count; i++) {
+            double length = vs_column(lines, ENTER)[i] - vs_column(lines, LEAVE)[row];
+            length += length > 0 ? 0 : 4;
+            next = length < shortest ? i : next;
+            shortest = VS_MIN(length, shortest);
         }
-        if (!chord(corner, corners[(i + 1) % n], square, ends)) continue;
-        if (outside &&
-            !add_arc(clipper, atom, f, left, ends[0], angle + angle_between(last, ends[0])))
-            return false;
-        clipper->flux_through_faces += f->flux_per_area * cross(ends[0], ends[1]) / 2;
-        left = last = ends[1];
-        angle = 0;
+        const vec3 from = toward_crossing(f, lines, row, 1), to = toward_crossing(f, lines, next, -1);
+        double angle = atan2(vec_dot(vec_cross(from, to), f->cap.axis), vec_dot(from, to));
+        if (angle < (shortest - 2) * M_PI / 2) angle += 2 * M_PI;
+        if (!add_arc(clipper, atom, &f->cap, from, to, angle)) return false;
     }
     return true;
 }
@@ -276,12 +320,14 @@ vs_status vs_cut_atom(vs_clipper *clipper, uint32_t atom, const vs_images *aroun
         if (!(shift || vs_column(caps, CAP_EXPOSED)[i]) || f.cap.radius == 0 ||
             (f.cap.atom == atom && vec_dot(f.cap.axis, vec(1, M_SQRT2, M_PI)) < 0))
             continue;
-        f.flux_per_area = shift * framework->reduced.size.z * f.cap.axis.z;
         f.x = vec_across(f.cap.axis);
         f.y = vec_cross(f.cap.axis, f.x);
         if (!list_lines(caps, i, &f, &clipper->lines)) continue;
-        cut_polygon(&f, clipper->lines);
-        if (f.count && !add_face(clipper, atom, &f)) return vs_no_memory(err);
+        if (vs_column(caps, CAP_EXPOSED)[i] && !add_arcs(clipper, atom, &f, clipper->lines))
+            return vs_no_memory(err);
+        if (shift)
+            clipper->flux_through_faces += shift * framework->reduced.size.z * f.cap.axis.z *
+                                           area_of_face(&f, clipper->lines);
     }
     return VS_OK;
 }

@@ -1,5 +1,6 @@
 #include "pores/voronoi_network.h"
 
+#include "base/sort.h"
 #include "pores/ascent.h"
 #include "pores/windows.h"
 
@@ -201,10 +202,12 @@ static vs_status finish_edges(void *context, size_t index, vs_error *err) {
     return status;
 }
 
-static int widest_first(const void *a, const void *b) {
-    const vs_voronoi_edge *first = a, *second = b;
-    if (first->radius != second->radius) return first->radius > second->radius ? -1 : 1;
-    return (first->from > second->from) - (first->from < second->from);
+static vs_status sort_widest_first(vs_voronoi_edges *edges, vs_error *err) {
+    uint64_t *keys = vs_new_array(uint64_t, edges->count);
+    for (size_t i = 0; keys && i < edges->count; i++) keys[i] = vs_key_of(-edges->at[i].radius);
+    const bool sorted = keys && vs_sort_by_keys(edges->at, edges->count, sizeof *edges->at, keys);
+    free(keys);
+    return sorted ? VS_OK : vs_no_memory(err);
 }
 
 static vs_status assemble(building *b, vs_work work, vs_error *err) {
@@ -221,8 +224,7 @@ static vs_status assemble(building *b, vs_work work, vs_error *err) {
     VS_TRY(vs_work_run(vs_work_share(work, "duplicates", 0.05), tiles, finish_edges, b, err));
     for (size_t i = 0; i < tiles; i++)
         if (!vs_list_extend(&network->edges, &b->tiles[i].edges)) return vs_no_memory(err);
-    vs_list_sort(&network->edges, widest_first);
-    return VS_OK;
+    return sort_widest_first(&network->edges, err);
 }
 
 vs_status vs_voronoi_network_begin(vs_voronoi_network *network, const vs_clearance *field,

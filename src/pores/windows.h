@@ -8,7 +8,7 @@
 #include "../../cl/windows.h"
 #include "pores/candidates.h"
 
-#define VS_SADDLE_OFFSET SADDLE_OFFSET
+#define VS_SADDLE_OFFSET ((double)SADDLE_OFFSET)
 #define VS_NO_TRIPLE UINT32_MAX
 
 typedef struct {

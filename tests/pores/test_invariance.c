@@ -117,7 +117,7 @@ static json_t *findings(const char *before, const char *options) {
 Test(invariance, threads_slabs_and_instruction_sets_change_no_digit) {
     static const char *const ways[][2] = {{"", "--threads 2"},
                                           {"", "--threads 7"},
-                                          {"", "--threads 3 --memory 11M"},
+                                          {"", "--threads 3 --memory 11M --device host"},
                                           {"VOIDSCOPE_SIMD=avx2", ""},
                                           {"VOIDSCOPE_SIMD=portable", ""}};
     json_t *first = findings("", "--threads 1");

@@ -29,7 +29,7 @@ molecule_sample *make_molecule_sample(const recipe *from, const char *source, do
     MUST(vs_neighbour_list_init(&made->neighbours, &made->framework, &made->poses.body, shape,
                                 kernel, work, &err));
     vs_layout layout = vs_layout_of(&made->framework.reduced, &made->poses, shape);
-    MUST(vs_hardbody_grid_init(&made->grid, &layout, &made->neighbours, work, &err));
+    MUST(vs_hardbody_grid_init(&made->grid, &layout, &made->neighbours, NULL, work, &err));
     const vs_tiled_kernel *task = &made->grid.task;
     made->bytes = (size_t)task->layers * task->layer_bytes;
     made->masks = malloc(made->bytes);
