@@ -4,18 +4,9 @@
 #ifndef VS_HARDBODY_LOCAL_PLANNER_H
 #define VS_HARDBODY_LOCAL_PLANNER_H
 
-#include "hardbody/neighbour_list.h"
+#include "hardbody/contacts.h"
 
 #define VS_PLANNER_STEP 0.15 /* Å */
-
-typedef struct {
-    const vs_neighbour_list *neighbours;
-    const vs_body *body;
-    vs_configuration configuration;
-    vec3 atoms[VS_MAX_SITES];
-    double powers[VS_MAX_SITES];
-    vs_hinge hinges[VS_MAX_JOINTS];
-} vs_local_planner;
 
 /* Moves it without any check. The neighbours and the body must be set. */
 void vs_planner_place(vs_local_planner *planner, const vs_configuration *configuration);

@@ -48,20 +48,21 @@ static inline vs_bin vs_bin_at(const vs_neighbour_list *neighbours, vec3 point) 
                     neighbours->list.at + neighbours->starts[bin + 1]};
 }
 
-static inline vec3 vs_from_neighbour(const vs_bin *view, const vs_float4 *neighbour) {
-    return vec_sub(view->point, vec(neighbour->x, neighbour->y, neighbour->z));
-}
-
 /* The least power of a site, up to max_power. It is positive where the site fits. */
-static inline double vs_power_at(const vs_neighbour_list *neighbours, vec3 point, double radius) {
-    vs_bin view = vs_bin_at(neighbours, point);
+static inline double vs_power_in(const vs_neighbour_list *neighbours, const vs_bin *bin,
+                                 double radius) {
     double least = neighbours->max_power;
-    for (const vs_float4 *atom = view.begin; atom < view.end; atom++) {
+    for (const vs_float4 *atom = bin->begin; atom < bin->end; atom++) {
         double radii = atom->w + radius;
-        double power = vec_square(vs_from_neighbour(&view, atom)) - radii * radii;
+        double power = vec_square(vec_sub(bin->point, vec(atom->x, atom->y, atom->z))) - radii * radii;
         least = VS_MIN(least, power);
     }
     return least;
+}
+
+static inline double vs_power_at(const vs_neighbour_list *neighbours, vec3 point, double radius) {
+    const vs_bin bin = vs_bin_at(neighbours, point);
+    return vs_power_in(neighbours, &bin, radius);
 }
 
 /* The power that a site needs at both ends of a move to be sure of no overlap on the way. The move

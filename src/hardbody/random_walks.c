@@ -80,7 +80,9 @@ static bool link_to_grid(const vs_molecule_flood *flood, vs_local_planner *plann
         if (!vs_label_at(flood, point, pose, &label)) continue;
         label.image = int3_sub(label.image, w->origin);
         if (w->from != NO_LABEL && !is_new_link(flood, w, label)) return false;
-        vs_local_planner renumbered = {.neighbours = planner->neighbours, .body = planner->body};
+        vs_local_planner renumbered;
+        renumbered.neighbours = planner->neighbours;
+        renumbered.body = planner->body;
         vs_planner_place(&renumbered, &current);
         snapped.position = vec_times(int3_vec(point), &layout->step);
         if (!vs_planner_reaches(&renumbered, &snapped)) continue;
