@@ -179,8 +179,10 @@ static int poll_cancellation(double share, void *work) {
     return vs_work_advance(*(vs_work *)work, 0, NULL) != VS_OK;
 }
 
-/* Sets `open` to false if the molecule's flood fill finds no channel along the axis. */
-static vs_status ask_flood_fill(vs_route_search *search, bool *open, vs_error *err) {
+/* What the molecule's own analysis says of a channel along the axis. */
+typedef enum { UNKNOWN, NO_CHANNEL, CHANNEL } verdict;
+
+static vs_status ask_analysis(vs_route_search *search, verdict *said, vs_error *err) {
     vs_options options = *search->options;
     options.probe = search->molecule;
     options.segment = VS_SEGMENT_FLOOD;
@@ -192,7 +194,7 @@ static vs_status ask_flood_fill(vs_route_search *search, bool *open, vs_error *e
     vs_result *result;
     vs_error failure;
     vs_status status = vs_analyze(search->engine, &unnamed, &options, &result, &failure);
-    if (!status) *open = result->molecule_gets_along[search->axis];
+    if (!status) *said = result->molecule_gets_along[search->axis] ? CHANNEL : NO_CHANNEL;
     vs_result_free(result);
     /* The search can do with coarser steps than the grid, and with less memory. */
     if (!status || status == VS_ERR_MEMORY || status == VS_ERR_ARGUMENT) return VS_OK;
@@ -209,14 +211,22 @@ static vs_status route_molecule(vs_route_search *search, vs_hard_route *found, v
                                  .sphere_route = &found->line};
     found->molecule_outcome = vs_molecule_end_outcome(&request);
     if (found->molecule_outcome != VS_ROUTE_FOUND) return VS_OK;
-    bool gave_up, open = true;
+    bool gave_up;
+    verdict said = UNKNOWN;
     VS_TRY(search_poses(search, &request, &found->motion, &gave_up, err));
-    /* To show that there is no route takes the search minutes, and the flood fill seconds. */
-    if (gave_up) VS_TRY(ask_flood_fill(search, &open, err));
+    /* To show that there is no route takes the search minutes, and the analysis seconds. */
+    if (!found->motion.line.count && search->axis >= 0) VS_TRY(ask_analysis(search, &said, err));
     request.max_visits = SIZE_MAX;
-    if (gave_up && open) VS_TRY(search_poses(search, &request, &found->motion, &gave_up, err));
-    if (!found->motion.line.count) found->molecule_outcome = VS_WAY_CLOSED;
-    return VS_OK;
+    if (gave_up && said != NO_CHANNEL)
+        VS_TRY(search_poses(search, &request, &found->motion, &gave_up, err));
+    if (found->motion.line.count) return VS_OK;
+    found->molecule_outcome = VS_WAY_CLOSED;
+    /* A channel is certain, so "no route" would be a wrong answer. */
+    if (said != CHANNEL) return VS_OK;
+    return vs_fail(err, VS_ERR_ARGUMENT,
+                   "the molecule gets %s, but by a way too tight to trace in steps of %g Å; "
+                   "narrow the spacing",
+                   vs_route_way(search->route->where.kind), search->options->spacing);
 }
 
 /* The whole search for a hard probe. */

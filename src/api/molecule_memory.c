@@ -24,7 +24,7 @@ typedef struct {
     const vs_body *body;
     const vs_neighbour_list *neighbours;
     const vs_clearance *field;
-    bool is_sampled;      /* else every configuration is taken to be open */
+    double sampled_at;    /* a spacing; with 0, every configuration is taken to be open */
     double open_fraction; /* outside the free bricks */
     size_t open_count;
     vs_configuration open[OPEN_SAMPLES];
@@ -55,7 +55,7 @@ static bool is_free(const estimate *e, vec3 place, double spacing) {
 
 static void estimate_open_fraction(estimate *e, double spacing) {
     uint64_t random = 1;
-    e->is_sampled = true;
+    e->sampled_at = spacing;
     size_t tries = 0;
     vs_configuration configuration;
     vec3 atoms[VS_MAX_SITES];
@@ -122,10 +122,10 @@ static bytes_needed needs_at(const estimate *e, double spacing) {
     vs_count_poses(e->body, spacing, e->pipeline->options->angle_step, &directions,
                    &spin_conformers);
     double poses = directions * spin_conformers, groups = spin_conformers > 1 ? directions : 1;
-    double patches = e->is_sampled ? points * poses * e->open_fraction * masks_per_open(e, &step) + VS_BRICK_SHAPES * poses
+    double patches = e->sampled_at > 0 ? points * poses * e->open_fraction * masks_per_open(e, &step) + VS_BRICK_SHAPES * poses
                                    : bricks * poses * MOST_PATCHES_IN_MASK;
     double share_free = 0;
-    double active_bricks = bricks * (e->is_sampled ? share_with_rows(e, spacing, &share_free) : 1), rows = active_bricks * groups;
+    double active_bricks = bricks * (e->sampled_at > 0 ? share_with_rows(e, spacing, &share_free) : 1), rows = active_bricks * groups;
     double atoms = poses / groups * (double)e->body->count;
     double inputs = vs_neighbour_list_memory(&e->framework->reduced, spacing) +
                     (3 * groups + atoms) * sizeof(vs_float4) + rows * sizeof(vs_row);
@@ -146,7 +146,10 @@ static bytes_needed needs_at(const estimate *e, double spacing) {
 }
 
 static double least_needed(const void *context, double spacing) {
-    bytes_needed needs = needs_at(context, spacing);
+    estimate e = *(const estimate *)context;
+    /* The wider the spacing, the less of the cell lies in free bricks. */
+    if (e.sampled_at > 0 && e.sampled_at != spacing) estimate_open_fraction(&e, spacing);
+    bytes_needed needs = needs_at(&e, spacing);
     return needs.fixed + needs.least_for_slabs;
 }
 

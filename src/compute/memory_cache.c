@@ -27,9 +27,13 @@ void vs_memory_cache_init(vs_memory_cache *cache, const vs_device *device) {
     pthread_mutex_init(&cache->lock, NULL);
 }
 
+/* Unless some of it is taken. */
 static void release_reserve(vs_memory_cache *cache) {
-    if (cache->reserve.size) cache->device->backend->release(cache->context, &cache->reserve);
-    cache->reserve = (vs_memory){0};
+    pthread_mutex_lock(&cache->lock);
+    const vs_memory unused = cache->reserve_taken ? (vs_memory){0} : cache->reserve;
+    if (unused.size) cache->reserve = (vs_memory){0};
+    pthread_mutex_unlock(&cache->lock);
+    if (unused.size) cache->device->backend->release(cache->context, &unused);
 }
 
 void vs_memory_cache_start(vs_memory_cache *cache, void *context) {
@@ -57,8 +61,8 @@ static bool take_from_reserve(vs_memory_cache *cache, vs_buffer *buffer) {
 }
 
 void vs_memory_cache_free(vs_memory_cache *cache) {
+    cache->reserve_taken = 0;
     vs_memory_cache_flush(cache);
-    release_reserve(cache);
     pthread_mutex_destroy(&cache->lock);
 }
 
@@ -99,6 +103,7 @@ void vs_memory_cache_flush(vs_memory_cache *cache) {
         pthread_mutex_unlock(&cache->lock);
         release_list(cache, all);
     }
+    release_reserve(cache);
 }
 
 vs_buffer **vs_best_fit(const vs_device *device, vs_buffer **list, vs_memory_kind kind,

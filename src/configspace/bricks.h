@@ -71,13 +71,6 @@ static inline int vs_brick_shape(const vs_layout *layout, int3 corner) {
 /* The points of a brick that lie in the cell. */
 uint64_t vs_points_in_cell(const vs_layout *layout, uint32_t brick);
 
-static inline double vs_longest_diagonal(const mat3 *edges) {
-    double most = 0;
-    for (int i = 0; i < 4; i++)
-        most = fmax(most, vec_length(vec_times(vec(1, i & 1 ? 1 : -1, i & 2 ? 1 : -1), edges)));
-    return most;
-}
-
 /* The farthest that an atom moves between neighbouring configurations. */
 double vs_longest_move(const vs_layout *layout);
 

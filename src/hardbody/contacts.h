@@ -54,8 +54,9 @@ typedef struct {
 void VS_FOR_EACH_SIMD(vs_find_contacts, const vs_local_planner *planner, vs_contacts *contacts);
 #define vs_find_contacts VS_BY_SIMD(vs_find_contacts)
 
-/* Projects a motion onto those that the contacts allow, to within `tolerance`. */
-void VS_FOR_EACH_SIMD(vs_project_motion, vs_motion *wanted, const vs_contacts *contacts,
+/* Projects a motion onto those that the contacts allow, to within `tolerance`. False if they
+ * contradict each other. */
+bool VS_FOR_EACH_SIMD(vs_project_motion, vs_motion *wanted, const vs_contacts *contacts,
                       double tolerance);
 #define vs_project_motion VS_BY_SIMD(vs_project_motion)
 

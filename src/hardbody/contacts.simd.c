@@ -1,15 +1,12 @@
 #include "hardbody/contacts.h"
 
-#include <assert.h>
-
 #include "math/lanes.h"
 
 #define CONTACT_RANGE 0.35F /* Å; an atom that is farther off cannot be reached in a step */
-#define SWEEPS 24
+#define MAX_EXCHANGES 24
+#define DEPENDENT 1e-5 /* the square of a normal's part that lies across those of others */
 #define WIDTH (sizeof(floats) / sizeof(float))
 #define ROOM (VS_MAX_CONTACTS + WIDTH)
-
-static_assert(VS_MAX_CONTACTS <= 64, "vs_project_motion() has a bit for each");
 
 /* The pairs of a site and an atom that are within range. */
 typedef struct {
@@ -99,55 +96,118 @@ void vs_find_contacts(const vs_local_planner *p, vs_contacts *c) {
     add_ends_of_joints(p, c);
 }
 
-static inline floats products_with(const vs_contacts *c, size_t first, const float *motion) {
-    floats sum = floats_of(0);
-    for (int k = 0; k < c->freedoms; k++) sum += floats_load(c->normals[k] + first) * motion[k];
-    return sum;
+/* The contact that a motion violates most, or the count if none does by more than `tolerance`. */
+static size_t most_violated(const vs_contacts *c, const double *motion, float tolerance) {
+    _Alignas(64) float violations[VS_MAX_CONTACTS];
+    uint64_t violated = 0;
+    for (size_t i = 0; i < c->count; i += WIDTH) {
+        floats violation = floats_load(c->least + i);
+        for (int k = 0; k < c->freedoms; k++)
+            violation -= floats_load(c->normals[k] + i) * (float)motion[k];
+        floats_store(violations + i, violation);
+        violated |= (uint64_t)floats_below(floats_of(tolerance), violation) << i;
+    }
+    size_t worst = c->count;
+    for (float most = 0; violated; violated &= violated - 1) {
+        const size_t i = (size_t)__builtin_ctzll(violated);
+        worst = violations[i] > most ? i : worst;
+        most = VS_MAX(violations[i], most);
+    }
+    return worst;
 }
 
-/* Hildreth's method (1957). Few contacts ever push, so the sweeps update only the violations, and
- * the motion is summed at the end. */
-void vs_project_motion(vs_motion *wanted, const vs_contacts *c, double tolerance) {
-    _Alignas(64) float violations[VS_MAX_CONTACTS], forces[VS_MAX_CONTACTS],
-        per_square[VS_MAX_CONTACTS];
-    _Alignas(64) float couplings[VS_MAX_CONTACTS][VS_MAX_CONTACTS]; /* by a unit of the first's force */
-    float motion[VS_FREEDOMS];
-    for (int k = 0; k < c->freedoms; k++) motion[k] = (float)wanted->at[k];
-    for (size_t i = 0; i < c->count; i += WIDTH) {
-        floats square = floats_of(1e-6F);
-        for (int k = 0; k < c->freedoms; k++)
-            square += floats_load(c->normals[k] + i) * floats_load(c->normals[k] + i);
-        floats_store(per_square + i, 1 / square);
-        floats_store(violations + i, (floats_load(c->least + i) - products_with(c, i, motion)) / square);
-        floats_store(forces + i, floats_of(0));
+/* The contacts that hold with equality. Their duals span the same motions as their normals, and each
+ * has a product of 1 with its own normal and 0 with the others. */
+typedef struct {
+    int count;
+    double forces[VS_FREEDOMS], duals[VS_FREEDOMS][VS_FREEDOMS];
+    double normals[VS_FREEDOMS][VS_FREEDOMS];
+} active_set;
+
+#define INLINE static inline __attribute__((always_inline))
+
+INLINE double product(const double *a, const double *b, int freedoms) {
+    double even = 0, odd = 0;
+    for (int k = 0; k < freedoms; k += 2) {
+        even += a[k] * b[k];
+        odd += a[k + 1] * b[k + 1];
     }
-    uint64_t pushed = 0;
-    float largest = INFINITY;
-    for (int sweep = 0; sweep < SWEEPS && largest >= tolerance; sweep++) {
-        uint64_t active = 0;
-        for (size_t i = 0; i < c->count; i += WIDTH)
-            active |= (uint64_t)floats_below(floats_of(0), floats_max(floats_load(violations + i),
-                                                                      floats_load(forces + i)))
-                      << i;
-        for (largest = 0; active; active &= active - 1) {
-            const int i = __builtin_ctzll(active);
-            if (!(pushed >> i & 1)) {
-                for (int k = 0; k < c->freedoms; k++) motion[k] = c->normals[k][i];
-                for (size_t k = 0; k < c->count; k += WIDTH)
-                    floats_store(couplings[i] + k,
-                                 products_with(c, k, motion) * floats_load(per_square + k));
-                pushed |= (uint64_t)1 << i;
+    return even + odd;
+}
+
+INLINE void add_multiple(double *restrict to, const double *restrict more, double factor,
+                         int freedoms) {
+    for (int k = 0; k < freedoms; k++) to[k] += factor * more[k];
+}
+
+INLINE void release(active_set *set, int which, int freedoms) {
+    double dual[VS_FREEDOMS];
+    memcpy(dual, set->duals[which], sizeof dual);
+    const int last = --set->count;
+    set->forces[which] = set->forces[last];
+    memmove(set->duals[which], set->duals[last], sizeof dual);
+    memmove(set->normals[which], set->normals[last], sizeof dual);
+    const double per_square = 1 / product(dual, dual, freedoms);
+    for (int i = 0; i < set->count; i++)
+        add_multiple(set->duals[i], dual, -product(set->duals[i], dual, freedoms) * per_square,
+                     freedoms);
+}
+
+/* Pushes along a normal until its contact holds, and releases those whose force falls to 0 on the
+ * way. False if the others do not let it hold. */
+INLINE bool activate(active_set *set, const double *normal, double least, double *motion,
+                     int freedoms) {
+    for (double force = 0;;) {
+        double across[VS_FREEDOMS] = {0}, shares[VS_FREEDOMS], most = INFINITY;
+        add_multiple(across, normal, 1, freedoms);
+        int limiting = -1;
+        for (int i = 0; i < set->count; i++) {
+            shares[i] = product(set->duals[i], normal, freedoms);
+            add_multiple(across, set->normals[i], -shares[i], freedoms);
+            if (shares[i] > 0 && set->forces[i] < most * shares[i]) {
+                most = set->forces[i] / shares[i];
+                limiting = i;
             }
-            const float more = VS_MAX(violations[i], -forces[i]);
-            forces[i] += more;
-            for (size_t k = 0; k < c->count; k += WIDTH)
-                floats_store(violations + k,
-                             floats_load(violations + k) - more * floats_load(couplings[i] + k));
-            largest = VS_MAX(largest, fabsf(more));
         }
+        const double square = product(across, across, freedoms);
+        const bool is_free = square > DEPENDENT && set->count < freedoms;
+        const double per_square = is_free ? 1 / square : 0,
+                     needed = (least - product(normal, motion, freedoms)) * per_square;
+        const bool holds = is_free && needed <= most;
+        if (!holds && limiting < 0) return false;
+        const double push = holds ? needed : most;
+        force += push;
+        add_multiple(motion, across, is_free ? push : 0, freedoms);
+        for (int i = 0; i < set->count; i++) set->forces[i] -= push * shares[i];
+        if (!holds) {
+            release(set, limiting, freedoms);
+            continue;
+        }
+        for (int k = 0; k < VS_FREEDOMS; k++) across[k] *= per_square;
+        for (int i = 0; i < set->count; i++) add_multiple(set->duals[i], across, -shares[i], freedoms);
+        memcpy(set->duals[set->count], across, sizeof across);
+        memcpy(set->normals[set->count], normal, sizeof across);
+        set->forces[set->count++] = force;
+        return true;
     }
-    for (; pushed; pushed &= pushed - 1) {
-        const int i = __builtin_ctzll(pushed);
-        for (int k = 0; k < c->freedoms; k++) wanted->at[k] += forces[i] * c->normals[k][i];
+}
+
+/* The dual active-set method of Goldfarb and Idnani (1983). It is exact even in a window, where
+ * opposite contacts all but contradict each other. `freedoms` is even. */
+INLINE bool project(double *motion, const vs_contacts *c, float tolerance, int freedoms) {
+    active_set set;
+    set.count = 0;
+    for (int exchanges = 0; exchanges < MAX_EXCHANGES; exchanges++) {
+        const size_t worst = most_violated(c, motion, tolerance);
+        if (worst == c->count) break;
+        double normal[VS_FREEDOMS] = {0};
+        for (int k = 0; k < c->freedoms; k++) normal[k] = c->normals[k][worst];
+        if (!activate(&set, normal, c->least[worst], motion, freedoms)) return false;
     }
+    return true;
+}
+
+bool vs_project_motion(vs_motion *wanted, const vs_contacts *c, double tolerance) {
+    return c->freedoms == VS_FLEX ? project(wanted->at, c, (float)tolerance, VS_FLEX)
+                                  : project(wanted->at, c, (float)tolerance, VS_FREEDOMS);
 }

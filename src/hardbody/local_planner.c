@@ -135,14 +135,15 @@ double vs_planner_drag(vs_local_planner *planner, size_t atom, vec3 direction) {
     return 0;
 }
 
-/* A step toward where no contact has less than this gap. */
-static vs_configuration pushed_out(const vs_local_planner *planner, vs_contacts *contacts,
-                                   double gap) {
+/* A step toward where the narrowest gap is wider by `rise`. False if the contacts allow none. */
+static bool push_out(const vs_local_planner *planner, vs_contacts *contacts, double rise,
+                     vs_configuration *pushed) {
     for (size_t i = 0; i < contacts->with_framework; i++)
-        contacts->least[i] = (float)gap - contacts->gaps[i];
+        contacts->least[i] = (float)(contacts->least_gap + rise) - contacts->gaps[i];
     vs_motion step = {{0}};
-    vs_project_motion(&step, contacts, TOLERANCE);
-    return moved(planner, &step, fmin(1, VS_PLANNER_STEP / length_of(&step)));
+    if (!vs_project_motion(&step, contacts, fmin(TOLERANCE, rise / 10))) return false;
+    *pushed = moved(planner, &step, fmin(1, VS_PLANNER_STEP / length_of(&step)));
+    return true;
 }
 
 bool vs_planner_ascend(vs_local_planner *planner) {
@@ -151,8 +152,10 @@ bool vs_planner_ascend(vs_local_planner *planner) {
     double gap = contacts.least_gap, rise = RISE;
     vs_local_planner next;
     for (int halving = 0; halving < HALVINGS && gap < AMPLE_GAP; halving++, rise /= 3) {
-        vs_configuration configuration = pushed_out(planner, &contacts, gap + rise);
-        if (!try_move(planner, &configuration, &next)) continue;
+        vs_configuration configuration;
+        if (!push_out(planner, &contacts, rise, &configuration) ||
+            !try_move(planner, &configuration, &next))
+            continue;
         if (least_power(&next) <= 1.02 * least_power(planner)) continue;
         move_to(planner, &next);
         return true;
@@ -188,7 +191,11 @@ bool vs_planner_resolve_overlap(vs_local_planner *planner, const vs_held_atom *h
         const double gap = contacts.least_gap;
         if (held) hold(planner, held, &contacts);
         const double rise = share * VS_MIN(MIN_GAP - gap, VS_PLANNER_STEP);
-        const vs_configuration configuration = pushed_out(planner, &contacts, gap + rise);
+        vs_configuration configuration;
+        if (!push_out(planner, &contacts, rise, &configuration)) {
+            share /= 2;
+            continue;
+        }
         vs_planner_place(&next, &configuration);
         const double gain = least_power(&next) - least_power(planner);
         if (gain > 0) move_to(planner, &next);

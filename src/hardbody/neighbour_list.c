@@ -2,7 +2,6 @@
 
 #include <limits.h>
 
-#include "configspace/bricks.h"
 #include "hardbody/bin_candidates.h"
 
 #define BIN_EDGE 1.0 /* Å */

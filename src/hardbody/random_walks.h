@@ -7,21 +7,15 @@
 #ifndef VS_HARDBODY_RANDOM_WALKS_H
 #define VS_HARDBODY_RANDOM_WALKS_H
 
-#include "configspace/site_map.h"
-#include "hardbody/sphere_guide.h"
+#include "hardbody/walk.h"
 
+/* Leaves the guide's places up to date. */
 vs_status vs_merge_by_random_walks(vs_molecule_flood *flood, const vs_neighbour_list *neighbours,
-                                   const vs_sphere_guide *guide, vs_work work, vs_error *err);
+                                   vs_sphere_guide *guide, vs_work work, vs_error *err);
 
-/* What would open: a channel or a direction of one, and a pocket to a channel. */
-typedef struct {
-    bool channel, pocket;
-} vs_openings_found;
-
-/* Walks through the windows with a molecule whose atoms are `smaller`, and joins nothing. */
-vs_status vs_look_for_openings(const vs_molecule_flood *flood, const vs_neighbour_list *neighbours,
-                               const vs_sphere_guide *guide, const vs_body *smaller, vs_work work,
-                               vs_openings_found *found, vs_error *err);
+/* Adds a walk from each window that is narrower than the molecule is long, in those of the sphere's
+ * regions in which more than wedges are in doubt. False without memory. */
+bool vs_plan_window_walks(vs_walks *walks);
 
 /* Marks where the sites of molecules go that walk from the channels. That fills in the tips and the
  * narrows that have no configuration of the grid. */

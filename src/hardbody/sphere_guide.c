@@ -23,6 +23,8 @@ vs_status vs_sphere_guide_finish(vs_sphere_guide *guide, vs_work work, vs_error 
 void vs_sphere_guide_free(vs_sphere_guide *guide) {
     vs_exact_regions_free(&guide->exact);
     vs_clearance_free(&guide->field);
+    free(guide->places);
+    free(guide->of_labels);
     *guide = (vs_sphere_guide){0};
 }
 
@@ -61,11 +63,28 @@ static bool find_leaders(vs_component_place *places, size_t count) {
     return true;
 }
 
-vs_status vs_place_components(const vs_sphere_guide *guide, const vs_molecule_flood *flood,
-                              vs_component_place **out, vs_error *err) {
+static vs_status regions_of_label(const vs_sphere_guide *guide, const vs_molecule_flood *flood,
+                                  vs_region_query *query, uint32_t index, vs_region_pair *pair,
+                                  vs_error *err) {
+    vs_region_pair *known = &guide->of_labels[index];
+    if (!known->at[0]) {
+        const vs_brick_label *label = &flood->labels[index];
+        const vs_configuration configuration = vs_configuration_in(flood, label, label->seed);
+        vec3 atoms[VS_MAX_SITES];
+        vs_place_atoms(guide->body, &configuration, atoms, NULL);
+        VS_TRY(vs_regions_of_atoms(guide, query, atoms, pair, err));
+        *known = (vs_region_pair){{pair->at[0] + 1, pair->at[1] + 1}};
+    }
+    *pair = (vs_region_pair){{known->at[0] - 1, known->at[1] - 1}};
+    return VS_OK;
+}
+
+vs_status vs_place_components(vs_sphere_guide *guide, const vs_molecule_flood *flood, vs_error *err) {
     const vs_layout *layout = flood->layout;
-    vs_component_place *places = *out = vs_new_array(vs_component_place, flood->components.count);
-    if (!places) return vs_no_memory(err);
+    free(guide->places);
+    vs_component_place *places = guide->places = vs_new_array(vs_component_place, flood->components.count);
+    if (!guide->of_labels) guide->of_labels = vs_new_array(vs_region_pair, flood->label_count);
+    if (!places || !guide->of_labels) return vs_no_memory(err);
     double directions, spin_conformers;
     vs_count_poses(guide->body, VS_MOLECULE_SPACING, 0, &directions, &spin_conformers);
     const double wedge =
@@ -75,11 +94,7 @@ vs_status vs_place_components(const vs_sphere_guide *guide, const vs_molecule_fl
     vs_status status = VS_OK;
     for (size_t i = 0; i < flood->components.count && !status; i++) {
         const vs_component *component = &flood->components.at[i];
-        const vs_brick_label *label = &flood->labels[*component->labels];
-        const vs_configuration configuration = vs_configuration_in(flood, label, label->seed);
-        vec3 atoms[VS_MAX_SITES];
-        vs_place_atoms(guide->body, &configuration, atoms, NULL);
-        status = vs_regions_of_atoms(guide, &query, atoms, &places[i].regions, err);
+        status = regions_of_label(guide, flood, &query, *component->labels, &places[i].regions, err);
         places[i].size =
             component->cycles.count ? INFINITY : (double)component->open * each / wedge;
     }

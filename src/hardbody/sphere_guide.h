@@ -8,12 +8,29 @@
 #include "hardbody/local_planner.h"
 #include "pores/exact_regions.h"
 
+/* The first and the last of the sphere's regions that hold any of the largest atoms. */
+typedef struct {
+    uint32_t at[2];
+} vs_region_pair;
+
+/* Where a component of the grid is. A wedge is one that has so few configurations that another
+ * placing of the grid might have none. */
+typedef struct {
+    vs_region_pair regions;
+    uint32_t leader; /* the largest component with the same regions */
+    double size;     /* as a multiple of the largest wedge's */
+} vs_component_place;
+
 typedef struct {
     const vs_body *body;
     size_t largest;   /* the first of the largest atoms */
     double enclosing; /* the radius of a ball in which the molecule can do anything */
     vs_clearance field;
     vs_exact_regions exact;
+
+    /* Set by vs_place_components(). */
+    vs_component_place *places;
+    vs_region_pair *of_labels; /* each from 1, once it is known */
 } vs_sphere_guide;
 
 /* Between the two steps, a queue's device lists the windows; the queue may be NULL. The guide must
@@ -24,25 +41,11 @@ vs_status vs_sphere_guide_begin(vs_sphere_guide *guide, const vs_framework *fram
 vs_status vs_sphere_guide_finish(vs_sphere_guide *guide, vs_work work, vs_error *err);
 void vs_sphere_guide_free(vs_sphere_guide *guide);
 
-/* The first and the last of the sphere's regions that hold any of the largest atoms. */
-typedef struct {
-    uint32_t at[2];
-} vs_region_pair;
-
 vs_status vs_regions_of_atoms(const vs_sphere_guide *guide, vs_region_query *query,
                               const vec3 *atoms, vs_region_pair *pair, vs_error *err);
 
-/* Where a component of the grid is. A wedge is one that has so few configurations that another
- * placing of the grid might have none. */
-typedef struct {
-    vs_region_pair regions;
-    uint32_t leader; /* the largest component with the same regions */
-    double size;     /* as a multiple of the largest wedge's */
-} vs_component_place;
-
-/* Sets *out, for free(), to that of each component. */
-vs_status vs_place_components(const vs_sphere_guide *guide, const vs_molecule_flood *flood,
-                              vs_component_place **out, vs_error *err);
+/* Sets the guide's `places` for the flood's components. Call it again whenever those change. */
+vs_status vs_place_components(vs_sphere_guide *guide, const vs_molecule_flood *flood, vs_error *err);
 
 /* Whether a component has all the dimensions that the sphere allows it. */
 bool vs_spans_its_region(const vs_sphere_guide *guide, const vs_component *component,

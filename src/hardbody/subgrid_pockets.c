@@ -32,14 +32,12 @@ static void choose_leaders(const vs_component_place *places, size_t count, vs_un
     }
 }
 
-vs_status vs_merge_wedges(vs_molecule_flood *flood, const vs_sphere_guide *guide, vs_error *err) {
+vs_status vs_merge_wedges(vs_molecule_flood *flood, vs_sphere_guide *guide, vs_error *err) {
     const size_t regions = guide->exact.regions.list.count, count = flood->components.count;
-    vs_component_place *places = NULL;
+    const vs_component_place *places = guide->places;
     vs_union_find sets = {0};
     uint32_t *leaders = vs_new_array(uint32_t, regions);
-    vs_status status =
-        leaders ? vs_place_components(guide, flood, &places, err) : vs_no_memory(err);
-    if (!status) status = vs_union_find_init(&sets, regions, err);
+    vs_status status = leaders ? vs_union_find_init(&sets, regions, err) : vs_no_memory(err);
     if (!status) choose_leaders(places, count, &sets, leaders);
     bool joined = false;
     for (size_t i = 0; i < count && !status; i++) {
@@ -51,8 +49,9 @@ vs_status vs_merge_wedges(vs_molecule_flood *flood, const vs_sphere_guide *guide
     }
     vs_union_find_free(&sets);
     free(leaders);
-    free(places);
-    return status || !joined ? status : vs_gather_components(flood, err);
+    if (status || !joined) return status;
+    VS_TRY(vs_gather_components(flood, err));
+    return vs_place_components(guide, flood, err);
 }
 
 typedef struct {
@@ -124,13 +123,11 @@ vs_status vs_find_subgrid_pockets(const vs_molecule_flood *flood, const vs_spher
                 vs_region_query_for(regions),
                 vs_new_array(bool, regions->list.count),
                 {.neighbours = neighbours, .body = guide->body}};
-    vs_component_place *places = NULL;
-    vs_status status =
-        s.taken ? vs_place_components(guide, flood, &places, err) : vs_no_memory(err);
+    const vs_component_place *places = guide->places;
+    vs_status status = s.taken ? VS_OK : vs_no_memory(err);
     for (size_t i = 0; i < flood->components.count && !status; i++)
         s.taken[places[i].regions.at[0]] = s.taken[places[i].regions.at[1]] = true;
     if (!status) status = try_vertices(&s, work, subgrid, err);
-    free(places);
     free(s.taken);
     vs_region_query_free(&s.query);
     return status ? status : vs_work_advance(work, 1, err);

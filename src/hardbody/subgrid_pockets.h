@@ -19,7 +19,7 @@ typedef struct {
 typedef VS_LIST(vs_subgrid_pocket) vs_subgrid_pockets;
 
 /* Joins each wedge to its leader. */
-vs_status vs_merge_wedges(vs_molecule_flood *flood, const vs_sphere_guide *guide, vs_error *err);
+vs_status vs_merge_wedges(vs_molecule_flood *flood, vs_sphere_guide *guide, vs_error *err);
 
 /* Release with vs_subgrid_pockets_free(), after a failure too. */
 vs_status vs_find_subgrid_pockets(const vs_molecule_flood *flood, const vs_sphere_guide *guide,

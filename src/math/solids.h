@@ -30,6 +30,14 @@ static inline bool vs_box_holds(vs_box box, vec3 point) {
     return (apart.x <= box.half.x) & (apart.y <= box.half.y) & (apart.z <= box.half.z);
 }
 
+/* Of the parallelepiped with these edges. */
+static inline double vs_longest_diagonal(const mat3 *edges) {
+    double most = 0;
+    for (int i = 0; i < 4; i++)
+        most = fmax(most, vec_length(vec_times(vec(1, i & 1 ? 1 : -1, i & 2 ? 1 : -1), edges)));
+    return most;
+}
+
 /* `side` is 0 for the lower half and 1 for the upper. */
 static inline vs_box vs_box_half(vs_box box, int axis, int side) {
     box.half.at[axis] /= 2;

@@ -26,6 +26,7 @@ void vs_march_forget(vs_march *march) {
     for (size_t i = 0; i < march->reached.count; i++)
         march->arrivals[march->reached.at[i]].state = VS_UNREACHED;
     march->reached.count = march->front.count = 0;
+    march->has_left_corridor = false;
 }
 
 /* The upwind update: solves sum of weight × (T - time)² = 1 with one more neighbour. Of two
@@ -39,20 +40,20 @@ static float upwind_time(vs_arrival *arrival, int pair, float weight, float time
         arrival->weight == weight ? time : arrival->mean + departure * weight / arrival->weight;
     arrival->scatter += weight * departure * (time - arrival->mean);
     float discriminant = 1 - arrival->scatter;
-    return discriminant > 0 ? fmaxf(time, arrival->mean + sqrtf(discriminant / arrival->weight))
+    return discriminant > 0 ? VS_MAX(time, arrival->mean + sqrtf(discriminant / arrival->weight))
                             : INFINITY;
 }
 
 /* Passes the front on from a node just settled, by one of the stencil's moves or, if `move` is -1,
  * by an off-grid edge. */
-static bool reach(vs_march *march, vs_periodic_node from, vs_periodic_node to, float length,
+static inline __attribute__((always_inline)) bool reach(vs_march *march, vs_periodic_node from, vs_periodic_node to, float length,
                   int move) {
     const vs_arrival *settled = &march->arrivals[from.id];
     vs_arrival *next = &march->arrivals[to.id];
     int3 image = int3_add(from.image, to.image),
          apart = int3_sub(image, vs_reached_image(march, to.id).image);
     bool known = next->state != VS_UNREACHED,
-         same_front = known && next->front == settled->front && vs_is_no_shift(apart);
+         same_front = known & (next->front == settled->front) & vs_is_no_shift(apart);
     float direct = settled->time + length;
     if (next->state == VS_SETTLED) {
         if (same_front || !march->on_collision) return true;
@@ -80,9 +81,14 @@ static bool reach(vs_march *march, vs_periodic_node from, vs_periodic_node to, f
 static bool reach_by_moves(vs_march *march, vs_periodic_node from) {
     const vs_marching_grid *grid = march->grid;
     int3 point = vs_point_of(grid, from.id);
+    vs_periodic_node ends[VS_MAX_MOVES];
+    for (int i = 0; i < grid->stencil.count; i++) {
+        ends[i] = vs_node_at(grid, int3_add(point, grid->stencil.moves[i].offset));
+        __builtin_prefetch(&march->arrivals[ends[i].id]);
+    }
     for (int i = 0; i < grid->stencil.count; i++) {
         const vs_move *move = &grid->stencil.moves[i];
-        vs_periodic_node to = vs_node_at(grid, int3_add(point, move->offset));
+        const vs_periodic_node to = ends[i];
         bool passable =
             grid->flags[to.id] & VS_CLEAR &&
             (move->along_axis || vs_stairs_are_clear(grid, point, move->offset, false) ||
@@ -96,6 +102,10 @@ static bool settle(vs_march *march, uint32_t node) {
     const vs_marching_grid *grid = march->grid;
     vs_periodic_node from = vs_reached_image(march, node);
     march->arrivals[node].state = VS_SETTLED;
+    if (march->corridor && !vs_corridor_holds(march->corridor, vs_image_position(grid, from))) {
+        march->has_left_corridor = true;
+        return true;
+    }
     if (node < grid->points) {
         if (!reach_by_moves(march, from)) return false;
         if (!(grid->flags[node] & VS_HAS_OFF_GRID_EDGES)) return true;

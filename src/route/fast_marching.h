@@ -7,6 +7,7 @@
 
 #include "base/heap.h"
 #include "base/work.h"
+#include "route/corridor.h"
 #include "route/line.h"
 #include "route/marching_grid.h"
 
@@ -40,6 +41,9 @@ typedef struct {
     bool (*on_collision)(void *context, const vs_front_collision *collision);
     void *context;
     float horizon; /* later nodes are not settled; `on_collision` may lower it */
+
+    const vs_corridor *corridor; /* nodes outside it pass no front on; may be NULL */
+    bool has_left_corridor;      /* since the last vs_march_forget() */
 
     vs_arrival *arrivals;
     vs_heap front;

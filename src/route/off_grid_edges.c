@@ -159,10 +159,7 @@ vs_status vs_build_off_grid_edges(vs_marching_grid *grid, const vs_clearance *fi
     builder b = {.grid = grid,
                  .obstacles = {.framework = field->framework, .probe = probe},
                  .ascent.field = field};
-    for (int corner = 0; corner < 4; corner++) {
-        vec3 across = vec(1, corner & 1 ? 1 : -1, corner & 2 ? 1 : -1);
-        b.diagonal = fmax(b.diagonal, vec_length(vec_times(across, &grid->steps)));
-    }
+    b.diagonal = vs_longest_diagonal(&grid->steps);
     b.wide = probe + 1.5 * b.diagonal + 0.1;
     vs_status status = add_windows(&b, work, err);
     for (size_t i = 0; i < end_count && !status; i++) status = add_end(&b, ends[i], &nodes[i], err);

@@ -13,6 +13,10 @@
 #define STRAIGHT_TRIES 1000
 #define EQUALLY_LONG 1e-4
 #define SHARE_OF_EDGES 0.2
+#define FIRST_HALF_WIDTH 1.0 /* Å, of the corridors of the first round */
+/* Once there is a route, the search for a shorter one ends when it has reached so many nodes. */
+#define VISITS_OF_EACH_NODE 6.0
+#define LEAST_VISITS 2e6
 
 typedef struct {
     vs_march march;
@@ -20,7 +24,8 @@ typedef struct {
     int axis;                               /* -1 between two ends */
     VS_LIST(vs_front_collision) collisions; /* this march's quickest on each path */
     double quickest;                        /* of all marches */
-    vs_crossings crossings;                 /* the sources that are left to try */
+    vs_crossings crossings, left;           /* the sources, and those left to try in this round */
+    double visits_left;
     vs_line trial, *best;
     double best_length;
 } search;
@@ -113,17 +118,14 @@ static vs_status try_straight(search *s, const vs_crossings *all, vec3 period, v
     return VS_OK;
 }
 
-/* Drops the source, which comes first, and the crossings that need no march of their own: those
- * near it or, if its region has no loop at all, every one in that region. */
-static void drop_covered(const search *s, vs_crossings *left) {
-    bool no_loop = !s->collisions.count && !s->march.front.count;
+/* Drops the crossings that the last march has settled within a time, or has begun at. */
+static void drop_reached(const search *s, vs_crossings *list, double time) {
     size_t kept = 0;
-    for (size_t i = 1; i < left->count; i++) {
-        const vs_arrival *arrival = &s->march.arrivals[left->at[i].node];
-        if (arrival->state != VS_SETTLED || (!no_loop && arrival->time > PATHS_APART))
-            left->at[kept++] = left->at[i];
+    for (size_t i = 0; i < list->count; i++) {
+        const vs_arrival *arrival = &s->march.arrivals[list->at[i].node];
+        if (arrival->state != VS_SETTLED || arrival->time > time) list->at[kept++] = list->at[i];
     }
-    left->count = kept;
+    list->count = kept;
 }
 
 static vs_status march_from_ends(search *s, const uint32_t ends[2], vs_work work, vs_error *err) {
@@ -131,22 +133,58 @@ static vs_status march_from_ends(search *s, const uint32_t ends[2], vs_work work
     return march_and_compare(s, work, err);
 }
 
-static vs_status march_from_crossings(search *s, const vs_clearance *field, vs_work work,
-                                      vs_error *err) {
-    vs_crossings *left = &s->crossings;
-    VS_TRY(vs_find_crossings(s->march.grid, field, s->axis, left, err));
-    vec3 period = least_period(&s->obstacles.framework->reduced, s->axis);
-    double unbeatable = vec_length(period), all = (double)left->count;
-    VS_TRY(try_straight(s, left, period, err));
-    while (left->count && s->best_length > unbeatable * (1 + EQUALLY_LONG)) {
-        size_t before = left->count;
-        vs_march_forget(&s->march);
-        VS_TRY(vs_march_from(&s->march, left->at->node, 0, err));
-        VS_TRY(march_and_compare(s, work, err));
-        drop_covered(s, left);
-        VS_TRY(vs_work_advance(work, (double)(before - left->count) / all, err));
+static bool is_over(const search *s, double unbeatable) {
+    return s->best_length <= unbeatable * (1 + EQUALLY_LONG) || s->visits_left < 0;
+}
+
+/* Looks for loops up to a length. A crossing needs no march of its own if it is near a source, or
+ * if a march has been all through its region and found no loop. */
+static vs_status march_in_corridors(search *s, double unbeatable, double bound, vs_work work,
+                                    vs_error *err) {
+    vs_march *march = &s->march;
+    const double slack = PATHS_APART + vs_longest_diagonal(&march->grid->steps);
+    s->left.count = 0;
+    if (!vs_list_extend(&s->left, &s->crossings)) return vs_no_memory(err);
+    for (const double all = (double)s->left.count; s->left.count && !is_over(s, unbeatable);) {
+        const size_t before = s->left.count;
+        vs_corridor corridor = vs_corridor_for(&s->obstacles.framework->reduced, s->axis,
+                                               fmin(bound, s->best_length), slack);
+        corridor.source = vs_node_position(march->grid, s->left.at->node);
+        vs_march_forget(march);
+        VS_TRY(vs_march_from(march, s->left.at->node, 0, err));
+        march->corridor = &corridor;
+        const vs_status status = march_and_compare(s, work, err);
+        march->corridor = NULL;
+        VS_TRY(status);
+        const bool no_loop = !s->collisions.count && !march->front.count && !march->has_left_corridor;
+        drop_reached(s, &s->left, no_loop ? INFINITY : PATHS_APART);
+        if (no_loop) drop_reached(s, &s->crossings, INFINITY);
+        if (s->best->count) s->visits_left -= (double)march->reached.count;
+        VS_TRY(vs_work_advance(work, (double)(before - s->left.count) / all, err));
     }
     return VS_OK;
+}
+
+/* Each round allows longer loops in wider corridors, until the best is within what it allowed. */
+static vs_status march_from_crossings(search *s, const vs_clearance *field, vs_work work,
+                                      vs_error *err) {
+    const vs_marching_grid *grid = s->march.grid;
+    const vs_reduced_cell *reduced = &field->framework->reduced;
+    VS_TRY(vs_find_crossings(grid, field, s->axis, &s->crossings, err));
+    const vec3 period = least_period(reduced, s->axis);
+    VS_TRY(try_straight(s, &s->crossings, period, err));
+    s->visits_left = LEAST_VISITS;
+    for (int layer = 0; layer < grid->shape[2]; layer++)
+        s->visits_left += VISITS_OF_EACH_NODE * grid->open_in_layer[layer];
+    double unbeatable = vec_length(period);
+    for (int round = 0; !is_over(s, unbeatable); round++) {
+        double bound = hypot(vec_length(period), ldexp(2 * FIRST_HALF_WIDTH, round));
+        if (!vs_corridor_for(reduced, s->axis, bound, 0).count) bound = INFINITY;
+        work.progress_weight /= 2;
+        VS_TRY(march_in_corridors(s, unbeatable, bound, work, err));
+        unbeatable = bound;
+    }
+    return vs_work_advance(work, 1, err);
 }
 
 vs_status vs_shortest_route(vs_marching_grid *grid, const vs_clearance *field, double probe,
@@ -172,6 +210,7 @@ vs_status vs_shortest_route(vs_marching_grid *grid, const vs_clearance *field, d
     vs_obstacles_free(&s.obstacles);
     free(s.collisions.at);
     free(s.crossings.at);
+    free(s.left.at);
     free(s.trial.at);
     return status;
 }

@@ -91,10 +91,10 @@ Test(molecules, warn_near_a_threshold) {
     }
 }
 
-/* A rod of like atoms passes a flat window wherever one of them does. With the 0.002 Å of the
+/* A rod of like atoms passes a flat window wherever one of them does. With the 0.0005 Å of the
  * manual to spare, no configuration of a grid lies in the window, wherever the grid falls. */
 Test(molecules, a_tight_window_is_found_from_any_origin) {
-    const double radius = 5 / sqrt(2) - 1.7 - 0.003;
+    const double radius = 5 / sqrt(2) - 1.7 - 0.0005;
     vs_probe *rod = probe_with(
         3, (vs_ball[]){{vec(-0.4, 0, 0), radius}, {vec(0, 0, 0), radius}, {vec(0.4, 0, 0), radius}},
         "");
