@@ -20,6 +20,7 @@ static vs_status run_on(vs_grid_stage *stage, const vs_kernel_job *job, vs_devic
     vs_timings *timings = &stage->result->summary.timings;
     VS_TRY(vs_queue_open(open, stage->engine->pool, queue, err));
     vs_queue_trace(*queue, stage->result->trace, 0);
+    if (stage->engine->screening) vs_queue_time_coarsely(*queue);
     double began = vs_now();
     VS_TRY(job->pass_self_test(open, err));
     timings->compile += vs_now() - began;

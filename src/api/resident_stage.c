@@ -87,6 +87,7 @@ static vs_status run_on(vs_pipeline *p, const vs_resident_job *job, vs_work work
     vs_timings *timings = &p->result->summary.timings;
     VS_TRY(vs_queue_open(open, p->engine->pool, queue, err));
     vs_queue_trace(*queue, p->result->trace, 0);
+    if (p->engine->screening) vs_queue_time_coarsely(*queue);
     timings->device_start += vs_queue_times_of(*queue).start;
     double began = vs_now();
     VS_TRY(job->pass_self_test(open, err));

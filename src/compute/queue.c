@@ -18,6 +18,7 @@ struct vs_queue {
     vs_buffer *buffers;
     vs_error failure;
 
+    bool is_timed_coarsely;
     vs_activity activity; /* of the stretch that is still open */
     uint64_t begun, done; /* stretches */
     double busy_until;    /* the end of the last that is done, as vs_now() counts */
@@ -37,6 +38,10 @@ size_t vs_queue_threads(const vs_queue *queue) {
 void vs_queue_trace(vs_queue *queue, vs_trace *trace, int lane) {
     queue->trace = trace;
     queue->lane = lane;
+}
+
+void vs_queue_time_coarsely(vs_queue *queue) {
+    queue->is_timed_coarsely = !queue->trace && !queue->open->timeline;
 }
 
 void vs_queue_note_compile(vs_queue *queue, double seconds, const vs_error *failure) {
@@ -68,6 +73,7 @@ static vs_stretch *latest_stretch(const vs_queue *queue) {
 /* Makes sure that the next command falls into a stretch of this activity. */
 static bool begin(vs_queue *queue, vs_activity activity) {
     if (vs_queue_has_failed(queue)) return false;
+    if (queue->is_timed_coarsely) activity = VS_KERNELS;
     if (queue->on_host || queue->activity == activity) return true;
     void *ended_before = NULL;
     if (queue->activity != VS_IDLE) {

@@ -16,9 +16,9 @@ VS_HOST_KERNEL(host_clearance_rows, clearance_rows, FIELD, VALUE_AT(2, triple), 
 VS_HOST_KERNEL(host_count_samples, count_samples, FIELD, VALUE_AT(2, sampling_layout), BUFFER_AT(3),
                BUFFER_AT(4), BUFFER_AT(5), BUFFER_AT(6), BUFFER_AT(7), BUFFER_AT(8))
 
-#define NAMED(name) .name = {vs_embedded_pores, #name, host_##name, 64}
+#define NAMED(name, items) .name = {vs_embedded_pores, #name, host_##name, items}
 
 const vs_pore_kernel_set *vs_pore_kernels(void) {
-    static const vs_pore_kernel_set all = {NAMED(clearance_rows), NAMED(count_samples)};
+    static const vs_pore_kernel_set all = {NAMED(clearance_rows, 64), NAMED(count_samples, 256)};
     return &all;
 }
