@@ -49,19 +49,31 @@ FUNCTION touching_ball touch_three(float4 a, float4 b, float4 c, float rounding)
     return ball;
 }
 
-/* A test of a few operations, which most triples fail. */
-FUNCTION int plane_meets_box(float4 a, float4 b, float4 c, const leaf_box *box, float rounding) {
+/* Whether a point is more than a distance outside a triangle's edge, as seen along its normal. */
+FUNCTION int is_beyond(triple edge, triple to_point, triple normal, float square_distance) {
+    const triple inward = triple_cross(normal, edge);
+    const float within = triple_dot(inward, to_point);
+    return within < 0.0f && within * within > square_distance * triple_square(inward);
+}
+
+/* A test without quotients or roots, which most triples fail. */
+FUNCTION int triangle_meets_box(float4 a, float4 b, float4 c, const leaf_box *box, float rounding) {
     const triple u = triple_sub(centre_of(b), centre_of(a)),
-                 v = triple_sub(centre_of(c), centre_of(a)), normal = triple_cross(u, v);
+                 v = triple_sub(centre_of(c), centre_of(a)), normal = triple_cross(u, v),
+                 w = triple_sub(box->centre, centre_of(a));
     const float reach = fabs(normal.x) * box->half_size.x + fabs(normal.y) * box->half_size.y +
                         fabs(normal.z) * box->half_size.z;
-    return fabs(triple_dot(normal, triple_sub(box->centre, centre_of(a)))) <=
-           reach + 16.0f * rounding * (triple_square(u) + triple_square(v) + 1.0f);
+    const float size = triple_square(u) + triple_square(v) + 1.0f;
+    if (fabs(triple_dot(normal, w)) > reach + 16.0f * rounding * size) return 0;
+    /* The normal of a flat triangle may point anywhere. */
+    if (triple_square(normal) < 1e-4f * size * size) return 1;
+    const float square = 1.1f * triple_square(box->half_size) + 1e-4f * size;
+    return !(is_beyond(u, w, normal, square) | is_beyond(triple_scale(v, -1.0f), w, normal, square) |
+             is_beyond(triple_sub(v, u), triple_sub(w, u), normal, square));
 }
 
 FUNCTION int may_be_window(LOCAL_POINTER const float4 *atoms, int count, int first, int second,
                            int third, const leaf_box *box, float rounding) {
-    if (!plane_meets_box(atoms[first], atoms[second], atoms[third], box, rounding)) return 0;
     const touching_ball ball = touch_three(atoms[first], atoms[second], atoms[third], rounding);
     const triple away = triple_sub(ball.centre, box->centre);
     if (!ball.may_be_window || fabs(away.x) > box->half_size.x + ball.error ||
@@ -100,12 +112,18 @@ KERNEL list_windows(int first_group, FIELD_PARAMETERS, uint capacity, GLOBAL uin
     if (ITEM_INDEX == 0) found = 0;
     BARRIER();
     /* Each item takes every so manyth triple, so that all have as many. */
-    for (int number = ITEM_INDEX, third = 2; number < triples_before(n); number += GROUP_SIZE) {
-        while (number >= triples_before(third + 1)) third++;
-        const int rest = number - triples_before(third);
-        const int second = (int)(0.5f + sqrt(2.0f * (float)rest + 1.25f));
-        const int first = rest - second * (second - 1) / 2;
-        if (!may_be_window(near, n, first, second, third, &box, layout.rounding)) continue;
+    for (int number = ITEM_INDEX, third = 2; number < triples_before(n);) {
+        /* The items first each find one that passes the quick test, and then go on together. */
+        int first, second, meets;
+        do {
+            while (number >= triples_before(third + 1)) third++;
+            const int rest = number - triples_before(third);
+            second = (int)(0.5f + sqrt(2.0f * (float)rest + 1.25f));
+            first = rest - second * (second - 1) / 2;
+            meets = triangle_meets_box(near[first], near[second], near[third], &box, layout.rounding);
+            number += GROUP_SIZE;
+        } while (!meets && number < triples_before(n));
+        if (!meets || !may_be_window(near, n, first, second, third, &box, layout.rounding)) continue;
         const uint slot = local_add(&found, 1u);
         if (slot < MAX_LEAF_TRIPLES) triples[slot] = (uint)TRIPLE_OF(first, second, third);
     }

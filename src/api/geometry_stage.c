@@ -8,15 +8,20 @@
 #define BYTES_PER_ATOM 5000
 #define OPERATIONS_PER_ATOM 2e6 /* judged by its time on the host */
 
-bool vs_geometry_may_use_gpu(const vs_engine *engine, const vs_structure *structure) {
+static bool may_use_gpu(const vs_engine *engine, size_t atoms) {
     const vs_choice *choice = &engine->choice;
     bool has_gpu = choice->kind == VS_CHOICE_AUTO || choice->kind == VS_CHOICE_GPU;
     for (size_t i = 0; i < choice->count; i++) has_gpu |= choice->devices[i]->type == VS_GPU;
-    return has_gpu && structure->atoms.count <= MAX_ATOMS_ON_GPU;
+    return has_gpu && atoms <= MAX_ATOMS_ON_GPU;
+}
+
+/* With symmetry, the host has too little left to search for. */
+bool vs_geometry_may_use_gpu(const vs_engine *engine, const vs_framework *framework) {
+    return may_use_gpu(engine, framework->count) && !framework->symmetry.group.count;
 }
 
 uint64_t vs_geometry_stage_memory(const vs_engine *engine, const vs_structure *structure) {
-    return vs_geometry_may_use_gpu(engine, structure) ? BYTES_PER_ATOM * structure->atoms.count : 0;
+    return may_use_gpu(engine, structure->atoms.count) ? BYTES_PER_ATOM * structure->atoms.count : 0;
 }
 
 static bool suits(const vs_device *device) {
@@ -37,10 +42,10 @@ static vs_status run_with(void *context, vs_queue *queue, vs_error *err) {
     return job->run(job->context, suits(vs_queue_device(queue)->device) ? queue : NULL, err);
 }
 
-vs_status vs_run_geometry(vs_pipeline *pipeline, vs_geometry_fn *run, void *context,
+vs_status vs_run_geometry(vs_pipeline *pipeline, const vs_framework *framework, vs_geometry_fn *run, void *context,
                           vs_error *err) {
-    if (!vs_geometry_may_use_gpu(pipeline->engine, pipeline->structure)) return run(context, NULL, err);
-    const double atoms = (double)pipeline->structure->atoms.count;
+    if (!vs_geometry_may_use_gpu(pipeline->engine, framework)) return run(context, NULL, err);
+    const double atoms = (double)framework->count;
     const vs_kernel_job job = {OPERATIONS_PER_ATOM * atoms, BYTES_PER_ATOM * atoms, pass_self_test,
                                run_with, &(geometry_job){run, context}};
     double paused;

@@ -51,7 +51,7 @@ static vs_status plan_grid(vs_pipeline *p, molecule_result *m, vs_error *err) {
     const int *shape = p->result->summary.shape;
     VS_TRY(vs_framework_init(&m->framework, p->structure, options->radii, err));
     VS_TRY(vs_body_init(&m->body, options->probe, err));
-    VS_TRY(vs_run_geometry(p, find_guide_and_neighbours, m, err));
+    VS_TRY(vs_run_geometry(p, &m->framework, find_guide_and_neighbours, m, err));
     vs_pipeline_end_stage(p, "geometry");
     VS_TRY(vs_reserve_molecule_memory(p, &m->guide.field, &m->body, &m->neighbours, err));
     vs_pipeline_end_stage(p, "open fraction");

@@ -61,6 +61,7 @@ static vs_status prepare(analysis *a, vs_error *err) {
  vs_geometry_stage_memory(p->engine, p->structure);
     VS_TRY(vs_reserve_for_sphere(&p->stage, p->structure, options, besides, &p->granted, err));
     p->clock = vs_now(); /* a wait for memory is no part of the analysis */
+    VS_TRY(vs_framework_init(&a->framework, p->structure, options->radii, err));
     VS_TRY(vs_sphere_grid_new(p->structure, options->radii, options->probe_radius, shape,
                               options->kernel, &a->grid, err));
     const vs_tiled_kernel *kernel = &a->grid->task;
@@ -75,7 +76,7 @@ static vs_status prepare(analysis *a, vs_error *err) {
     a->is_small = (size_t)kernel->layers * kernel->layer_bytes <= SMALL_GRID_BYTES &&
                   options->segment == VS_SEGMENT_FLOOD &&
                   (p->engine->screening || p->engine->choice.count <= 1) &&
-                  vs_geometry_may_use_gpu(p->engine, p->structure);
+                  vs_geometry_may_use_gpu(p->engine, &a->framework);
     return a->is_small ? VS_OK : vs_pipeline_open_grid(p, kernel, err);
 }
 
@@ -87,22 +88,32 @@ static void forget_geometry(analysis *a) {
     a->field = (vs_clearance){0};
 }
 
+static bool lists_faces(const analysis *a) {
+    return a->gpu && a->framework.largest + a->pipeline.options->probe_radius < LARGEST_BALL_ON_GPU;
+}
+
+static vs_status faces_or_clearance(void *context, size_t which, vs_error *err) {
+    analysis *a = context;
+    if (which == 1)
+        return vs_clearance_init(&a->field, &a->framework,
+                                 vs_work_share(a->network_work, "nearest atoms", 0.2), err);
+    return lists_faces(a) ? vs_faces_begin(&a->boundary.faces, &a->framework,
+                                           a->pipeline.options->probe_radius, a->gpu,
+                                           a->pipeline.engine->pool, err)
+                          : VS_OK;
+}
+
 /* A GPU lists the faces while the host builds the clearance, and the windows while the host cuts
  * the faces. Without one, the faces are left until it is known that they are needed. */
 static vs_status find_network(analysis *a, const vs_whole_grid *whole, vs_error *err) {
     vs_pipeline *p = &a->pipeline;
     vs_pool *pool = p->engine->pool;
-    vs_faces *faces = &a->boundary.faces;
-    const double probe = p->options->probe_radius;
-    const bool with_faces = a->gpu && a->framework.largest + probe < LARGEST_BALL_ON_GPU;
     double clock = vs_now();
     forget_geometry(a);
-    if (with_faces) VS_TRY(vs_faces_begin(faces, &a->framework, probe, a->gpu, pool, err));
-    VS_TRY(vs_clearance_init(&a->field, &a->framework,
-                             vs_work_share(a->network_work, "nearest atoms", 0.2), err));
+    VS_TRY(vs_pool_run(pool, 2, faces_or_clearance, a, err));
     VS_TRY(vs_voronoi_network_begin(&a->network, &a->field, a->gpu, pool, err));
     if (whole) VS_TRY(vs_flood_whole_grid(&p->stage, whole, a->grid_work, err));
-    if (with_faces) VS_TRY(vs_faces_finish(faces, vs_work_share(a->arc_work, "faces", 0), err));
+    if (lists_faces(a)) VS_TRY(vs_faces_finish(&a->boundary.faces, vs_work_share(a->arc_work, "faces", 0), err));
     VS_TRY(
         vs_voronoi_network_finish(&a->network, vs_work_share(a->network_work, "network", 0.8), err));
     p->result->summary.timings.network = vs_record_stage(p->result->trace, "network", &clock);
@@ -247,8 +258,7 @@ static vs_status run(analysis *a, vs_result *result, vs_error *err) {
     vs_pool *pool = p->engine->pool;
     double probe = p->options->probe_radius;
     VS_TRY(prepare(a, err));
-    VS_TRY(vs_framework_init(&a->framework, p->structure, p->options->radii, err));
-    VS_TRY(vs_run_geometry(p, find_grid_and_network, a, err));
+    VS_TRY(vs_run_geometry(p, &a->framework, find_grid_and_network, a, err));
     if (a->grid_status) return vs_fail(err, a->grid_status, "%s", a->grid_failure.message);
     double clock = vs_now();
     VS_TRY(vs_regions_init(&a->regions, &a->network, &a->flood, probe, pool, err));

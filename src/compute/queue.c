@@ -9,6 +9,8 @@
 #include "base/system.h"
 #include "compute/launch_config.h"
 
+#define COPIED_AT_ONCE ((size_t)1 << 18)
+
 struct vs_queue {
     vs_device_context *open;
     const vs_backend *backend;
@@ -220,6 +222,29 @@ void vs_buffer_detach(vs_queue *queue, vs_buffer *buffer) {
     *link = buffer->next;
 }
 
+typedef struct {
+    char *to;
+    const char *from;
+    size_t size;
+} large_copy;
+
+static vs_status copy_piece(void *context, size_t piece, vs_error *err) {
+    (void)err;
+    const large_copy *copy = context;
+    const size_t first = piece * COPIED_AT_ONCE;
+    memcpy(copy->to + first, copy->from + first, VS_MIN(copy->size - first, COPIED_AT_ONCE));
+    return VS_OK;
+}
+
+/* One thread copies far more slowly than the bus does. */
+static void copy_bytes(const vs_queue *queue, void *to, const void *from, size_t size) {
+    if (queue->pool && size > 4 * COPIED_AT_ONCE)
+        vs_pool_run(queue->pool, vs_ceil_div(size, COPIED_AT_ONCE), copy_piece,
+                    &(large_copy){to, from, size}, NULL);
+    else
+        memcpy(to, from, size);
+}
+
 vs_buffer *vs_upload(vs_queue *queue, const void *bytes, size_t size) {
     vs_buffer *buffer = vs_buffer_new(queue, size);
     if (!buffer || !size) return buffer;
@@ -229,7 +254,7 @@ vs_buffer *vs_upload(vs_queue *queue, const void *bytes, size_t size) {
     }
     vs_buffer *staged = take_memory(queue, VS_PINNED_MEMORY, size);
     if (!staged) return NULL;
-    memcpy(staged->memory.bytes, bytes, size);
+    copy_bytes(queue, staged->memory.bytes, bytes, size);
     bool given = begin(queue, VS_TRANSFERS) &&
                  COMMAND(queue, upload, buffer->memory.handle, staged->memory.bytes, size);
     vs_buffer_free(queue, staged);

@@ -20,6 +20,11 @@ static vs_status expand(const decision *d, const vs_operators *operators,
     return vs_expand_sites(d->cell, &d->raw->sites, operators, d->min_occupancy, expanded, err);
 }
 
+static vs_status keep_operators(const decision *d, const vs_operators *used, vs_error *err) {
+    d->raw->structure->operators.count = 0;
+    return vs_list_extend(&d->raw->structure->operators, used) ? VS_OK : vs_no_memory(err);
+}
+
 static vs_status try_setting(decision *d, const vs_setting *setting, vs_error *err) {
     return vs_read_hall(vs_span_of(setting->hall), &d->trial) ? VS_OK : vs_no_memory(err);
 }
@@ -54,6 +59,7 @@ static vs_status use_operators(decision *d, const vs_operators *operators,
                        "line %zu: the space group '%.*s' has %zu operators, but the file gives "
                        "%zu, and only those are applied; check that no atoms are missing",
                        d->name.line, VS_SHOWN(d->name), d->trial.count, operators->count));
+    VS_TRY(keep_operators(d, operators, err));
     return expand(d, operators, expanded, err);
 }
 
@@ -74,6 +80,7 @@ static vs_status try_other_origin(decision *d, const vs_setting **chosen,
         free(expanded->atoms.at);
         *expanded = alternative;
         *chosen = second;
+        status = keep_operators(d, &d->trial, err);
     } else {
         free(alternative.atoms.at);
     }
@@ -115,6 +122,7 @@ static vs_status use_name(decision *d, vs_expanded_cell *expanded, vs_error *err
                        "line %zu: the space group '%.*s' is number %d, not %g; the symbol is used",
                        d->name.line, VS_SHOWN(d->name), chosen->number, number));
     VS_TRY(try_setting(d, chosen, err));
+    VS_TRY(keep_operators(d, &d->trial, err));
     VS_TRY(expand(d, &d->trial, expanded, err));
     if (d->settings.count == 1) return VS_OK;
     VS_TRY(try_other_origin(d, &chosen, expanded, err));

@@ -4,6 +4,7 @@
 
 #include "model/cell.h"
 #include "model/elements.h"
+#include "model/symmetry.h"
 
 #define VS_MAX_ATOMS 2000000
 #define VS_NAME_SIZE 20 /* of an atom's label or type */
@@ -29,6 +30,7 @@ struct vs_structure {
     vs_cell cell;
     vec3 origin; /* of the cell along the file's Cartesian axes, where its matrix shifts it */
     vs_atoms atoms;
+    vs_operators operators; /* by which the file was expanded; the atoms need not keep to them */
     bool has_charges;
     /* The elements that the file has, though perhaps no atom shows them: those that lost a shared
      * site to another element, and those of its formula that suit a zeolite's T sites. */

@@ -41,16 +41,62 @@ vs_status vs_faces_begin(vs_faces *faces, const vs_framework *framework, double 
     faces->neighbourhoods = vs_new_array(vs_neighbourhood, count);
     faces->balls = vs_new_array(vs_cut_ball, framework->count);
     if (!faces->clippers || !faces->neighbourhoods || !faces->balls) return vs_no_memory(err);
-    if (!queue) return VS_OK;
+    if (!queue || faces->groups.operators) return VS_OK;
     VS_TRY(vs_pool_run(pool, count, find_neighbourhood, faces, err));
     return order_candidates(faces, queue, err);
+}
+
+static vs_arc moved_arc(const vs_isometry *by, const vs_arc *arc, vec3 centre, vec3 axis) {
+    vs_arc moved = *arc;
+    moved.axis = axis;
+    moved.centre = vec_step(centre, axis, arc->heights[0]);
+    /* A mirror image turns the other way. */
+    moved.from = vs_turned_by(by, by->is_improper ? arc->to : arc->from);
+    moved.to = vs_turned_by(by, by->is_improper ? arc->from : arc->to);
+    return moved;
+}
+
+/* Gives an atom those of its original's faces that count with it. */
+static vs_status copy_faces(const vs_clipper *original, const vs_isometry *by, uint32_t atom,
+                            vs_clipper *copy, vs_error *err) {
+    const vs_framework *framework = original->framework;
+    const vec3 centre = framework->atoms[atom].centre;
+    for (const vs_face *face = original->faces.at; face < original->faces.at + original->faces.count;
+         face++) {
+        const vec3 axis = vs_turned_by(by, face->axis);
+        uint32_t other;
+        VS_TRY(vs_atom_at(&framework->symmetry, &framework->reduced,
+                          vec_step(centre, axis, face->distance), &other, err));
+        if (!vs_owns_face(atom, other, axis)) continue;
+        copy->flux_through_faces +=
+            face->area * vs_flux_per_area(framework, atom, other, axis, face->distance);
+        for (size_t i = face->first_arc; i < face->end_arc; i++) {
+            vs_arc arc = moved_arc(by, &original->arcs.at[i], centre, axis);
+            arc.atoms[0] = atom;
+            arc.atoms[1] = other;
+            if (!vs_list_push(&copy->arcs, arc)) return vs_no_memory(err);
+        }
+    }
+    return VS_OK;
+}
+
+static vs_status copy_to_group(const vs_faces *faces, size_t group, const vs_clipper *original,
+                               vs_error *err) {
+    const vs_atom_groups *groups = &faces->groups;
+    const vs_cut_ball ball = faces->balls[groups->atoms[groups->starts.at[group]]];
+    for (size_t i = groups->starts.at[group]; i < groups->starts.at[group + 1]; i++) {
+        const vs_isometry *by = &groups->framework->symmetry.group.at[groups->operators[i]];
+        faces->balls[groups->atoms[i]] = (vs_cut_ball){vs_turned_by(by, ball.buried), .whole = ball.whole};
+        VS_TRY(copy_faces(original, by, groups->atoms[i], &faces->clippers[group], err));
+    }
+    return VS_OK;
 }
 
 static vs_status cut_group(void *context, size_t group, vs_error *err) {
     const vs_faces *faces = context;
     const vs_atom_groups *groups = &faces->groups;
     vs_neighbourhood *around = &faces->neighbourhoods[group];
-    vs_clipper clipper = {.framework = groups->framework, .probe = groups->probe};
+    vs_clipper clipper = {.framework = groups->framework, .probe = groups->probe, .lists_faces = groups->operators};
     vs_status status = faces->listed ? VS_OK : find_neighbourhood(context, group, err);
     const size_t first = groups->starts.at[group];
     for (size_t i = 0; !status && i < around->searches.count; i++) {
@@ -62,8 +108,12 @@ static vs_status cut_group(void *context, size_t group, vs_error *err) {
                              faces->listed ? &faces->listed[first + i] : &made, &faces->balls[atom],
                              err);
     }
+    if (!status && groups->operators) status = copy_to_group(faces, group, &clipper, err);
     vs_clipper_free_scratch(&clipper);
-    faces->clippers[group] = clipper;
+    if (groups->operators)
+        free(clipper.arcs.at);
+    else
+        faces->clippers[group] = clipper;
     vs_neighbourhood_free(around);
     *around = (vs_neighbourhood){0};
     return status;

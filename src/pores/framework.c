@@ -17,20 +17,13 @@ vs_status vs_framework_init(vs_framework *framework, const vs_structure *structu
         framework->largest = VS_MAX(framework->largest, radius);
     }
     VS_TRY(vs_cell_list_init(&framework->bins, reduced, framework->atoms, framework->count, err));
-    if (!vs_table_reserve(&framework->binned, framework->count, VS_GAP)) return vs_no_memory(err);
-    vs_table binned = framework->binned;
-    for (size_t i = 0; i < framework->count + VS_TABLE_PADDING; i++) {
-        vs_image atom = framework->bins.sorted[VS_MIN(i, framework->count - 1)];
-        vs_table_set_vec(binned, VS_CENTRE, i, atom.centre);
-        vs_column(binned, VS_RADIUS)[i] = framework->atoms[atom.ball].radius;
-        vs_column(binned, VS_INDEX)[i] = atom.ball;
-    }
-    return VS_OK;
+    return vs_exact_symmetry_init(&framework->symmetry, reduced, framework->atoms, framework->count,
+                                  &structure->operators, err);
 }
 
 void vs_framework_free(vs_framework *framework) {
     free(framework->atoms);
-    free(framework->binned.at);
+    vs_exact_symmetry_free(&framework->symmetry);
     vs_cell_list_free(&framework->bins);
 }
 

@@ -5,6 +5,7 @@
 #include "model/cell_list.h"
 #include "model/radii.h"
 #include "pores/candidates.h"
+#include "pores/exact_symmetry.h"
 
 typedef struct {
     vs_reduced_cell reduced;
@@ -12,7 +13,7 @@ typedef struct {
     size_t count;
     double smallest, largest; /* radii */
     vs_cell_list bins;
-    vs_table binned; /* the balls, in the bins' order */
+    vs_exact_symmetry symmetry;
 } vs_framework;
 
 /* Release with vs_framework_free(), after a failure too. It must not be moved. */

@@ -6,14 +6,32 @@
 
 #define GROUP_EDGE 9.0 /* Å */
 
-vs_status vs_atom_groups_init(vs_atom_groups *groups, const vs_framework *framework, double probe,
-                              vs_error *err) {
+static vs_status group_by_symmetry(vs_atom_groups *groups, bool *is_taken, vs_error *err) {
+    const vs_framework *framework = groups->framework;
+    const vs_exact_symmetry *symmetry = &framework->symmetry;
+    uint32_t count = 0;
+    for (size_t first = 0; first < framework->count; first++) {
+        if (is_taken[first]) continue;
+        if (!vs_list_push(&groups->starts, count)) return vs_no_memory(err);
+        for (uint32_t i = 0, atom; i < symmetry->group.count; i++) {
+            const vec3 image = vs_moved_by(&symmetry->group.at[i], framework->atoms[first].centre);
+            VS_TRY(vs_atom_at(symmetry, &framework->reduced, image, &atom, err));
+            if (is_taken[atom]) continue;
+            is_taken[atom] = true;
+            groups->operators[count] = i;
+            groups->atoms[count++] = atom;
+        }
+    }
+    return vs_list_push(&groups->starts, count) ? VS_OK : vs_no_memory(err);
+}
+
+static vs_status group_by_tile(vs_atom_groups *groups, vs_error *err) {
+    const vs_framework *framework = groups->framework;
     const size_t count = framework->count;
     const vs_tiling tiling = vs_tile_ortho_box(&framework->reduced, GROUP_EDGE);
-    *groups = (vs_atom_groups){framework, probe, .atoms = vs_new_array(uint32_t, count)};
     uint32_t *atoms = groups->atoms;
     uint64_t *tiles = vs_new_array(uint64_t, count);
-    bool done = atoms && tiles;
+    bool done = tiles;
     for (uint32_t i = 0; done && i < count; i++) {
         atoms[i] = i;
         tiles[i] = vs_tiling_index(&tiling, framework->atoms[i].centre);
@@ -25,8 +43,22 @@ vs_status vs_atom_groups_init(vs_atom_groups *groups, const vs_framework *framew
     return done && vs_list_push(&groups->starts, (uint32_t)count) ? VS_OK : vs_no_memory(err);
 }
 
+vs_status vs_atom_groups_init(vs_atom_groups *groups, const vs_framework *framework, double probe,
+                              vs_error *err) {
+    *groups = (vs_atom_groups){framework, probe, .atoms = vs_new_array(uint32_t, framework->count)};
+    if (!groups->atoms) return vs_no_memory(err);
+    if (!framework->symmetry.group.count) return group_by_tile(groups, err);
+    bool *is_taken = vs_new_array(bool, framework->count);
+    groups->operators = vs_new_array(uint32_t, framework->count);
+    vs_status status =
+        is_taken && groups->operators ? group_by_symmetry(groups, is_taken, err) : vs_no_memory(err);
+    free(is_taken);
+    return status;
+}
+
 void vs_atom_groups_free(vs_atom_groups *groups) {
     free(groups->atoms);
+    free(groups->operators);
     free(groups->starts.at);
 }
 
@@ -49,7 +81,7 @@ vs_status vs_neighbourhood_init(vs_neighbourhood *around, const vs_atom_groups *
                                 size_t group, vs_error *err) {
     const vs_framework *framework = groups->framework;
     const uint32_t *atoms = groups->atoms + groups->starts.at[group];
-    const size_t count = groups->starts.at[group + 1] - groups->starts.at[group];
+    const size_t count = groups->operators ? 1 : groups->starts.at[group + 1] - groups->starts.at[group];
     const double largest = framework->largest + groups->probe;
     /* A face lies in its atom's ball, and among the points to which this image is the nearest. */
     const vs_box own = vs_box_grown(box_around(framework, atoms, count), 1e-6),

@@ -11,6 +11,9 @@ typedef struct {
     double probe;
     uint32_t *atoms;          /* group by group */
     VS_LIST(uint32_t) starts; /* of the groups among those, and the end of the last */
+    /* With symmetry, a group is the images of its first atom instead, and only that one's neighbours
+     * are listed. These are the operators that make each of `atoms` from it; NULL without. */
+    uint32_t *operators;
 } vs_atom_groups;
 
 /* Release with vs_atom_groups_free(), after a failure too. */

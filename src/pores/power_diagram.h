@@ -29,10 +29,19 @@ typedef struct {
     double x, y;
 } vs_corner;
 
-/* Zeroed but for the first two to begin with; serves one thread. */
+typedef struct {
+    vec3 axis;
+    double distance; /* to the other ball */
+    double area;
+    size_t first_arc, end_arc;
+} vs_face;
+
+/* Zeroed but for the first three to begin with; serves one thread. */
 typedef struct {
     const vs_framework *framework;
     double probe;
+    bool lists_faces; /* then each atom gets all its faces, to be copied by symmetry */
+    VS_LIST(vs_face) faces;
     VS_LIST(vs_arc) arcs;
     /* The flux of the field (0, 0, z) out of the atoms' cells through their faces. That of a face
      * cancels between its two sides, unless the atoms are in images of the ortho box at two
@@ -48,8 +57,24 @@ vs_status VS_FOR_EACH_SIMD(vs_cut_atom, vs_clipper *clipper, uint32_t atom, cons
                            const face_list *listed, vs_cut_ball *ball, vs_error *err);
 #define vs_cut_atom VS_BY_SIMD(vs_cut_atom)
 
+/* Whether a face counts with this one of its two atoms. Of an atom's two faces with opposite images
+ * of itself, one does. */
+static inline bool vs_owns_face(uint32_t atom, uint32_t other, vec3 axis) {
+    return atom == other ? vec_dot(axis, vec(1, M_SQRT2, M_PI)) > 0 : atom < other;
+}
+
+/* What each Å² of a face adds to the flux. */
+static inline double vs_flux_per_area(const vs_framework *framework, uint32_t atom, uint32_t other,
+                                      vec3 axis, double distance) {
+    const double size = framework->reduced.size.z;
+    const double shift =
+        framework->atoms[atom].centre.z + axis.z * distance - framework->atoms[other].centre.z;
+    return floor_int(shift / size + 0.5) * size * axis.z;
+}
+
 /* Releases all but the arcs. */
 static inline void vs_clipper_free_scratch(vs_clipper *clipper) {
+    free(clipper->faces.at);
     free(clipper->caps.at);
     free(clipper->lines.at);
     free(clipper->corners.at);

@@ -290,16 +290,28 @@ static bool add_arcs(vs_clipper *clipper, uint32_t atom, const polygon *f, vs_ta
     return true;
 }
 
-/* By how many heights of the ortho box the ball that cuts a cap is shifted from its atom. */
-static int shift_along_z(const vs_framework *framework, uint32_t atom, const spherical_cap *cap) {
-    const double shift = framework->atoms[atom].centre.z + cap->axis.z * cap->distance -
-                         framework->atoms[cap->atom].centre.z;
-    return floor_int(shift / framework->reduced.size.z + 0.5);
+/* False without memory. */
+static bool cut_face(vs_clipper *clipper, uint32_t atom, size_t row) {
+    const vs_table caps = clipper->caps;
+    polygon f = {.cap = cap_in(caps, row), .corners = clipper->corners.at};
+    const bool may_be_exposed = vs_column(caps, CAP_EXPOSED)[row] > 0, all = clipper->lists_faces;
+    if (f.cap.radius == 0 || !(all || vs_owns_face(atom, f.cap.atom, f.cap.axis))) return true;
+    const double flux =
+        vs_flux_per_area(clipper->framework, atom, f.cap.atom, f.cap.axis, f.cap.distance);
+    if (!all && !may_be_exposed && flux == 0) return true;
+    f.x = vec_across(f.cap.axis);
+    f.y = vec_cross(f.cap.axis, f.x);
+    if (!list_lines(caps, row, &f, &clipper->lines)) return true;
+    const size_t first_arc = clipper->arcs.count;
+    if (may_be_exposed && !add_arcs(clipper, atom, &f, clipper->lines)) return false;
+    const double area = all || flux != 0 ? area_of_face(&f, clipper->lines) : 0;
+    clipper->flux_through_faces += flux * area;
+    return !all || vs_list_push(&clipper->faces, (vs_face){f.cap.axis, f.cap.distance, area, first_arc,
+                                                           clipper->arcs.count});
 }
 
 vs_status vs_cut_atom(vs_clipper *clipper, uint32_t atom, const vs_images *around,
                       const face_list *listed, vs_cut_ball *ball, vs_error *err) {
-    const vs_framework *framework = clipper->framework;
     *ball = (vs_cut_ball){.buried = vec(0, 0, 1)};
     if (listed->count == BALL_IS_BURIED) return VS_OK;
     const size_t count = listed->count == FACES_UNKNOWN ? around->count : listed->count;
@@ -312,22 +324,7 @@ vs_status vs_cut_atom(vs_clipper *clipper, uint32_t atom, const vs_images *aroun
     const vs_table caps = clipper->caps;
     if ((ball->whole = !caps.count)) return VS_OK;
     ball->buried = deepest_axis(caps);
-    for (size_t i = 0; i < caps.count; i++) {
-        if (vs_column(caps, CAP_ATOM)[i] < atom) continue;
-        polygon f = {.cap = cap_in(caps, i), .corners = clipper->corners.at};
-        const int shift = shift_along_z(framework, atom, &f.cap);
-        /* Of an atom's two faces with opposite images of itself, one is taken. */
-        if (!(shift || vs_column(caps, CAP_EXPOSED)[i]) || f.cap.radius == 0 ||
-            (f.cap.atom == atom && vec_dot(f.cap.axis, vec(1, M_SQRT2, M_PI)) < 0))
-            continue;
-        f.x = vec_across(f.cap.axis);
-        f.y = vec_cross(f.cap.axis, f.x);
-        if (!list_lines(caps, i, &f, &clipper->lines)) continue;
-        if (vs_column(caps, CAP_EXPOSED)[i] && !add_arcs(clipper, atom, &f, clipper->lines))
-            return vs_no_memory(err);
-        if (shift)
-            clipper->flux_through_faces += shift * framework->reduced.size.z * f.cap.axis.z *
-                                           area_of_face(&f, clipper->lines);
-    }
+    for (size_t i = 0; i < caps.count; i++)
+        if (!cut_face(clipper, atom, i)) return vs_no_memory(err);
     return VS_OK;
 }

@@ -2,22 +2,26 @@
 
 #include "base/sort.h"
 #include "pores/ascent.h"
+#include "pores/symmetric_network.h"
 #include "pores/windows.h"
 
 #define RECENT_VERTICES 24
 #define MIN_SADDLE_OFFSET 1e-6
 
-/* The part of the network that one tile's windows lead to, with vertices numbered from 0. */
-typedef struct {
-    VS_LIST(vs_ball) vertices;
-    vs_voronoi_edges edges;
-    size_t first_vertex;
-} subnetwork;
-
 typedef struct {
     vs_voronoi_network *network;
-    subnetwork *tiles;
+    const vs_asymmetric_unit *unit; /* NULL without symmetry */
+    vs_subnetwork *parts;           /* one for each tile, or later for each operator */
+    size_t part_count, *first_vertices;
 } building;
+
+/* What one thread needs for a tile. */
+typedef struct {
+    vs_window_search search;
+    vs_ascent ascent;
+    vs_images rivals; /* with symmetry */
+    vs_subnetwork found;
+} tile_search;
 
 /* Whether the clearance stays above `radius` on the straight line between two empty balls. */
 static bool in_sight(vs_ball a, vs_ball b, double radius, double smallest_atom) {
@@ -27,14 +31,14 @@ static bool in_sight(vs_ball a, vs_ball b, double radius, double smallest_atom) 
            (ends * ends - vec_square(vec_sub(a.centre, b.centre)) / 4 > needed * needed);
 }
 
-static vs_status add_vertex(subnetwork *sub, vs_ball ball, uint32_t *vertex, vs_error *err) {
+static vs_status add_vertex(vs_subnetwork *sub, vs_ball ball, uint32_t *vertex, vs_error *err) {
     *vertex = (uint32_t)sub->vertices.count;
     return vs_list_push(&sub->vertices, ball) ? VS_OK : vs_no_memory(err);
 }
 
 /* An ascent may end at a recent vertex that is in sight well above the window, since wider edges
  * join that one to the vertex where it would end. */
-static bool sees_vertex(const subnetwork *sub, vs_ball from, double window, double smallest_atom,
+static bool sees_vertex(const vs_subnetwork *sub, vs_ball from, double window, double smallest_atom,
                         uint32_t *vertex) {
     size_t oldest = sub->vertices.count - VS_MIN(sub->vertices.count, RECENT_VERTICES);
     for (*vertex = (uint32_t)sub->vertices.count; (*vertex)-- > oldest;)
@@ -43,7 +47,7 @@ static bool sees_vertex(const subnetwork *sub, vs_ball from, double window, doub
 }
 
 /* Continues an ascent to a vertex. */
-static vs_status vertex_above(subnetwork *sub, vs_ascent *ascent, double window, uint32_t *vertex,
+static vs_status vertex_above(vs_subnetwork *sub, vs_ascent *ascent, double window, uint32_t *vertex,
                               vs_error *err) {
     double smallest_atom = ascent->field->framework->smallest;
     for (;;) {
@@ -53,16 +57,13 @@ static vs_status vertex_above(subnetwork *sub, vs_ascent *ascent, double window,
     }
 }
 
-static vs_status add_edge(subnetwork *sub, const vs_window *window, uint32_t from, uint32_t to,
+static vs_status add_edge(vs_subnetwork *sub, const vs_window *window, uint32_t from, uint32_t to,
                           vs_error *err) {
     double radius =
         fmin(window->ball.radius, fmin(sub->vertices.at[from].radius, sub->vertices.at[to].radius));
     vec3 place = vec_sub(window->ball.centre, sub->vertices.at[from].centre);
     vs_voronoi_edge edge = {.radius = radius, .from = from, .to = to};
-    for (int k = 0; k < 3; k++) {
-        edge.place[k] = (float)place.at[k];
-        edge.normal[k] = (float)window->normal.at[k];
-    }
+    vs_set_window(&edge, place, window->normal);
     return from == to || vs_list_push(&sub->edges, edge) ? VS_OK : vs_no_memory(err);
 }
 
@@ -74,7 +75,7 @@ static vs_status begin_beside(vs_ascent *ascent, const vs_window *window, double
 /* Where a fourth atom is close beside a window, the usual offset can step over a vertex that is
  * barely above it. So the window is listed as a vertex too, which the skipped one will count as a
  * duplicate of, and is joined to where an ascent from a smaller offset leads. */
-static vs_status add_obstructed_side(subnetwork *sub, vs_ascent *ascent, const vs_window *window,
+static vs_status add_obstructed_side(vs_subnetwork *sub, vs_ascent *ascent, const vs_window *window,
                                      int side, uint32_t window_vertex, vs_error *err) {
     double step = VS_SADDLE_OFFSET;
     do {
@@ -87,7 +88,7 @@ static vs_status add_obstructed_side(subnetwork *sub, vs_ascent *ascent, const v
 }
 
 /* Goes on from where the ascent in single precision has got to, if it has left the window. */
-static vs_status vertex_beside(subnetwork *sub, vs_ascent *ascent, const vs_window *window, int side,
+static vs_status vertex_beside(vs_subnetwork *sub, vs_ascent *ascent, const vs_window *window, int side,
                                ascent_end end, uint32_t *vertex, vs_error *err) {
     const vs_framework *framework = ascent->field->framework;
     const vs_ball from = {
@@ -102,7 +103,7 @@ static vs_status vertex_beside(subnetwork *sub, vs_ascent *ascent, const vs_wind
     return vertex_above(sub, ascent, window->ball.radius, vertex, err);
 }
 
-static vs_status add_window(subnetwork *sub, vs_ascent *ascent, const vs_window *window,
+static vs_status add_window(vs_subnetwork *sub, vs_ascent *ascent, const vs_window *window,
                             const ascent_end ends[2], vs_error *err) {
     const bool *obstructed = window->obstructed;
     uint32_t vertices[2], window_vertex;
@@ -130,11 +131,13 @@ static void find_ends(const vs_flat_clearance *flat, uint32_t leaf, const window
                          : (ascent_end){.radius = NO_ASCENT};
 }
 
-static vs_status search_leaf(const vs_voronoi_network *network, size_t tile, size_t index,
-                             vs_window_search *search, vs_ascent *ascent, subnetwork *sub,
+static vs_status search_leaf(const building *b, size_t tile, size_t index, tile_search *t,
                              vs_error *err) {
+    const vs_voronoi_network *network = b->network;
     const vs_kd_tree *tree = &network->field->trees[tile];
     const vs_kd_leaf *leaf = &tree->leaves.at[index];
+    vs_window_search *search = &t->search;
+    if (b->unit && !vs_may_meet_unit(&t->rivals, leaf->box)) return VS_OK;
     const vs_candidates atoms = vs_leaf_candidates(tree, leaf);
     const uint32_t number = (uint32_t)(network->flat.firsts[tile].leaf + index);
     const leaf_windows *on_device = network->listed.leaves ? &network->listed.leaves[number] : NULL;
@@ -144,24 +147,26 @@ static vs_status search_leaf(const vs_voronoi_network *network, size_t tile, siz
     VS_TRY(listed ? vs_confirm_windows(search, leaf->box, atoms, listed, on_device->count, err)
                   : vs_find_windows(search, leaf->box, atoms, err));
     for (size_t i = 0; i < search->found.count; i++) {
+        if (b->unit && !vs_may_meet_unit(&t->rivals, vs_cube(search->found.at[i].ball.centre, 0))) continue;
         ascent_end ends[2];
         find_ends(&network->flat, number, listed, search->found.at[i].atoms, ends);
-        VS_TRY(add_window(sub, ascent, &search->found.at[i], ends, err));
+        VS_TRY(add_window(&t->found, &t->ascent, &search->found.at[i], ends, err));
     }
     return VS_OK;
 }
 
 static vs_status search_tile(void *context, size_t index, vs_error *err) {
     const building *b = context;
-    vs_window_search search = {0};
-    vs_ascent ascent = {.field = b->network->field};
-    subnetwork sub = {0};
-    vs_status status = VS_OK;
-    for (size_t leaf = 0; leaf < b->network->field->trees[index].leaves.count && !status; leaf++)
-        status = search_leaf(b->network, index, leaf, &search, &ascent, &sub, err);
-    b->tiles[index] = sub;
-    vs_window_search_free(&search);
-    vs_ascent_free(&ascent);
+    const vs_clearance *field = b->network->field;
+    tile_search t = {.ascent.field = field};
+    vs_status status =
+        b->unit ? vs_find_rivals(b->unit, vs_tiling_box(&field->tiling, index), &t.rivals, err) : VS_OK;
+    for (size_t leaf = 0; leaf < field->trees[index].leaves.count && !status; leaf++)
+        status = search_leaf(b, index, leaf, &t, err);
+    b->parts[index] = t.found;
+    vs_window_search_free(&t.search);
+    vs_ascent_free(&t.ascent);
+    free(t.rivals.at);
     return status;
 }
 
@@ -184,10 +189,11 @@ static bool join_duplicates(const vs_voronoi_network *network, uint32_t vertex,
 
 static vs_status finish_edges(void *context, size_t index, vs_error *err) {
     const building *b = context;
-    subnetwork *sub = &b->tiles[index];
+    vs_subnetwork *sub = &b->parts[index];
+    const size_t first_vertex = b->first_vertices[index];
     for (size_t i = 0; i < sub->edges.count; i++) {
-        sub->edges.at[i].from += (uint32_t)sub->first_vertex;
-        sub->edges.at[i].to += (uint32_t)sub->first_vertex;
+        sub->edges.at[i].from += (uint32_t)first_vertex;
+        sub->edges.at[i].to += (uint32_t)first_vertex;
     }
     vs_images near = {0};
     vs_status status = VS_OK;
@@ -195,7 +201,7 @@ static vs_status finish_edges(void *context, size_t index, vs_error *err) {
         vs_box around = vs_cube(sub->vertices.at[i].centre, VS_SAME_VERTEX);
         status = vs_cell_list_gather(&b->network->bins, around, &near, err);
         if (!status &&
-            !join_duplicates(b->network, (uint32_t)(sub->first_vertex + i), &near, &sub->edges))
+            !join_duplicates(b->network, (uint32_t)(first_vertex + i), &near, &sub->edges))
             status = vs_no_memory(err);
     }
     free(near.at);
@@ -210,20 +216,43 @@ static vs_status sort_widest_first(vs_voronoi_edges *edges, vs_error *err) {
     return sorted ? VS_OK : vs_no_memory(err);
 }
 
+static void free_parts(vs_subnetwork *parts, size_t count) {
+    for (size_t i = 0; parts && i < count; i++) {
+        free(parts[i].vertices.at);
+        free(parts[i].edges.at);
+    }
+    free(parts);
+}
+
+static vs_status copy_parts(building *b, vs_error *err) {
+    const vs_framework *framework = b->network->field->framework;
+    vs_subnetwork *tiles = b->parts;
+    const size_t count = b->part_count;
+    b->parts = vs_new_array(vs_subnetwork, b->part_count = framework->symmetry.group.count);
+    vs_status status = b->parts ? vs_copy_by_symmetry(&framework->symmetry, &framework->reduced, tiles,
+                                                      count, b->parts, err)
+                                : vs_no_memory(err);
+    free_parts(tiles, count);
+    return status;
+}
+
 static vs_status assemble(building *b, vs_work work, vs_error *err) {
     vs_voronoi_network *network = b->network;
-    size_t tiles = network->field->tiling.total;
-    VS_TRY(vs_work_run(vs_work_share(work, "windows", 0.95), tiles, search_tile, b, err));
-    for (size_t i = 0; i < tiles; i++) {
-        b->tiles[i].first_vertex = network->vertices.count;
-        if (!vs_list_extend(&network->vertices, &b->tiles[i].vertices)) return vs_no_memory(err);
+    b->parts = vs_new_array(vs_subnetwork, b->part_count = network->field->tiling.total);
+    if (!b->parts) return vs_no_memory(err);
+    VS_TRY(vs_work_run(vs_work_share(work, "windows", 0.95), b->part_count, search_tile, b, err));
+    if (b->unit) VS_TRY(copy_parts(b, err));
+    if (!(b->first_vertices = vs_new_array(size_t, b->part_count))) return vs_no_memory(err);
+    for (size_t i = 0; i < b->part_count; i++) {
+        b->first_vertices[i] = network->vertices.count;
+        if (!vs_list_extend(&network->vertices, &b->parts[i].vertices)) return vs_no_memory(err);
     }
     if (!network->vertices.count) return vs_self_check_failed(err, "found no gap between atoms");
     VS_TRY(vs_cell_list_init(&network->bins, &network->field->framework->reduced,
                              network->vertices.at, network->vertices.count, err));
-    VS_TRY(vs_work_run(vs_work_share(work, "duplicates", 0.05), tiles, finish_edges, b, err));
-    for (size_t i = 0; i < tiles; i++)
-        if (!vs_list_extend(&network->edges, &b->tiles[i].edges)) return vs_no_memory(err);
+    VS_TRY(vs_work_run(vs_work_share(work, "duplicates", 0.05), b->part_count, finish_edges, b, err));
+    for (size_t i = 0; i < b->part_count; i++)
+        if (!vs_list_extend(&network->edges, &b->parts[i].edges)) return vs_no_memory(err);
     return sort_widest_first(&network->edges, err);
 }
 
@@ -239,15 +268,14 @@ vs_status vs_voronoi_network_finish(vs_voronoi_network *network, vs_work work, v
     const vs_clearance *field = network->field;
     if (network->listed.queue)
         VS_TRY(vs_queue_wait(network->listed.queue, network->listed.ready, err));
-    building b = {network, vs_new_array(subnetwork, field->tiling.total)};
-    if (!b.tiles) return vs_no_memory(err);
-    vs_status status = assemble(&b, work, err);
+    vs_asymmetric_unit unit = {0};
+    building b = {network, .unit = field->framework->symmetry.group.count ? &unit : NULL};
+    vs_status status = b.unit ? vs_asymmetric_unit_init(&unit, field->framework, err) : VS_OK;
+    if (!status) status = assemble(&b, work, err);
     network->listed = (vs_listed_windows){0};
-    for (size_t i = 0; i < field->tiling.total; i++) {
-        free(b.tiles[i].vertices.at);
-        free(b.tiles[i].edges.at);
-    }
-    free(b.tiles);
+    free_parts(b.parts, b.part_count);
+    free(b.first_vertices);
+    vs_asymmetric_unit_free(&unit);
     return status;
 }
 

@@ -9,18 +9,10 @@
 #define VS_PORES_VORONOI_NETWORK_H
 
 #include "pores/listed_windows.h"
+#include "pores/subnetwork.h"
 
 /* Å. An ascent from beside a window may skip a vertex this near another, so edges join those. */
 #define VS_SAME_VERTEX 6e-3
-
-typedef struct {
-    double radius; /* a smaller probe gets through */
-    uint32_t from, to;
-    int3 shift;                /* of the image of `to` that it reaches */
-    float place[3], normal[3]; /* of its window, seen from `from`; zero between duplicates */
-} vs_voronoi_edge;
-
-typedef VS_LIST(vs_voronoi_edge) vs_voronoi_edges;
 
 typedef struct {
     const vs_clearance *field;
@@ -44,13 +36,9 @@ vs_status vs_voronoi_network_finish(vs_voronoi_network *network, vs_work work, v
 
 /* The largest empty ball at an edge's narrowest place, beside the vertex `from`. */
 static inline vs_ball vs_window_of(const vs_voronoi_network *network, const vs_voronoi_edge *edge) {
-    vec3 place = vec(edge->place[0], edge->place[1], edge->place[2]);
-    return (vs_ball){vec_add(network->vertices.at[edge->from].centre, place), edge->radius};
+    return (vs_ball){vec_add(network->vertices.at[edge->from].centre, vs_place_of(edge)), edge->radius};
 }
 
-static inline vec3 vs_normal_of(const vs_voronoi_edge *edge) {
-    return vec(edge->normal[0], edge->normal[1], edge->normal[2]);
-}
 static inline bool vs_is_window(const vs_voronoi_edge *edge) {
     return vec_square(vs_normal_of(edge)) > 0;
 }
