@@ -39,7 +39,9 @@ typedef struct {
 
 /* A row's number replaces the last bits of a value that is not negative, so that one minimum finds
  * both. */
-FUNCTION int key_of(float value, int row) { return ((int)BITS_OF_FLOAT(value) & -ASCENT_ROWS) | row; }
+FUNCTION int key_of(float value, int row) {
+    return ((int)BITS_OF_FLOAT(value) & -ASCENT_ROWS) | row;
+}
 
 FUNCTION int least_key(const int keys[BLOCK_BALLS]) {
     int key = 0x7fffffff;
@@ -68,7 +70,8 @@ FUNCTION station station_at(const field *f, triple point) {
         GLOBAL const ball_block *b = f->atoms + node->to + block;
         VECTOR_LOOP
         for (int i = 0; i < BLOCK_BALLS; i++) {
-            const float x = s.within.x - b->x[i], y = s.within.y - b->y[i], z = s.within.z - b->z[i];
+            const float x = s.within.x - b->x[i], y = s.within.y - b->y[i],
+                        z = s.within.z - b->z[i];
             const float gap = sqrt(x * x + y * y + z * z) + (offset - b->radius[i]);
             least[i] = min(least[i], (int)BITS_OF_FLOAT(gap));
             keys[i] = min(keys[i], key_of(gap, block * BLOCK_BALLS + i));
@@ -102,16 +105,18 @@ FUNCTION float free_way(const field *f, const station *s, triple way, float base
                         closing = slope * distance - (x * way.x + y * way.y + z * way.z);
             const float length =
                 (spare > 0.0f ? spare : 0.0f) * distance / (closing > 1e-7f ? closing : 1e-7f);
-            keys[i] = min(keys[i], key_of(closing > 1e-7f ? length : NOWHERE, block * BLOCK_BALLS + i));
+            keys[i] =
+                min(keys[i], key_of(closing > 1e-7f ? length : NOWHERE, block * BLOCK_BALLS + i));
         }
     }
     const int key = least_key(keys);
     *limiting = atom_of(f, s, key);
     const triple inward = triple_sub(s->leaf->centre, s->within), size = s->leaf->half_size;
     const float margin = f->layout.margin;
-    return min(min(FLOAT_FROM_BITS(key & -ASCENT_ROWS), room_along(inward.x, size.x + margin, way.x)),
-               min(room_along(inward.y, size.y + margin, way.y),
-                   room_along(inward.z, size.z + margin, way.z)));
+    return min(
+        min(FLOAT_FROM_BITS(key & -ASCENT_ROWS), room_along(inward.x, size.x + margin, way.x)),
+        min(room_along(inward.y, size.y + margin, way.y),
+            room_along(inward.z, size.z + margin, way.z)));
 }
 
 /* Three atoms, from which an edge's points are equally far. */
@@ -119,21 +124,23 @@ typedef struct {
     float4 a, b, c;
 } edge_atoms;
 
-/* The ball that touches an edge's atoms and a fourth, nearest to a point. `weights` are those of its
- * centre among the edge's atoms; that of the fourth is the rest. Its radius is NO_ASCENT if there
- * is none. The centre is linear in its distance to the first atom, which leaves a quadratic. */
+/* The ball that touches an edge's atoms and a fourth, nearest to a point. `weights` are those of
+ * its centre among the edge's atoms; that of the fourth is the rest. Its radius is NO_ASCENT if
+ * there is none. The centre is linear in its distance to the first atom, which leaves a quadratic.
+ */
 FUNCTION float4 touch_four(edge_atoms e, float4 d, triple *weights) {
     const triple first = centre_of(e.a), u = triple_sub(centre_of(e.b), first),
                  v = triple_sub(centre_of(e.c), first), w = triple_sub(centre_of(d), first);
     const triple vw = triple_cross(v, w), wu = triple_cross(w, u), uv = triple_cross(u, v);
-    const float du = e.b.w - e.a.w, dv = e.c.w - e.a.w, dw = d.w - e.a.w, volume = triple_dot(u, vw);
+    const float du = e.b.w - e.a.w, dv = e.c.w - e.a.w, dw = d.w - e.a.w,
+                volume = triple_dot(u, vw);
     if (fabs(volume) < 1e-3f || !(triple_square(w) < 1e6f)) return ball_at(first, NO_ASCENT);
     const float scale = 1.0f / volume;
-    const triple fixed = triple_scale(
-        triple_step(triple_step(triple_scale(vw, triple_square(u) - du * du), wu,
-                                triple_square(v) - dv * dv),
-                    uv, triple_square(w) - dw * dw),
-        0.5f * scale);
+    const triple fixed =
+        triple_scale(triple_step(triple_step(triple_scale(vw, triple_square(u) - du * du), wu,
+                                             triple_square(v) - dv * dv),
+                                 uv, triple_square(w) - dw * dw),
+                     0.5f * scale);
     const triple moving =
         triple_scale(triple_step(triple_step(triple_scale(vw, du), wu, dv), uv, dw), scale);
     const float square = triple_square(fixed),

@@ -54,7 +54,8 @@ typedef struct {
 } field;
 
 #define FIELD_PARAMETERS const field_layout layout, GLOBAL const uint *restrict tree
-#define THE_FIELD { layout, tree, (GLOBAL const ball_block *)(tree + layout.first_block) }
+#define THE_FIELD                                                                                  \
+    { layout, tree, (GLOBAL const ball_block *)(tree + layout.first_block) }
 
 FUNCTION int cell_at(float place, float per_cell, int cells) {
     return max(min((int)(place * per_cell), cells - 1), 0);

@@ -37,8 +37,8 @@ typedef struct {
     unsigned first_block; /* and from here on their atoms */
     unsigned leaf_count;
     float smallest_radius, largest_radius; /* of an atom */
-    float margin;         /* around a leaf's box, within which its list holds */
-    float rounding;       /* bounds the error of a position, and of a distance */
+    float margin;                          /* around a leaf's box, within which its list holds */
+    float rounding;                        /* bounds the error of a position, and of a distance */
 } field_layout;
 
 #endif

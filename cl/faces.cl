@@ -104,12 +104,12 @@ FUNCTION void drop_inner_caps(LOCAL_POINTER plane_list *list, float radius, floa
         lanes inside = lanes_of(-1.0f);
         for (int k = 0; k < count; k++) {
             const float shrunk = list->height[k] + margin;
-            const lanes spare =
-                along_normal(list, k, cap) * square - (grown * shrunk + circle * list->shrunk_radius[k]);
+            const lanes spare = along_normal(list, k, cap) * square -
+                                (grown * shrunk + circle * list->shrunk_radius[k]);
             inside = lanes_max(inside, lanes_min(spare, grown - shrunk));
         }
-        const lanes verdict = lanes_if_below(lanes_max(inside - 2e-6f * square, grown - radius), 0.0f,
-                                             lanes_of(KEPT), lanes_of(DROPPED));
+        const lanes verdict = lanes_if_below(lanes_max(inside - 2e-6f * square, grown - radius),
+                                             0.0f, lanes_of(KEPT), lanes_of(DROPPED));
         lanes_store(lanes_if_below(cap.height, -radius - margin, lanes_of(MARKED), verdict),
                     list->verdict + i);
     }
@@ -157,7 +157,8 @@ FUNCTION void drop_faceless(LOCAL_POINTER plane_list *list, float radius, float 
             const lanes both = normals_dot(line, next);
             const lanes of_line =
                 lanes_positive(next.height * both - line.height * normals_dot(next, next));
-            const lanes of_next = lanes_positive(line.height * both - next.height * square) + 1e-12f;
+            const lanes of_next =
+                lanes_positive(line.height * both - next.height * square) + 1e-12f;
             const lanes share = of_next / (of_line + of_next);
             line.x += (next.x - line.x) * share;
             line.y += (next.y - line.y) * share;
@@ -178,12 +179,14 @@ FUNCTION void mark_exposed(LOCAL_POINTER plane_list *list, float radius, float m
     FOR_VECTORS(i, count) {
         const planes own = planes_at(list, i);
         const lanes zero = lanes_of(0.0f), circle = widest_circle(radius, own.height, margin);
-        const lanes doubt =
-            circle - circle_radius(radius - margin, lanes_size(own.height) + margin) + 4.0f * margin;
+        const lanes doubt = circle -
+                            circle_radius(radius - margin, lanes_size(own.height) + margin) +
+                            4.0f * margin;
         /* Two axes in the plane (Duff et al., J. Comput. Graph. Tech. 6, 1, 2017). */
         const lanes sign = lanes_if_below(own.z, 0.0f, lanes_of(-1.0f), lanes_of(1.0f)),
                     scale = -1.0f / (sign + own.z), mixed = own.x * own.y * scale;
-        const planes first = {1.0f + sign * own.x * own.x * scale, sign * mixed, -sign * own.x, zero},
+        const planes first = {1.0f + sign * own.x * own.x * scale, sign * mixed, -sign * own.x,
+                              zero},
                      second = {mixed, sign + own.y * own.y * scale, -own.y, zero};
         lanes covered[SECTORS];
         UNROLL
@@ -219,7 +222,8 @@ FUNCTION uint balls_that_meet(GLOBAL const neighbour_block *block, triple centre
     lanes overlap[BLOCK_NEIGHBOURS / LANES];
     UNROLL
     for (int i = 0; i < BLOCK_NEIGHBOURS; i += LANES) {
-        const lanes x = lanes_load(block->x + i) - centre.x, y = lanes_load(block->y + i) - centre.y,
+        const lanes x = lanes_load(block->x + i) - centre.x,
+                    y = lanes_load(block->y + i) - centre.y,
                     z = lanes_load(block->z + i) - centre.z,
                     sum = lanes_load(block->radius + i) + reach;
         overlap[i / LANES] = sum * sum - (x * x + y * y + z * z);
@@ -277,7 +281,7 @@ KERNEL list_faces(int first_group, GLOBAL const face_search *restrict searches,
         const uint first_block = next / BLOCK_NEIGHBOURS;
         const int first_new = list.count;
         FOR_ITEMS(i, (int)min(search.block_count - first_block, (uint)BLOCKS_AT_ONCE))
-        meeting[i] = balls_that_meet(blocks + first_block + i, centre, radius + margin);
+            meeting[i] = balls_that_meet(blocks + first_block + i, centre, radius + margin);
         BARRIER();
         if (ITEM_INDEX == 0) take_balls(&list, blocks, meeting, search, centre, &next);
         BARRIER();
@@ -300,10 +304,10 @@ KERNEL list_faces(int first_group, GLOBAL const face_search *restrict searches,
     BARRIER();
     GLOBAL face_list *out = faces + GROUP_INDEX;
     FOR_ITEMS(i, min(list.count, MAX_FACES))
-    out->rows[i] = list.row[i] | (list.verdict[i] == MARKED ? FACE_MAY_BE_EXPOSED : 0);
+        out->rows[i] = list.row[i] | (list.verdict[i] == MARKED ? FACE_MAY_BE_EXPOSED : 0);
     if (ITEM_INDEX == 0)
-        out->count = list.is_too_near                      ? FACES_UNKNOWN
-                     : is_buried                           ? BALL_IS_BURIED
+        out->count = list.is_too_near                     ? FACES_UNKNOWN
+                     : is_buried                          ? BALL_IS_BURIED
                      : is_last && list.count <= MAX_FACES ? (uint)list.count
-                                                           : FACES_UNKNOWN;
+                                                          : FACES_UNKNOWN;
 }

@@ -37,11 +37,11 @@ FUNCTION touching_ball touch_three(float4 a, float4 b, float4 c, float rounding)
      * triangle can have a window only in that second case, since two of its atoms are in line. */
     const float longest = max(ab, max(ac, bc)), altitude = cy * ab / longest;
     const float apart = min(min(ab - fabs(du), ac - fabs(dv)), bc - fabs(dv - du));
-    const float error = 16.0f * (rounding + 1e-7f * longest) *
-                        (1.0f + longest / max(min(altitude, apart), 1e-12f));
+    const float error =
+        16.0f * (rounding + 1e-7f * longest) * (1.0f + longest / max(min(altitude, apart), 1e-12f));
     const float slack = error + 2e-4f * longest;
-    const int is_outside = y < -slack || x * cy - y * cx < -slack * ac ||
-                           (ab - x) * cy + y * (cx - ab) < -slack * bc;
+    const int is_outside =
+        y < -slack || x * cy - y * cx < -slack * ac || (ab - x) * cy + y * (cx - ab) < -slack * bc;
     const int is_too_flat = apart > 4.0f * altitude + 1e-3f * longest + 8.0f * rounding;
     const touching_ball ball = {triple_step(triple_step(centre_of(a), along, x), across, y),
                                 triple_cross(along, across), distance - a.w, error,
@@ -68,7 +68,8 @@ FUNCTION int triangle_meets_box(float4 a, float4 b, float4 c, const leaf_box *bo
     /* The normal of a flat triangle may point anywhere. */
     if (triple_square(normal) < 1e-4f * size * size) return 1;
     const float square = 1.1f * triple_square(box->half_size) + 1e-4f * size;
-    return !(is_beyond(u, w, normal, square) | is_beyond(triple_scale(v, -1.0f), w, normal, square) |
+    return !(is_beyond(u, w, normal, square) |
+             is_beyond(triple_scale(v, -1.0f), w, normal, square) |
              is_beyond(triple_sub(v, u), triple_sub(w, u), normal, square));
 }
 
@@ -120,10 +121,12 @@ KERNEL list_windows(int first_group, FIELD_PARAMETERS, uint capacity, GLOBAL uin
             const int rest = number - triples_before(third);
             second = (int)(0.5f + sqrt(2.0f * (float)rest + 1.25f));
             first = rest - second * (second - 1) / 2;
-            meets = triangle_meets_box(near[first], near[second], near[third], &box, layout.rounding);
+            meets =
+                triangle_meets_box(near[first], near[second], near[third], &box, layout.rounding);
             number += GROUP_SIZE;
         } while (!meets && number < triples_before(n));
-        if (!meets || !may_be_window(near, n, first, second, third, &box, layout.rounding)) continue;
+        if (!meets || !may_be_window(near, n, first, second, third, &box, layout.rounding))
+            continue;
         const uint slot = local_add(&found, 1u);
         if (slot < MAX_LEAF_TRIPLES) triples[slot] = (uint)TRIPLE_OF(first, second, third);
     }

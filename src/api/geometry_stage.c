@@ -21,7 +21,8 @@ bool vs_geometry_may_use_gpu(const vs_engine *engine, const vs_framework *framew
 }
 
 uint64_t vs_geometry_stage_memory(const vs_engine *engine, const vs_structure *structure) {
-    return may_use_gpu(engine, structure->atoms.count) ? BYTES_PER_ATOM * structure->atoms.count : 0;
+    return may_use_gpu(engine, structure->atoms.count) ? BYTES_PER_ATOM * structure->atoms.count
+                                                       : 0;
 }
 
 static bool suits(const vs_device *device) {
@@ -42,8 +43,8 @@ static vs_status run_with(void *context, vs_queue *queue, vs_error *err) {
     return job->run(job->context, suits(vs_queue_device(queue)->device) ? queue : NULL, err);
 }
 
-vs_status vs_run_geometry(vs_pipeline *pipeline, const vs_framework *framework, vs_geometry_fn *run, void *context,
-                          vs_error *err) {
+vs_status vs_run_geometry(vs_pipeline *pipeline, const vs_framework *framework, vs_geometry_fn *run,
+                          void *context, vs_error *err) {
     if (!vs_geometry_may_use_gpu(pipeline->engine, framework)) return run(context, NULL, err);
     const double atoms = (double)framework->count;
     const vs_kernel_job job = {OPERATIONS_PER_ATOM * atoms, BYTES_PER_ATOM * atoms, pass_self_test,

@@ -13,7 +13,8 @@
 typedef vs_status vs_geometry_fn(void *context, vs_queue *queue, vs_error *err);
 
 /* The time for which a device starts and compiles is taken off the pipeline's clock. */
-vs_status vs_run_geometry(vs_pipeline *pipeline, const vs_framework *framework, vs_geometry_fn *run, void *context, vs_error *err);
+vs_status vs_run_geometry(vs_pipeline *pipeline, const vs_framework *framework, vs_geometry_fn *run,
+                          void *context, vs_error *err);
 
 bool vs_geometry_may_use_gpu(const vs_engine *engine, const vs_framework *framework);
 /* The bytes that the host needs for a GPU's sake. */

@@ -4,7 +4,8 @@
 #include "compute/tiled_launch.h"
 
 bool vs_note_device(vs_result *result, vs_device_use use) {
-    for (vs_device_use *known = result->devices.at; known < result->devices.at + result->devices.count; known++) {
+    for (vs_device_use *known = result->devices.at;
+         known < result->devices.at + result->devices.count; known++) {
         if (known->id != use.id) continue;
         known->specialised |= use.specialised;
         known->slabs += use.slabs;
@@ -52,7 +53,8 @@ static vs_status open_stream(vs_grid_stage *stage, vs_error *err) {
 
 static bool is_to_be_specialised(const vs_grid_stage *stage, const vs_tiled_kernel *task) {
     const vs_jit jit = stage->result->jit;
-    return jit == VS_JIT_ALWAYS || (jit == VS_JIT_AUTO && vs_worth_specialising(stage->engine, task));
+    return jit == VS_JIT_ALWAYS ||
+           (jit == VS_JIT_AUTO && vs_worth_specialising(stage->engine, task));
 }
 
 vs_status vs_grid_stage_pick(vs_grid_stage *stage, const vs_tiled_kernel *task, vs_error *err) {

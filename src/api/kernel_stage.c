@@ -35,7 +35,8 @@ static vs_status run_on(vs_grid_stage *stage, const vs_kernel_job *job, vs_devic
         if (stage->plan.devices[i] == open) stage->report.uses[i] = use;
     const vs_device_use reported = {open->device->id, open->device->name,
                                     .kernel_time = times.kernels, .transfer_time = times.transfers};
-    return times.kernels == 0 || vs_note_device(stage->result, reported) ? VS_OK : vs_no_memory(err);
+    return times.kernels == 0 || vs_note_device(stage->result, reported) ? VS_OK
+                                                                         : vs_no_memory(err);
 }
 
 static vs_status try_devices(vs_grid_stage *stage, const vs_kernel_job *job, vs_error *err) {

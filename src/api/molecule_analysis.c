@@ -38,11 +38,13 @@ static vs_status find_guide_and_neighbours(void *context, vs_queue *gpu, vs_erro
                                  vs_pipeline_work(p, "nearest atoms", 0.01), err));
     double seconds = vs_record_stage(p->result->trace, "network", &clock);
     if (!m->neighbours.starts)
-        VS_TRY(vs_neighbour_list_init(&m->neighbours, &m->framework, &m->body, p->result->summary.shape,
-                                      p->options->kernel, vs_pipeline_work(p, "neighbour list", 0.02), err));
+        VS_TRY(vs_neighbour_list_init(&m->neighbours, &m->framework, &m->body,
+                                      p->result->summary.shape, p->options->kernel,
+                                      vs_pipeline_work(p, "neighbour list", 0.02), err));
     clock = vs_now();
     VS_TRY(vs_sphere_guide_finish(&m->guide, vs_pipeline_work(p, "Voronoi network", 0.02), err));
-    p->result->summary.timings.network = seconds + vs_record_stage(p->result->trace, "network", &clock);
+    p->result->summary.timings.network =
+        seconds + vs_record_stage(p->result->trace, "network", &clock);
     return VS_OK;
 }
 

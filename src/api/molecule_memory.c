@@ -15,7 +15,7 @@
 #define BYTES_PER_ACTIVE_BRICK 600.0 /* with its labels */
 #define BYTES_PER_FREE_BRICK 260.0
 #define BYTES_PER_BRICK 12.0
-#define MOST_PATCHES_IN_MASK 2.0 /* in the mean */
+#define MOST_PATCHES_IN_MASK 2.0    /* in the mean */
 #define LARGEST_UNSAMPLED_JOB 2.5e8 /* bytes */
 
 typedef struct {
@@ -65,7 +65,8 @@ static void estimate_open_fraction(estimate *e, double spacing) {
             vs_place_atoms(e->body, &configuration, atoms, NULL);
         }
         configuration.position = random_place(e, &random);
-        if (fits(e, atoms, configuration.position) && !is_free(e, configuration.position, spacing)) e->open[e->open_count++] = configuration;
+        if (fits(e, atoms, configuration.position) && !is_free(e, configuration.position, spacing))
+            e->open[e->open_count++] = configuration;
     }
     e->open_fraction = (double)e->open_count / (double)tries;
 }
@@ -122,10 +123,14 @@ static bytes_needed needs_at(const estimate *e, double spacing) {
     vs_count_poses(e->body, spacing, e->pipeline->options->angle_step, &directions,
                    &spin_conformers);
     double poses = directions * spin_conformers, groups = spin_conformers > 1 ? directions : 1;
-    double patches = e->sampled_at > 0 ? points * poses * e->open_fraction * masks_per_open(e, &step) + VS_BRICK_SHAPES * poses
-                                   : bricks * poses * MOST_PATCHES_IN_MASK;
+    double patches =
+        e->sampled_at > 0
+            ? points * poses * e->open_fraction * masks_per_open(e, &step) + VS_BRICK_SHAPES * poses
+            : bricks * poses * MOST_PATCHES_IN_MASK;
     double share_free = 0;
-    double active_bricks = bricks * (e->sampled_at > 0 ? share_with_rows(e, spacing, &share_free) : 1), rows = active_bricks * groups;
+    double active_bricks =
+               bricks * (e->sampled_at > 0 ? share_with_rows(e, spacing, &share_free) : 1),
+           rows = active_bricks * groups;
     double atoms = poses / groups * (double)e->body->count;
     double inputs = vs_neighbour_list_memory(&e->framework->reduced, spacing) +
                     (3 * groups + atoms) * sizeof(vs_float4) + rows * sizeof(vs_row);
@@ -136,11 +141,11 @@ static bytes_needed needs_at(const estimate *e, double spacing) {
     vs_tiled_kernel outline = {.layers = (int)fmin(active_bricks * poses / masks + 1, 1e6),
                                .layer_bytes = (size_t)fmin(masks, 1e12) * sizeof(vs_brick_mask),
                                .inputs[0].size = (size_t)fmin(inputs, 1e15)};
-    double fixed = patches * BYTES_PER_PATCH + rows * BYTES_PER_ROW +
-                   active_bricks * BYTES_PER_ACTIVE_BRICK + bricks * (BYTES_PER_BRICK + share_free * BYTES_PER_FREE_BRICK) + 2 * inputs +
-                   atoms * sizeof(vec3) + directions * sizeof(vs_direction) +
-                   (double)threads * labelling +
-                   (double)e->framework->count * VS_GEOMETRY_BYTES_PER_ATOM;
+    double fixed =
+        patches * BYTES_PER_PATCH + rows * BYTES_PER_ROW + active_bricks * BYTES_PER_ACTIVE_BRICK +
+        bricks * (BYTES_PER_BRICK + share_free * BYTES_PER_FREE_BRICK) + 2 * inputs +
+        atoms * sizeof(vec3) + directions * sizeof(vs_direction) + (double)threads * labelling +
+        (double)e->framework->count * VS_GEOMETRY_BYTES_PER_ATOM;
     return (bytes_needed){fixed, (double)vs_stream_least_memory(&outline, devices),
                           (double)vs_stream_most_memory(&outline, devices, threads)};
 }
@@ -158,8 +163,10 @@ vs_status vs_reserve_molecule_memory(vs_pipeline *pipeline, const vs_clearance *
                                      vs_error *err) {
     double spacing = pipeline->options->spacing;
     estimate e = {pipeline, field->framework, body, neighbours, .field = field};
-    /* Sampling would take a small job as long as its grid, so one is given all that it could need. */
-    const double share = (double)pipeline->engine->analyses.size / (double)pipeline->result->threads;
+    /* Sampling would take a small job as long as its grid, so one is given all that it could need.
+     */
+    const double share =
+        (double)pipeline->engine->analyses.size / (double)pipeline->result->threads;
     if (least_needed(&e, spacing) > fmin(share / 2, LARGEST_UNSAMPLED_JOB))
         estimate_open_fraction(&e, spacing);
     VS_TRY(vs_check_spacing_fits(pipeline->engine, least_needed, &e, spacing,

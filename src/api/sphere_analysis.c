@@ -58,7 +58,7 @@ static vs_status prepare(analysis *a, vs_error *err) {
     const vs_options *options = p->options;
     const int *shape = p->result->summary.shape;
     uint64_t besides = vs_sphere_analysis_memory(p->structure, options, shape) +
- vs_geometry_stage_memory(p->engine, p->structure);
+                       vs_geometry_stage_memory(p->engine, p->structure);
     VS_TRY(vs_reserve_for_sphere(&p->stage, p->structure, options, besides, &p->granted, err));
     p->clock = vs_now(); /* a wait for memory is no part of the analysis */
     VS_TRY(vs_framework_init(&a->framework, p->structure, options->radii, err));
@@ -88,34 +88,27 @@ static void forget_geometry(analysis *a) {
     a->field = (vs_clearance){0};
 }
 
-static bool lists_faces(const analysis *a) {
-    return a->gpu && a->framework.largest + a->pipeline.options->probe_radius < LARGEST_BALL_ON_GPU;
-}
-
-static vs_status faces_or_clearance(void *context, size_t which, vs_error *err) {
-    analysis *a = context;
-    if (which == 1)
-        return vs_clearance_init(&a->field, &a->framework,
-                                 vs_work_share(a->network_work, "nearest atoms", 0.2), err);
-    return lists_faces(a) ? vs_faces_begin(&a->boundary.faces, &a->framework,
-                                           a->pipeline.options->probe_radius, a->gpu,
-                                           a->pipeline.engine->pool, err)
-                          : VS_OK;
-}
-
-/* A GPU lists the faces while the host builds the clearance, and the windows while the host cuts
- * the faces. Without one, the faces are left until it is known that they are needed. */
+/* While a GPU lists the windows, the host cuts the faces. In a screening the GPU has listed those
+ * too, while the host built the clearance; one analysis alone would only wait the longer for it.
+ * Without a GPU, the faces are left until it is known that they are needed. */
 static vs_status find_network(analysis *a, const vs_whole_grid *whole, vs_error *err) {
     vs_pipeline *p = &a->pipeline;
     vs_pool *pool = p->engine->pool;
+    vs_faces *faces = &a->boundary.faces;
+    const double probe = p->options->probe_radius;
+    const bool with_faces = a->gpu && a->framework.largest + probe < LARGEST_BALL_ON_GPU;
     double clock = vs_now();
     forget_geometry(a);
-    VS_TRY(vs_pool_run(pool, 2, faces_or_clearance, a, err));
+    if (with_faces)
+        VS_TRY(vs_faces_begin(faces, &a->framework, probe, p->engine->screening ? a->gpu : NULL,
+                              pool, err));
+    VS_TRY(vs_clearance_init(&a->field, &a->framework,
+                             vs_work_share(a->network_work, "nearest atoms", 0.2), err));
     VS_TRY(vs_voronoi_network_begin(&a->network, &a->field, a->gpu, pool, err));
     if (whole) VS_TRY(vs_flood_whole_grid(&p->stage, whole, a->grid_work, err));
-    if (lists_faces(a)) VS_TRY(vs_faces_finish(&a->boundary.faces, vs_work_share(a->arc_work, "faces", 0), err));
-    VS_TRY(
-        vs_voronoi_network_finish(&a->network, vs_work_share(a->network_work, "network", 0.8), err));
+    if (with_faces) VS_TRY(vs_faces_finish(faces, vs_work_share(a->arc_work, "faces", 0), err));
+    VS_TRY(vs_voronoi_network_finish(&a->network, vs_work_share(a->network_work, "network", 0.8),
+                                     err));
     p->result->summary.timings.network = vs_record_stage(p->result->trace, "network", &clock);
     return VS_OK;
 }

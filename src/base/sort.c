@@ -17,7 +17,8 @@ bool vs_sort_by_keys(void *items, size_t count, size_t size, const uint64_t *key
         uint32_t starts[DIGITS + 1] = {0}, *from = order;
         for (size_t i = 0; i < count; i++) starts[(keys[i] >> shift) % DIGITS + 1]++;
         for (int digit = 1; digit < DIGITS; digit++) starts[digit] += starts[digit - 1];
-        for (size_t i = 0; i < count; i++) spare[starts[(keys[from[i]] >> shift) % DIGITS]++] = from[i];
+        for (size_t i = 0; i < count; i++)
+            spare[starts[(keys[from[i]] >> shift) % DIGITS]++] = from[i];
         order = spare;
         spare = from;
     }

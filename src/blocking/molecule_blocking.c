@@ -59,8 +59,10 @@ static bool find_offsets(const vs_molecule_flood *flood, const vs_active_brick *
 
 static bool map_active_brick(blocking *b, const vs_active_brick *active, offset_masks *t) {
     const vs_molecule_flood *flood = b->flood;
-    /* Free bricks that share their rows have the same offsets, if they are in the same component. */
-    const bool is_known = t->of && t->of->first_row == active->first_row && active->label_count == 1 &&
+    /* Free bricks that share their rows have the same offsets, if they are in the same component.
+     */
+    const bool is_known =
+        t->of && t->of->first_row == active->first_row && active->label_count == 1 &&
         flood->label_nodes[t->of->first_label].id == flood->label_nodes[active->first_label].id;
     if (!is_known && !find_offsets(flood, active, t)) return false;
     const int3 corner = vs_brick_corner(flood->layout, active->brick);

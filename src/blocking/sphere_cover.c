@@ -94,7 +94,8 @@ vs_status vs_cover_points(const vs_cover_rules *rules, vs_points *points, vs_bal
                 points->at[kept++] = points->at[i];
         *all = kept == points->count;
         points->count = kept;
-    } else if (balls->count < MAX_BALLS && !vs_list_push(balls, take_points(rules, around, points))) {
+    } else if (balls->count < MAX_BALLS &&
+               !vs_list_push(balls, take_points(rules, around, points))) {
         return vs_no_memory(err);
     }
     while (points->count && balls->count < MAX_BALLS)

@@ -154,7 +154,9 @@ vs_status vs_memory_allocate(vs_memory_cache *cache, vs_memory_kind kind, size_t
     size_t rounded = VS_MIN(vs_size_class(needed), cache->device->largest_buffer);
     buffer->memory = (vs_memory){.kind = kind, .size = VS_MAX(rounded, needed)};
     if (kind == VS_DEVICE_MEMORY) make_room(cache, buffer->memory.size);
-    vs_status status = take_from_reserve(cache, buffer) ? VS_OK : cache->device->backend->allocate(cache->context, &buffer->memory, err);
+    vs_status status = take_from_reserve(cache, buffer)
+                           ? VS_OK
+                           : cache->device->backend->allocate(cache->context, &buffer->memory, err);
     if (status)
         release_list(cache, buffer);
     else

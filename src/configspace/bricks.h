@@ -33,8 +33,9 @@ typedef struct {
     size_t direction_groups, spin_conformers;
     const vs_row *rows; /* those that can be open, in order; at least one */
     size_t row_count, rows_in_layer;
-    /* A brick is free if every pose is clear at all its points. Of the free bricks of one shape only
-     * the first has rows, and the others share its patches. NULL where none is known to be free. */
+    /* A brick is free if every pose is clear at all its points. Of the free bricks of one shape
+     * only the first has rows, and the others share its patches. NULL where none is known to be
+     * free. */
     const bool *is_free;
 } vs_layout;
 

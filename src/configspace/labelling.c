@@ -111,7 +111,7 @@ static vs_status label_active_bricks(void *context, size_t task, vs_error *err) 
     for (size_t i = first_of_task(f, task), end = first_of_task(f, task + 1); i < end && done; i++)
         done = flood->active_bricks.at[i].original ||
                (join_poses(flood, &flood->active_bricks.at[i], &members, first_of) &&
-               assign_labels(flood, &flood->active_bricks.at[i], members.at, &labels));
+                assign_labels(flood, &flood->active_bricks.at[i], members.at, &labels));
     f->labels[task] = labels;
     free(first_of);
     free(members.at);
@@ -165,7 +165,8 @@ static bool find_contacts(const vs_molecule_flood *flood, const vs_active_brick 
     recent[0] = 0;
     if (pairs > 1) memset(recent, 0, VS_MIN(pairs, RECENT_CONTACTS) * sizeof *recent);
     face f = {active, above, axis, (planes - 1) << 2 * axis, next.at[axis] == 0, found, recent};
-    for (uint32_t i = active->first_row, k = above->first_row; i < active->end_row && !(pairs == 1 && *recent); i++) {
+    for (uint32_t i = active->first_row, k = above->first_row;
+         i < active->end_row && !(pairs == 1 && *recent); i++) {
         uint32_t group = layout->rows[i].direction_group;
         while (k < above->end_row && layout->rows[k].direction_group < group) k++;
         if (k < above->end_row && layout->rows[k].direction_group == group &&
@@ -234,9 +235,11 @@ static vs_status number_labels(const labelling_job *f, vs_error *err) {
         for (size_t i = first_of_task(f, task), end = first_of_task(f, task + 1); i < end; i++) {
             const vs_active_brick *active = &flood->active_bricks.at[i];
             for (uint32_t k = 0; k < active->label_count; k++) {
-                *next = active->original
-                            ? flood->labels[flood->active_bricks.at[active->original - 1].first_label + k]
-                            : *made++;
+                *next =
+                    active->original
+                        ? flood->labels[flood->active_bricks.at[active->original - 1].first_label +
+                                        k]
+                        : *made++;
                 next->active_brick = (uint32_t)i;
                 flood->open += next++->open;
             }

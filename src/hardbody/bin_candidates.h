@@ -9,8 +9,9 @@
 #include "compute/tiled_kernel.h"
 #include "pores/framework.h"
 
-#define VS_BLOCK_BINS 8   /* along each axis, at most */
-#define VS_BLOCK_DEPTHS 10 /* the atoms around a block, and those that are left for each halving */
+#define VS_BLOCK_BINS 8    /* along each axis, at most */
+#define VS_BLOCK_DEPTHS 10 /* the atoms around a block, and those that are left for each halving   \
+                            */
 
 typedef struct {
     const vs_framework *framework;
@@ -18,7 +19,7 @@ typedef struct {
     double radii[2];    /* the least and the greatest of the sites */
     double max_power;
     double corner_square; /* from a bin's middle to the farthest corner of its overhang */
-    bool culled; /* else every atom within range is listed */
+    bool culled;          /* else every atom within range is listed */
 } vs_bin_rules;
 
 /* Zeroed to begin with; serves one thread. Release with vs_bin_search_free(). */

@@ -12,7 +12,8 @@ typedef struct {
 } box_of_bins;
 
 static box_of_bins box_of(const vs_bin_rules *rules, int3 first, int3 size) {
-    box_of_bins box = {.middle = vec_times(vec_step(int3_vec(first), int3_vec(size), 0.5), &rules->bin)};
+    box_of_bins box = {.middle =
+                           vec_times(vec_step(int3_vec(first), int3_vec(size), 0.5), &rules->bin)};
     for (int k = 0; k < 3; k++)
         box.half.row[k] = vec_step(rules->overhang.row[k], rules->bin.row[k], size.at[k] / 2.0);
     return box;
@@ -61,11 +62,12 @@ static bool list_bin(vs_bin_search *search, const vs_bin_rules *rules, const box
         const vec3 at = vec_sub(vs_table_vec(atoms, CENTRE, row), box->middle),
                    slope = vs_table_vec(atoms, SLOPE, row);
         const double powers[2] = {vs_column(atoms, POWERS)[row], least};
-        const bool closes_bin = rules->culled && powers[0] + fabs(slope.x) + fabs(slope.y) +
-                                                         fabs(slope.z) + rules->corner_square < 0;
+        const bool closes_bin =
+            rules->culled &&
+            powers[0] + fabs(slope.x) + fabs(slope.y) + fabs(slope.z) + rules->corner_square < 0;
         if (closes_bin) search->atoms.count = first;
-        search->atoms.at[search->atoms.count++] = (vs_float4){
-            (float)at.x, (float)at.y, (float)at.z, (float)vs_column(atoms, RADIUS)[row]};
+        search->atoms.at[search->atoms.count++] = (vs_float4){(float)at.x, (float)at.y, (float)at.z,
+                                                              (float)vs_column(atoms, RADIUS)[row]};
         if (closes_bin) break;
         if (!rules->culled) vs_column(atoms, POWERS + 1)[row] = INFINITY;
         lanes left = lanes_of(INFINITY);

@@ -116,8 +116,8 @@ static size_t most_violated(const vs_contacts *c, const double *motion, float to
     return worst;
 }
 
-/* The contacts that hold with equality. Their duals span the same motions as their normals, and each
- * has a product of 1 with its own normal and 0 with the others. */
+/* The contacts that hold with equality. Their duals span the same motions as their normals, and
+ * each has a product of 1 with its own normal and 0 with the others. */
 typedef struct {
     int count;
     double forces[VS_FREEDOMS], duals[VS_FREEDOMS][VS_FREEDOMS];
@@ -184,7 +184,8 @@ INLINE bool activate(active_set *set, const double *normal, double least, double
             continue;
         }
         for (int k = 0; k < VS_FREEDOMS; k++) across[k] *= per_square;
-        for (int i = 0; i < set->count; i++) add_multiple(set->duals[i], across, -shares[i], freedoms);
+        for (int i = 0; i < set->count; i++)
+            add_multiple(set->duals[i], across, -shares[i], freedoms);
         memcpy(set->duals[set->count], across, sizeof across);
         memcpy(set->normals[set->count], normal, sizeof across);
         set->forces[set->count++] = force;

@@ -154,7 +154,8 @@ static vs_status find_free_bricks(void *context, size_t task, vs_error *err) {
     for (size_t brick = task * BRICKS_IN_TASK; brick < end; brick++) {
         const vec3 corner = int3_vec(vs_brick_corner(layout, (uint32_t)brick)),
                    middle = vec_times(vec_add(corner, vec(1.5, 1.5, 1.5)), &layout->step);
-        if (known.radius == -INFINITY || fabs(known.radius - needed) <= vec_distance(middle, known.centre))
+        if (known.radius == -INFINITY ||
+            fabs(known.radius - needed) <= vec_distance(middle, known.centre))
             known = (vs_ball){middle, vs_clearance_at(s->field, middle)};
         s->grid->is_free[brick] = known.radius > needed;
     }
@@ -164,18 +165,20 @@ static vs_status find_free_bricks(void *context, size_t task, vs_error *err) {
 static bool shares_rows(const row_search *s, size_t brick) {
     const vs_layout *layout = &s->grid->layout;
     return layout->is_free && layout->is_free[brick] &&
-           s->first_free[vs_brick_shape(layout, vs_brick_corner(layout, (uint32_t)brick))] != brick + 1;
+           s->first_free[vs_brick_shape(layout, vs_brick_corner(layout, (uint32_t)brick))] !=
+               brick + 1;
 }
 
-static vs_status mark_free_bricks(row_search *s, vs_hardbody_grid *grid, vs_pool *pool, size_t tasks,
-                                  vs_error *err) {
+static vs_status mark_free_bricks(row_search *s, vs_hardbody_grid *grid, vs_pool *pool,
+                                  size_t tasks, vs_error *err) {
     vs_layout *layout = &grid->layout;
     if (!(layout->is_free = grid->is_free = vs_new_array(bool, layout->brick_count)))
         return vs_no_memory(err);
     VS_TRY(vs_pool_run(pool, tasks, find_free_bricks, s, err));
     for (size_t brick = layout->brick_count; brick-- > 0;)
         if (layout->is_free[brick])
-            s->first_free[vs_brick_shape(layout, vs_brick_corner(layout, (uint32_t)brick))] = brick + 1;
+            s->first_free[vs_brick_shape(layout, vs_brick_corner(layout, (uint32_t)brick))] =
+                brick + 1;
     return VS_OK;
 }
 
@@ -208,11 +211,13 @@ static vs_status find_rows(void *context, size_t task, vs_error *err) {
     return VS_OK;
 }
 
-static vs_status list_rows(vs_hardbody_grid *grid, const vs_clearance *field, vs_work work, vs_error *err) {
+static vs_status list_rows(vs_hardbody_grid *grid, const vs_clearance *field, vs_work work,
+                           vs_error *err) {
     size_t tasks = vs_ceil_div(grid->layout.brick_count, BRICKS_IN_TASK), rows = 0;
     row_search s = {.grid = grid,
                     .core.w = (float)core_radius(grid->layout.poses, grid->neighbours->smallest),
-                    .of_tasks = vs_new_array(row_list, tasks), .field = field};
+                    .of_tasks = vs_new_array(row_list, tasks),
+                    .field = field};
     if (!s.of_tasks) return vs_no_memory(err);
     find_atoms_on_axis(&s);
     vs_status status = field ? mark_free_bricks(&s, grid, work.pool, tasks, err) : VS_OK;
@@ -308,7 +313,8 @@ static vs_status self_test_new(vs_tiled_kernel **out, vs_error *err) {
 }
 
 vs_status vs_hardbody_grid_init(vs_hardbody_grid *grid, const vs_layout *without_rows,
-                                const vs_neighbour_list *neighbours, const vs_clearance *field, vs_work work, vs_error *err) {
+                                const vs_neighbour_list *neighbours, const vs_clearance *field,
+                                vs_work work, vs_error *err) {
     *grid = (vs_hardbody_grid){.layout = *without_rows, .neighbours = neighbours};
     vs_layout *layout = &grid->layout;
     VS_TRY(set_clear_power(grid, err));

@@ -27,7 +27,8 @@ typedef struct {
  * grid. The clearance tells the free bricks; with NULL every brick is computed. Release with
  * vs_hardbody_grid_free(), after a failure too. */
 vs_status vs_hardbody_grid_init(vs_hardbody_grid *grid, const vs_layout *without_rows,
-                                const vs_neighbour_list *neighbours, const vs_clearance *field, vs_work work, vs_error *err);
+                                const vs_neighbour_list *neighbours, const vs_clearance *field,
+                                vs_work work, vs_error *err);
 void vs_hardbody_grid_free(vs_hardbody_grid *grid);
 
 /* Where the clearance at a brick's middle is above this, the brick is free. */

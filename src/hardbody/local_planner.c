@@ -2,12 +2,12 @@
 
 #include "math/rotation.h"
 
-#define FREE_STEP 0.3      /* Å, where no framework atom is near */
-#define KEPT_GAP 0.02F      /* Å that a drag keeps from the framework where it can */
-#define KEPT_SHARE 0.8F     /* the share of a narrower gap that a step leaves */
-#define ROUNDING 1e-5      /* Å; the neighbour list is in single precision */
-#define RISE 0.08          /* Å that an ascent tries to gain in a step */
-#define MIN_GAP 0.01       /* Å to aim for in resolving an overlap */
+#define FREE_STEP 0.3   /* Å, where no framework atom is near */
+#define KEPT_GAP 0.02F  /* Å that a drag keeps from the framework where it can */
+#define KEPT_SHARE 0.8F /* the share of a narrower gap that a step leaves */
+#define ROUNDING 1e-5   /* Å; the neighbour list is in single precision */
+#define RISE 0.08       /* Å that an ascent tries to gain in a step */
+#define MIN_GAP 0.01    /* Å to aim for in resolving an overlap */
 #define MAX_OVERLAP_STEPS 30
 #define FITTING_POWER 2e-3 /* Å²; a gap that is clear of rounding and of a sphere's ties */
 /* If a step cannot gain this share of an overlap, the molecule does not fit. */

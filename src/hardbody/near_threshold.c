@@ -122,7 +122,8 @@ vs_status vs_warn_of_tight_windows(const vs_molecule_flood *flood,
     const vs_body smaller = with_radii_changed(guide->body, -VS_WARN_MARGIN);
     vs_walks walks = {flood, neighbours, guide, .body = &smaller};
     openings found = {0};
-    vs_status status = vs_plan_window_walks(&walks) ? plan_new_windows(&walks, err) : vs_no_memory(err);
+    vs_status status =
+        vs_plan_window_walks(&walks) ? plan_new_windows(&walks, err) : vs_no_memory(err);
     if (!status) status = vs_take_walks(&walks, work, err);
     if (!status) status = judge_links(&walks, &found, err);
     free(walks.list.at);

@@ -25,7 +25,8 @@ static void note_bins(const builder *s, const vs_bin_search *search, int3 first,
     for (int c = 0; c < size.at[2]; c++)
         for (int b = 0; b < size.at[1]; b++)
             for (int a = 0; a < size.at[0]; a++) {
-                const int bin = ((first.at[2] + c) * bins[1] + first.at[1] + b) * bins[0] + first.at[0] + a;
+                const int bin =
+                    ((first.at[2] + c) * bins[1] + first.at[1] + b) * bins[0] + first.at[0] + a;
                 s->firsts[bin] = search->of_bins[c][b][a].first;
                 s->neighbours->starts[bin + 1] = (int)search->of_bins[c][b][a].count;
             }
@@ -35,7 +36,9 @@ static vs_status list_row(void *context, size_t row, vs_error *err) {
     const builder *s = context;
     vs_bin_search search = {0};
     vs_status status = VS_OK;
-    int3 first = {{0, (int)row % s->blocks[1] * VS_BLOCK_BINS, (int)row / s->blocks[1] * VS_BLOCK_BINS}}, size;
+    int3 first = {{0, (int)row % s->blocks[1] * VS_BLOCK_BINS,
+                   (int)row / s->blocks[1] * VS_BLOCK_BINS}},
+         size;
     for (; first.at[0] < s->neighbours->bins[0] && !status; first.at[0] += VS_BLOCK_BINS) {
         for (int k = 0; k < 3; k++)
             size.at[k] = VS_MIN(s->neighbours->bins[k] - first.at[k], VS_BLOCK_BINS);
@@ -54,12 +57,14 @@ static vs_status join_rows(const builder *s, size_t rows, vs_error *err) {
     const int *bins = neighbours->bins;
     size_t count = 0;
     for (size_t row = 0; row < rows; row++) count += s->of_rows[row].count;
-    if (count > INT_MAX / 2 || !vs_list_reserve(&neighbours->list, count + 1)) return vs_no_memory(err);
+    if (count > INT_MAX / 2 || !vs_list_reserve(&neighbours->list, count + 1))
+        return vs_no_memory(err);
     neighbours->list.count = count;
     int *starts = neighbours->starts;
     for (int line = 0, bin = 0; line < bins[1] * bins[2]; line++) {
         const vs_float4 *atoms = s->of_rows[line / bins[1] / VS_BLOCK_BINS * s->blocks[1] +
-                                            line % bins[1] / VS_BLOCK_BINS].at;
+                                            line % bins[1] / VS_BLOCK_BINS]
+                                     .at;
         for (int a = 0; a < bins[0]; a++, bin++) {
             for (int i = 0; i < starts[bin + 1]; i++)
                 neighbours->list.at[starts[bin] + i] = atoms[s->firsts[bin] + (uint32_t)i];
@@ -110,8 +115,8 @@ vs_status vs_neighbour_list_init(vs_neighbour_list *neighbours, const vs_framewo
                                  vs_work work, vs_error *err) {
     *neighbours = (vs_neighbour_list){
         .max_power = MAX_POWER, .smallest = framework->smallest, .largest = framework->largest};
-    builder s = {neighbours,
-                 .rules = {framework, .max_power = MAX_POWER, .culled = kernel == VS_KERNEL_CULLED}};
+    builder s = {neighbours, .rules = {framework, .max_power = MAX_POWER,
+                                       .culled = kernel == VS_KERNEL_CULLED}};
     lay_out(&s, body, shape);
     const size_t rows = (size_t)s.blocks[1] * (size_t)s.blocks[2];
     neighbours->starts = vs_new_array(int, neighbours->bin_count + 1);

@@ -54,7 +54,8 @@ static inline double vs_power_in(const vs_neighbour_list *neighbours, const vs_b
     double least = neighbours->max_power;
     for (const vs_float4 *atom = bin->begin; atom < bin->end; atom++) {
         double radii = atom->w + radius;
-        double power = vec_square(vec_sub(bin->point, vec(atom->x, atom->y, atom->z))) - radii * radii;
+        double power =
+            vec_square(vec_sub(bin->point, vec(atom->x, atom->y, atom->z))) - radii * radii;
         least = VS_MIN(least, power);
     }
     return least;

@@ -44,8 +44,8 @@ static bool is_in_doubt(const vs_walks *s, size_t index) {
 static bool plan_walks(vs_walks *s, size_t index, uint32_t *walks_taken) {
     const vs_component *component = &s->flood->components.at[index];
     if (!is_in_doubt(s, index)) return true;
-    uint32_t taken = 0,
-             due = s->guide->places[index].size < 1 ? WALKS_FROM_WEDGE : walks_due(s->flood, component);
+    uint32_t taken = 0, due = s->guide->places[index].size < 1 ? WALKS_FROM_WEDGE
+                                                               : walks_due(s->flood, component);
     for (size_t i = 0; i < component->label_count; i++)
         taken = VS_MAX(taken, walks_taken[component->labels[i]]);
     walks_taken[*component->labels] = VS_MAX(VS_MIN(due, 3 * taken + 1), taken);
@@ -53,7 +53,8 @@ static bool plan_walks(vs_walks *s, size_t index, uint32_t *walks_taken) {
 }
 
 /* Takes the walks, and joins what they link. */
-static vs_status walk_and_join(vs_walks *s, vs_molecule_flood *flood, vs_sphere_guide *guide, vs_work work, vs_error *err) {
+static vs_status walk_and_join(vs_walks *s, vs_molecule_flood *flood, vs_sphere_guide *guide,
+                               vs_work work, vs_error *err) {
     VS_TRY(vs_take_walks(s, work, err));
     bool joined = false;
     for (const vs_walk *w = s->list.at; w < s->list.at + s->list.count; w++)
@@ -83,7 +84,8 @@ bool vs_plan_window_walks(vs_walks *s) {
     return done;
 }
 
-static vs_status walk_in_rounds(vs_walks *s, vs_molecule_flood *flood, vs_sphere_guide *guide, uint32_t *walks_taken, vs_work work, vs_error *err) {
+static vs_status walk_in_rounds(vs_walks *s, vs_molecule_flood *flood, vs_sphere_guide *guide,
+                                uint32_t *walks_taken, vs_work work, vs_error *err) {
     VS_TRY(vs_place_components(guide, flood, err));
     for (int round = 0;; round++, work.progress_weight *= 0.8) {
         /* By then the slivers have joined, and what is left in doubt is worth the windows. */
@@ -99,7 +101,8 @@ vs_status vs_merge_by_random_walks(vs_molecule_flood *flood, const vs_neighbour_
                                    vs_sphere_guide *guide, vs_work work, vs_error *err) {
     vs_walks s = {flood, neighbours, guide, .body = guide->body};
     uint32_t *walks_taken = vs_new_array(uint32_t, flood->label_count);
-    vs_status status = walks_taken ? walk_in_rounds(&s, flood, guide, walks_taken, work, err) : vs_no_memory(err);
+    vs_status status =
+        walks_taken ? walk_in_rounds(&s, flood, guide, walks_taken, work, err) : vs_no_memory(err);
     free(walks_taken);
     free(s.list.at);
     return status;

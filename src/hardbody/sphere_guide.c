@@ -6,7 +6,7 @@
 #define LARGEST_WEDGE 40.0 /* configurations, at the default steps */
 
 vs_status vs_sphere_guide_begin(vs_sphere_guide *guide, const vs_framework *framework,
-                               const vs_body *body, vs_queue *queue, vs_work work, vs_error *err) {
+                                const vs_body *body, vs_queue *queue, vs_work work, vs_error *err) {
     guide->body = body;
     for (size_t i = 1; i < body->count; i++)
         if (body->sites[i].radius > body->sites[guide->largest].radius) guide->largest = i;
@@ -79,10 +79,12 @@ static vs_status regions_of_label(const vs_sphere_guide *guide, const vs_molecul
     return VS_OK;
 }
 
-vs_status vs_place_components(vs_sphere_guide *guide, const vs_molecule_flood *flood, vs_error *err) {
+vs_status vs_place_components(vs_sphere_guide *guide, const vs_molecule_flood *flood,
+                              vs_error *err) {
     const vs_layout *layout = flood->layout;
     free(guide->places);
-    vs_component_place *places = guide->places = vs_new_array(vs_component_place, flood->components.count);
+    vs_component_place *places = guide->places =
+        vs_new_array(vs_component_place, flood->components.count);
     if (!guide->of_labels) guide->of_labels = vs_new_array(vs_region_pair, flood->label_count);
     if (!places || !guide->of_labels) return vs_no_memory(err);
     double directions, spin_conformers;
@@ -94,7 +96,8 @@ vs_status vs_place_components(vs_sphere_guide *guide, const vs_molecule_flood *f
     vs_status status = VS_OK;
     for (size_t i = 0; i < flood->components.count && !status; i++) {
         const vs_component *component = &flood->components.at[i];
-        status = regions_of_label(guide, flood, &query, *component->labels, &places[i].regions, err);
+        status =
+            regions_of_label(guide, flood, &query, *component->labels, &places[i].regions, err);
         places[i].size =
             component->cycles.count ? INFINITY : (double)component->open * each / wedge;
     }

@@ -45,7 +45,8 @@ vs_status vs_regions_of_atoms(const vs_sphere_guide *guide, vs_region_query *que
                               const vec3 *atoms, vs_region_pair *pair, vs_error *err);
 
 /* Sets the guide's `places` for the flood's components. Call it again whenever those change. */
-vs_status vs_place_components(vs_sphere_guide *guide, const vs_molecule_flood *flood, vs_error *err);
+vs_status vs_place_components(vs_sphere_guide *guide, const vs_molecule_flood *flood,
+                              vs_error *err);
 
 /* Whether a component has all the dimensions that the sphere allows it. */
 bool vs_spans_its_region(const vs_sphere_guide *guide, const vs_component *component,

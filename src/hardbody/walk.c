@@ -16,7 +16,7 @@
 #define STEPS_FROM_WINDOW 80 /* to each side */
 
 vs_periodic_node vs_component_seen(const vs_molecule_flood *flood, const vs_walk *w,
-                                     vs_periodic_node label) {
+                                   vs_periodic_node label) {
     vs_periodic_node place = flood->label_nodes[label.id];
     return (vs_periodic_node){
         place.id, int3_sub(int3_add(label.image, flood->label_nodes[w->from].image), place.image)};
@@ -93,8 +93,8 @@ static bool visit(const vs_walks *s, vs_local_planner *planner, vs_walk *w) {
 }
 
 /* Drags an atom until it stalls, for at most so many steps. True if the walk can end. */
-static bool drag(const vs_walks *s, vs_local_planner *planner, vs_walk *w, size_t atom, vec3 direction,
-                 int most, int *step) {
+static bool drag(const vs_walks *s, vs_local_planner *planner, vs_walk *w, size_t atom,
+                 vec3 direction, int most, int *step) {
     for (int end = *step + most, stalls = 0; *step < end && stalls < STALLS_IN_DRAG;) {
         stalls += vs_planner_drag(planner, atom, direction) < STALLED;
         if (++*step % STEPS_BETWEEN_VISITS == 0 && visit(s, planner, w)) return true;

@@ -15,7 +15,8 @@ typedef struct {
     const vs_voronoi_edge *window;
     int3 origin;
     int link_count;
-    vs_periodic_node links[VS_MAX_LINKS_IN_WALK]; /* labels, and the cells that they were found in */
+    vs_periodic_node
+        links[VS_MAX_LINKS_IN_WALK]; /* labels, and the cells that they were found in */
 } vs_walk;
 
 typedef struct {

@@ -98,7 +98,8 @@ vs_status vs_structure_copy_facts(const vs_structure *structure, vs_structure **
     copy->frame_count = structure->frame_count;
     memcpy(copy->element_counts, structure->element_counts, sizeof copy->element_counts);
     vs_status status = vs_list_extend(&copy->operators, &structure->operators)
- ? vs_warnings_append(&copy->warnings, &structure->warnings, err) : vs_no_memory(err);
+                           ? vs_warnings_append(&copy->warnings, &structure->warnings, err)
+                           : vs_no_memory(err);
     return free_on_failure(status ? status : describe(copy, err), out);
 }
 

@@ -149,9 +149,9 @@ static bool step_among_four(const vs_ascent *ascent, vec3 *step) {
     const double *values = vs_column(planes, VS_VALUE);
     size_t rows[4], count = 0;
     for (size_t i = 0; i < planes.count; i += LANES)
-        for (unsigned tied = lanes_below(lanes_load(values + i),
-                                         lanes_of(ascent->at.radius + 2 * ARRIVED)) &
-                             lanes_before(i, planes.count);
+        for (unsigned tied =
+                 lanes_below(lanes_load(values + i), lanes_of(ascent->at.radius + 2 * ARRIVED)) &
+                 lanes_before(i, planes.count);
              tied; tied &= tied - 1) {
             if (count == 4) return false;
             rows[count++] = i + (size_t)__builtin_ctz(tied);
@@ -176,7 +176,7 @@ vs_status vs_ascent_step(vs_ascent *ascent, vs_error *err) {
     if (++ascent->steps > MAX_STEPS)
         return vs_self_check_failed(err, "a search for the widest point of a pore did not end");
     if (!step_among_four(ascent, &step) &&
- !vs_lp_step(ascent->constraints, ascent->nearest, ascent->room, &step)) {
+        !vs_lp_step(ascent->constraints, ascent->nearest, ascent->room, &step)) {
         /* Only an exact tie defeats the simplex method, and a tiny step aside breaks the tie. */
         double angle = ascent->steps;
         step = vec_scale(vec(sin(angle), sin(2.3 * angle), cos(angle)), 2 * ARRIVED);

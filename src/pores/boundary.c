@@ -79,7 +79,8 @@ static vs_status assign_group(void *context, size_t group, vs_error *err) {
          i++, first = end) {
         const uint32_t atom = faces->groups.atoms[i];
         while (end < clipper->arcs.count && clipper->arcs.at[end].atoms[0] == atom) end++;
-        if (end > first) status = assign_regions(&query, clipper->arcs.at + first, end - first, err);
+        if (end > first)
+            status = assign_regions(&query, clipper->arcs.at + first, end - first, err);
         if (!status) status = assign_whole_ball(&query, atom, &faces->balls[atom], err);
     }
     vs_region_query_free(&query);

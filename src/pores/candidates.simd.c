@@ -4,7 +4,8 @@
 
 static void pad(vs_table balls) {
     for (int column = 0; column < VS_GAP; column++)
-        lanes_store(vs_column(balls, column) + balls.count, lanes_of(column ? 0 : VS_PADDING_PLACE));
+        lanes_store(vs_column(balls, column) + balls.count,
+                    lanes_of(column ? 0 : VS_PADDING_PLACE));
 }
 
 bool vs_tabulate(vs_candidates candidates, vs_table *table) {

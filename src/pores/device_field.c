@@ -25,9 +25,8 @@ bool vs_end_balls(vs_ball_blocks *lists, size_t first_block) {
 }
 
 vs_device_field vs_upload_field(const vs_flat_clearance *flat, vs_queue *queue) {
-    return (vs_device_field){
-        flat->field, queue, flat->layout,
-        vs_upload(queue, flat->words, flat->word_count * sizeof *flat->words)};
+    return (vs_device_field){flat->field, queue, flat->layout,
+                             vs_upload(queue, flat->words, flat->word_count * sizeof *flat->words)};
 }
 
 vs_status vs_clearance_rows(const vs_device_field *on_device, const vec3 *starts, size_t rows,

@@ -10,8 +10,8 @@ typedef struct {
     vs_regions regions;
 } vs_exact_regions;
 
-/* It must be zeroed to begin with, though its network may be begun, and not be moved. Release with vs_exact_regions_free(), after a
- * failure too. */
+/* It must be zeroed to begin with, though its network may be begun, and not be moved. Release with
+ * vs_exact_regions_free(), after a failure too. */
 vs_status vs_exact_regions_init(vs_exact_regions *exact, const vs_clearance *field, double probe,
                                 vs_work work, vs_error *err);
 void vs_exact_regions_free(vs_exact_regions *exact);

@@ -102,7 +102,8 @@ static bool add_generator(growing_group *group, const vs_operator *op) {
     const size_t known = group->members.count;
     group->generators[group->generator_count++] = *op;
     for (size_t i = 0; i < group->members.count; i++)
-        for (size_t k = i < known ? group->generator_count - 1 : 0; k < group->generator_count; k++) {
+        for (size_t k = i < known ? group->generator_count - 1 : 0; k < group->generator_count;
+             k++) {
             const vs_operator *first = &group->members.at[i], *then = &group->generators[k];
             vs_operator product = {.shift = vs_apply(then, first->shift)};
             for (int row = 0; row < 3; row++)
@@ -125,7 +126,8 @@ static bool find_group(vs_exact_symmetry *symmetry, const vs_reduced_cell *reduc
     }
     if (!is_closed || group->members.count < LEAST_ORDER) return true;
     for (size_t i = 0; i < group->members.count; i++)
-        if (!vs_list_push(&symmetry->group, isometry_of(&group->members.at[i], reduced))) return false;
+        if (!vs_list_push(&symmetry->group, isometry_of(&group->members.at[i], reduced)))
+            return false;
     return true;
 }
 

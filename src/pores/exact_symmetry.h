@@ -1,5 +1,5 @@
-/* The operators that map a crystal's balls onto each other, to within rounding. The geometry is then
- * found for one of each kind of atom and window, and copied to the rest.
+/* The operators that map a crystal's balls onto each other, to within rounding. The geometry is
+ * then found for one of each kind of atom and window, and copied to the rest.
  *
  * A file's operators are only candidates. A site such as 0.3333 0.6667 lies a little off its axis,
  * and the answers must be those of the atoms as they are. So each is tried on all atoms, and those

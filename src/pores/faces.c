@@ -61,8 +61,8 @@ static vs_status copy_faces(const vs_clipper *original, const vs_isometry *by, u
                             vs_clipper *copy, vs_error *err) {
     const vs_framework *framework = original->framework;
     const vec3 centre = framework->atoms[atom].centre;
-    for (const vs_face *face = original->faces.at; face < original->faces.at + original->faces.count;
-         face++) {
+    for (const vs_face *face = original->faces.at;
+         face < original->faces.at + original->faces.count; face++) {
         const vec3 axis = vs_turned_by(by, face->axis);
         uint32_t other;
         VS_TRY(vs_atom_at(&framework->symmetry, &framework->reduced,
@@ -86,7 +86,8 @@ static vs_status copy_to_group(const vs_faces *faces, size_t group, const vs_cli
     const vs_cut_ball ball = faces->balls[groups->atoms[groups->starts.at[group]]];
     for (size_t i = groups->starts.at[group]; i < groups->starts.at[group + 1]; i++) {
         const vs_isometry *by = &groups->framework->symmetry.group.at[groups->operators[i]];
-        faces->balls[groups->atoms[i]] = (vs_cut_ball){vs_turned_by(by, ball.buried), .whole = ball.whole};
+        faces->balls[groups->atoms[i]] =
+            (vs_cut_ball){vs_turned_by(by, ball.buried), .whole = ball.whole};
         VS_TRY(copy_faces(original, by, groups->atoms[i], &faces->clippers[group], err));
     }
     return VS_OK;
@@ -96,13 +97,15 @@ static vs_status cut_group(void *context, size_t group, vs_error *err) {
     const vs_faces *faces = context;
     const vs_atom_groups *groups = &faces->groups;
     vs_neighbourhood *around = &faces->neighbourhoods[group];
-    vs_clipper clipper = {.framework = groups->framework, .probe = groups->probe, .lists_faces = groups->operators};
+    vs_clipper clipper = {
+        .framework = groups->framework, .probe = groups->probe, .lists_faces = groups->operators};
     vs_status status = faces->listed ? VS_OK : find_neighbourhood(context, group, err);
     const size_t first = groups->starts.at[group];
     for (size_t i = 0; !status && i < around->searches.count; i++) {
         face_list made;
         if (!faces->listed)
-            vs_geometry_kernels()->list_faces_here(&around->searches.at[i], around->blocks.at, &made);
+            vs_geometry_kernels()->list_faces_here(&around->searches.at[i], around->blocks.at,
+                                                   &made);
         const uint32_t atom = groups->atoms[first + i];
         status = vs_cut_atom(&clipper, atom, &around->images,
                              faces->listed ? &faces->listed[first + i] : &made, &faces->balls[atom],
@@ -125,8 +128,8 @@ vs_status vs_faces_finish(vs_faces *faces, vs_work work, vs_error *err) {
 }
 
 void vs_faces_free(vs_faces *faces) {
-    for (size_t i = 0; faces->clippers && faces->neighbourhoods && i < vs_group_count(&faces->groups);
-         i++) {
+    for (size_t i = 0;
+         faces->clippers && faces->neighbourhoods && i < vs_group_count(&faces->groups); i++) {
         free(faces->clippers[i].arcs.at);
         vs_neighbourhood_free(&faces->neighbourhoods[i]);
     }

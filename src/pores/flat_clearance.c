@@ -20,7 +20,7 @@ static void fill_table(const vs_flat_clearance *flat, size_t tile, uint32_t node
         for (int y = low.at[1]; y < low.at[1] + size.at[1]; y++)
             for (int x = low.at[0]; x < low.at[0] + size.at[0]; x++)
                 flat->words[((size_t)z * (size_t)cells[1] + (size_t)y) * (size_t)cells[0] +
-                           (size_t)x] = (uint32_t)flat->firsts[tile].node + node;
+                            (size_t)x] = (uint32_t)flat->firsts[tile].node + node;
 }
 
 /* Returns the block after the leaf's last. */
@@ -54,7 +54,8 @@ static vs_status flatten_tile(void *context, size_t tile, vs_error *err) {
     fill_table(flat, tile, 0, low, (int3){{TILE_CELLS, TILE_CELLS, TILE_CELLS}});
 
     const size_t first_node = flat->firsts[tile].node;
-    ball_block *const atoms = (ball_block *)(flat->words + flat->layout.first_block), *block = atoms + flat->firsts[tile].block;
+    ball_block *const atoms = (ball_block *)(flat->words + flat->layout.first_block),
+                      *block = atoms + flat->firsts[tile].block;
     for (size_t n = 0; n < tree->nodes.count; n++) {
         const vs_kd_node *node = &tree->nodes.at[n];
         tree_node made = {.axis = node->axis, .to = (uint32_t)first_node + node->to};
@@ -111,13 +112,16 @@ vs_status vs_flat_clearance_init(vs_flat_clearance *flat, const vs_clearance *fi
     const size_t first_node = tiles * TILE_CELLS * TILE_CELLS * TILE_CELLS,
                  first_leaf = first_node + WORDS_IN(tree_node) * flat->firsts[tiles].node;
     /* Blocks begin on a multiple of their vectors' size. */
-    const size_t first_block = vs_ceil_div(first_leaf + WORDS_IN(leaf_box) * flat->firsts[tiles].leaf, BLOCK_BALLS) * BLOCK_BALLS;
+    const size_t first_block =
+        vs_ceil_div(first_leaf + WORDS_IN(leaf_box) * flat->firsts[tiles].leaf, BLOCK_BALLS) *
+        BLOCK_BALLS;
     flat->word_count = first_block + WORDS_IN(ball_block) * flat->firsts[tiles].block;
     flat->layout.first_block = (uint32_t)first_block;
     flat->layout.first_node = (uint32_t)first_node;
     flat->layout.first_leaf = (uint32_t)first_leaf;
     flat->layout.leaf_count = (uint32_t)flat->firsts[tiles].leaf;
-    if (flat->word_count > UINT32_MAX || !(flat->words = malloc(flat->word_count * sizeof *flat->words)))
+    if (flat->word_count > UINT32_MAX ||
+        !(flat->words = malloc(flat->word_count * sizeof *flat->words)))
         return vs_no_memory(err);
     memset(flat->words + first_block - BLOCK_BALLS, 0, BLOCK_BALLS * sizeof *flat->words);
     return vs_pool_run(pool, tiles, flatten_tile, flat, err);

@@ -16,7 +16,8 @@ VS_HOST_KERNEL(host_list_windows, list_windows, WINDOWS)
 
 static ascent_end ascend_here(const vs_flat_clearance *flat, uint32_t leaf, uint32_t atoms,
                               int side) {
-    const field f = {flat->layout, flat->words, (const ball_block *)(flat->words + flat->layout.first_block)};
+    const field f = {flat->layout, flat->words,
+                     (const ball_block *)(flat->words + flat->layout.first_block)};
     return ascend_from_window(&f, leaf, atoms, side);
 }
 

@@ -78,8 +78,12 @@ static vs_status measure_region(void *context, size_t index, vs_error *err) {
             double height = arc->heights[side],
                    radius = sqrt(height * height + arc->radius * arc->radius);
             const uint32_t atom = arc->atoms[side];
-            const rim edge = {axis,       side ? arc->to : arc->from, side ? arc->from : arc->to,
-                              arc->angle, height / radius,            arc->radius / radius};
+            const rim edge = {axis,
+                              side ? arc->to : arc->from,
+                              side ? arc->from : arc->to,
+                              arc->angle,
+                              height / radius,
+                              arc->radius / radius};
             const double zeroth = solid_angle_of(&edge, boundary->faces.balls[atom].buried);
             m->sizes[index].surface += radius * radius * zeroth;
             m->fluxes[index] += flux_of(radius, regions->framework->atoms[atom].centre.z,

@@ -50,8 +50,8 @@ vs_status vs_atom_groups_init(vs_atom_groups *groups, const vs_framework *framew
     if (!framework->symmetry.group.count) return group_by_tile(groups, err);
     bool *is_taken = vs_new_array(bool, framework->count);
     groups->operators = vs_new_array(uint32_t, framework->count);
-    vs_status status =
-        is_taken && groups->operators ? group_by_symmetry(groups, is_taken, err) : vs_no_memory(err);
+    vs_status status = is_taken && groups->operators ? group_by_symmetry(groups, is_taken, err)
+                                                     : vs_no_memory(err);
     free(is_taken);
     return status;
 }
@@ -81,7 +81,8 @@ vs_status vs_neighbourhood_init(vs_neighbourhood *around, const vs_atom_groups *
                                 size_t group, vs_error *err) {
     const vs_framework *framework = groups->framework;
     const uint32_t *atoms = groups->atoms + groups->starts.at[group];
-    const size_t count = groups->operators ? 1 : groups->starts.at[group + 1] - groups->starts.at[group];
+    const size_t count =
+        groups->operators ? 1 : groups->starts.at[group + 1] - groups->starts.at[group];
     const double largest = framework->largest + groups->probe;
     /* A face lies in its atom's ball, and among the points to which this image is the nearest. */
     const vs_box own = vs_box_grown(box_around(framework, atoms, count), 1e-6),

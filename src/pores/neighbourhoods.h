@@ -1,5 +1,6 @@
 /* The atoms in compact groups, each with the images of all balls that may have a face with one of
- * its own, in the form that cl/faces.cl takes. The balls are the atoms grown by a probe's radius. */
+ * its own, in the form that cl/faces.cl takes. The balls are the atoms grown by a probe's radius.
+ */
 #ifndef VS_PORES_NEIGHBOURHOODS_H
 #define VS_PORES_NEIGHBOURHOODS_H
 
@@ -11,8 +12,9 @@ typedef struct {
     double probe;
     uint32_t *atoms;          /* group by group */
     VS_LIST(uint32_t) starts; /* of the groups among those, and the end of the last */
-    /* With symmetry, a group is the images of its first atom instead, and only that one's neighbours
-     * are listed. These are the operators that make each of `atoms` from it; NULL without. */
+    /* With symmetry, a group is the images of its first atom instead, and only that one's
+     * neighbours are listed. These are the operators that make each of `atoms` from it; NULL
+     * without. */
     uint32_t *operators;
 } vs_atom_groups;
 

@@ -47,7 +47,8 @@ static void finish_caps(vs_table caps, double weight) {
     pad(caps);
 }
 
-/* Lists the caps of the neighbours that may bound the ball's cell. False if one engulfs the ball. */
+/* Lists the caps of the neighbours that may bound the ball's cell. False if one engulfs the ball.
+ */
 static bool list_caps(vs_clipper *clipper, uint32_t atom, const vs_images *around,
                       const face_list *listed, size_t count) {
     const vec3 centre = clipper->framework->atoms[atom].centre;
@@ -78,7 +79,8 @@ static bool list_caps(vs_clipper *clipper, uint32_t atom, const vs_images *aroun
 static vec3 deepest_axis(vs_table caps) {
     size_t deepest = 0;
     for (size_t i = 1; i < caps.count; i++)
-        deepest = vs_column(caps, CAP_HEIGHT)[i] < vs_column(caps, CAP_HEIGHT)[deepest] ? i : deepest;
+        deepest =
+            vs_column(caps, CAP_HEIGHT)[i] < vs_column(caps, CAP_HEIGHT)[deepest] ? i : deepest;
     return vs_table_vec(caps, CAP_AXIS, deepest);
 }
 
@@ -247,9 +249,9 @@ static bool begins_arc(vs_table lines, size_t row) {
 /* The unit vector to where the circle enters a line's part (-1) or leaves it (1). */
 static vec3 toward_crossing(const polygon *f, vs_table lines, size_t row, int side) {
     const vec3 line = vs_table_vec(lines, A, row);
-    const double s = side * sqrt((line.x * line.x + line.y * line.y) *
-                                     (f->cap.radius * f->cap.radius) -
-                                 line.z * line.z);
+    const double s =
+        side * sqrt((line.x * line.x + line.y * line.y) * (f->cap.radius * f->cap.radius) -
+                    line.z * line.z);
     return vec_unit(vec_step(vec_scale(f->x, line.x * line.z - line.y * s), f->y,
                              line.y * line.z + line.x * s));
 }
@@ -282,7 +284,8 @@ static bool add_arcs(vs_clipper *clipper, uint32_t atom, const polygon *f, vs_ta
             next = length < shortest ? i : next;
             shortest = VS_MIN(length, shortest);
         }
-        const vec3 from = toward_crossing(f, lines, row, 1), to = toward_crossing(f, lines, next, -1);
+        const vec3 from = toward_crossing(f, lines, row, 1),
+                   to = toward_crossing(f, lines, next, -1);
         double angle = atan2(vec_dot(vec_cross(from, to), f->cap.axis), vec_dot(from, to));
         if (angle < (shortest - 2) * M_PI / 2) angle += 2 * M_PI;
         if (!add_arc(clipper, atom, &f->cap, from, to, angle)) return false;
@@ -306,8 +309,8 @@ static bool cut_face(vs_clipper *clipper, uint32_t atom, size_t row) {
     if (may_be_exposed && !add_arcs(clipper, atom, &f, clipper->lines)) return false;
     const double area = all || flux != 0 ? area_of_face(&f, clipper->lines) : 0;
     clipper->flux_through_faces += flux * area;
-    return !all || vs_list_push(&clipper->faces, (vs_face){f.cap.axis, f.cap.distance, area, first_arc,
-                                                           clipper->arcs.count});
+    return !all || vs_list_push(&clipper->faces, (vs_face){f.cap.axis, f.cap.distance, area,
+                                                           first_arc, clipper->arcs.count});
 }
 
 vs_status vs_cut_atom(vs_clipper *clipper, uint32_t atom, const vs_images *around,

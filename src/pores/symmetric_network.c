@@ -72,8 +72,8 @@ typedef VS_LIST(vec3) ways;
 static bool list_turned_ways(const vs_exact_symmetry *symmetry, const vs_reduced_cell *reduced,
                              vec3 centre, vec3 normal, ways *turned) {
     turned->count = 0;
-    for (const vs_isometry *by = symmetry->group.at; by < symmetry->group.at + symmetry->group.count;
-         by++) {
+    for (const vs_isometry *by = symmetry->group.at;
+         by < symmetry->group.at + symmetry->group.count; by++) {
         const vec3 moved = vec_sub(vs_moved_by(by, centre), centre),
                    left = vec_sub(moved, vs_translation(reduced, vs_shift_of(reduced, moved)));
         if (vec_square(left) < VS_TIE * VS_TIE &&
@@ -94,7 +94,8 @@ static bool is_chosen(const vs_isometry *by, const ways *turned) {
 }
 
 /* `number` is that of the vertex's copy, from 1, once it has one. */
-static bool copy_vertex(const vs_isometry *by, vs_ball vertex, uint32_t *number, vs_subnetwork *copy) {
+static bool copy_vertex(const vs_isometry *by, vs_ball vertex, uint32_t *number,
+                        vs_subnetwork *copy) {
     if (*number) return true;
     *number = (uint32_t)copy->vertices.count + 1;
     return vs_list_push(&copy->vertices, (vs_ball){vs_moved_by(by, vertex.centre), vertex.radius});
@@ -114,8 +115,10 @@ static bool copy_part(const vs_exact_symmetry *symmetry, const vs_reduced_cell *
         for (size_t i = 0; done && i < order; i++) {
             const vs_isometry *by = &symmetry->group.at[i];
             if (!is_chosen(by, &turned)) continue;
-            uint32_t *first = &numbers[edge->from * order + i], *second = &numbers[edge->to * order + i];
-            done = copy_vertex(by, from, first, &copies[i]) && copy_vertex(by, to, second, &copies[i]);
+            uint32_t *first = &numbers[edge->from * order + i],
+                     *second = &numbers[edge->to * order + i];
+            done =
+                copy_vertex(by, from, first, &copies[i]) && copy_vertex(by, to, second, &copies[i]);
             vs_voronoi_edge copied = {edge->radius, *first - 1, .to = *second - 1};
             vs_set_window(&copied, vs_turned_by(by, vs_place_of(edge)),
                           vs_turned_by(by, vs_normal_of(edge)));

@@ -24,7 +24,8 @@ vs_status vs_find_rivals(const vs_asymmetric_unit *unit, vs_box box, vs_images *
 /* Whether some of a box within that one may lie in the unit, in any cell. It may be a point. */
 bool vs_may_meet_unit(const vs_images *rivals, vs_box box);
 
-/* Sets a zeroed subnetwork for each operator. A window that several take to one place goes to one. */
+/* Sets a zeroed subnetwork for each operator. A window that several take to one place goes to one.
+ */
 vs_status vs_copy_by_symmetry(const vs_exact_symmetry *symmetry, const vs_reduced_cell *reduced,
                               const vs_subnetwork *parts, size_t count, vs_subnetwork *copies,
                               vs_error *err);

@@ -47,8 +47,8 @@ static bool sees_vertex(const vs_subnetwork *sub, vs_ball from, double window, d
 }
 
 /* Continues an ascent to a vertex. */
-static vs_status vertex_above(vs_subnetwork *sub, vs_ascent *ascent, double window, uint32_t *vertex,
-                              vs_error *err) {
+static vs_status vertex_above(vs_subnetwork *sub, vs_ascent *ascent, double window,
+                              uint32_t *vertex, vs_error *err) {
     double smallest_atom = ascent->field->framework->smallest;
     for (;;) {
         VS_TRY(vs_ascent_step(ascent, err));
@@ -88,8 +88,8 @@ static vs_status add_obstructed_side(vs_subnetwork *sub, vs_ascent *ascent, cons
 }
 
 /* Goes on from where the ascent in single precision has got to, if it has left the window. */
-static vs_status vertex_beside(vs_subnetwork *sub, vs_ascent *ascent, const vs_window *window, int side,
-                               ascent_end end, uint32_t *vertex, vs_error *err) {
+static vs_status vertex_beside(vs_subnetwork *sub, vs_ascent *ascent, const vs_window *window,
+                               int side, ascent_end end, uint32_t *vertex, vs_error *err) {
     const vs_framework *framework = ascent->field->framework;
     const vs_ball from = {
         vec_add(framework->reduced.corner, vec(end.centre.x, end.centre.y, end.centre.z)),
@@ -147,7 +147,8 @@ static vs_status search_leaf(const building *b, size_t tile, size_t index, tile_
     VS_TRY(listed ? vs_confirm_windows(search, leaf->box, atoms, listed, on_device->count, err)
                   : vs_find_windows(search, leaf->box, atoms, err));
     for (size_t i = 0; i < search->found.count; i++) {
-        if (b->unit && !vs_may_meet_unit(&t->rivals, vs_cube(search->found.at[i].ball.centre, 0))) continue;
+        if (b->unit && !vs_may_meet_unit(&t->rivals, vs_cube(search->found.at[i].ball.centre, 0)))
+            continue;
         ascent_end ends[2];
         find_ends(&network->flat, number, listed, search->found.at[i].atoms, ends);
         VS_TRY(add_window(&t->found, &t->ascent, &search->found.at[i], ends, err));
@@ -160,7 +161,8 @@ static vs_status search_tile(void *context, size_t index, vs_error *err) {
     const vs_clearance *field = b->network->field;
     tile_search t = {.ascent.field = field};
     vs_status status =
-        b->unit ? vs_find_rivals(b->unit, vs_tiling_box(&field->tiling, index), &t.rivals, err) : VS_OK;
+        b->unit ? vs_find_rivals(b->unit, vs_tiling_box(&field->tiling, index), &t.rivals, err)
+                : VS_OK;
     for (size_t leaf = 0; leaf < field->trees[index].leaves.count && !status; leaf++)
         status = search_leaf(b, index, leaf, &t, err);
     b->parts[index] = t.found;
@@ -229,8 +231,8 @@ static vs_status copy_parts(building *b, vs_error *err) {
     vs_subnetwork *tiles = b->parts;
     const size_t count = b->part_count;
     b->parts = vs_new_array(vs_subnetwork, b->part_count = framework->symmetry.group.count);
-    vs_status status = b->parts ? vs_copy_by_symmetry(&framework->symmetry, &framework->reduced, tiles,
-                                                      count, b->parts, err)
+    vs_status status = b->parts ? vs_copy_by_symmetry(&framework->symmetry, &framework->reduced,
+                                                      tiles, count, b->parts, err)
                                 : vs_no_memory(err);
     free_parts(tiles, count);
     return status;
@@ -250,7 +252,8 @@ static vs_status assemble(building *b, vs_work work, vs_error *err) {
     if (!network->vertices.count) return vs_self_check_failed(err, "found no gap between atoms");
     VS_TRY(vs_cell_list_init(&network->bins, &network->field->framework->reduced,
                              network->vertices.at, network->vertices.count, err));
-    VS_TRY(vs_work_run(vs_work_share(work, "duplicates", 0.05), b->part_count, finish_edges, b, err));
+    VS_TRY(
+        vs_work_run(vs_work_share(work, "duplicates", 0.05), b->part_count, finish_edges, b, err));
     for (size_t i = 0; i < b->part_count; i++)
         if (!vs_list_extend(&network->edges, &b->parts[i].edges)) return vs_no_memory(err);
     return sort_widest_first(&network->edges, err);

@@ -36,7 +36,8 @@ vs_status vs_voronoi_network_finish(vs_voronoi_network *network, vs_work work, v
 
 /* The largest empty ball at an edge's narrowest place, beside the vertex `from`. */
 static inline vs_ball vs_window_of(const vs_voronoi_network *network, const vs_voronoi_edge *edge) {
-    return (vs_ball){vec_add(network->vertices.at[edge->from].centre, vs_place_of(edge)), edge->radius};
+    return (vs_ball){vec_add(network->vertices.at[edge->from].centre, vs_place_of(edge)),
+                     edge->radius};
 }
 
 static inline bool vs_is_window(const vs_voronoi_edge *edge) {

@@ -14,8 +14,9 @@
 typedef struct {
     vs_ball ball;
     vec3 normal;
-    uint32_t atoms;     /* as cl/windows.h packs them, or VS_NO_TRIPLE */
-    bool obstructed[2]; /* a fourth atom is nearer than the radius where that side's ascent begins */
+    uint32_t atoms; /* as cl/windows.h packs them, or VS_NO_TRIPLE */
+    bool
+        obstructed[2]; /* a fourth atom is nearer than the radius where that side's ascent begins */
 } vs_window;
 
 /* Three rows of a list of candidates, which ascend. */
@@ -26,7 +27,7 @@ typedef struct {
 /* Zeroed to begin with; serves one thread. Release with vs_window_search_free(). */
 typedef struct {
     VS_LIST(vs_window) found;
-    VS_LIST(vs_triple_of_atoms) triples;  /* that may be windows */
+    VS_LIST(vs_triple_of_atoms) triples; /* that may be windows */
     vs_table atoms;
     VS_LIST(vec3) degenerate_vertices;    /* where too many atoms tie */
     vs_table candidates[VS_MAX_HALVINGS]; /* for each depth of the recursion */

@@ -106,7 +106,8 @@ static vs_ball ball_in_lane(const touching *t, int lane, vs_ball first, vs_box b
 
 static bool add_window(vs_window_search *search, vs_window window) {
     for (int side = 0; side < 2; side++)
-        window.obstructed[side] = clearance_beside(&window, side, search->atoms) < window.ball.radius;
+        window.obstructed[side] =
+            clearance_beside(&window, side, search->atoms) < window.ball.radius;
     return vs_list_push(&search->found, window);
 }
 
@@ -115,14 +116,15 @@ static bool confirm(vs_window_search *search, vs_box box, const uint32_t rows[3]
     const vs_table atoms = search->atoms;
     const vs_ball first = vs_ball_in(atoms, rows[0]), second = vs_ball_in(atoms, rows[1]),
                   third = vs_ball_in(atoms, rows[2]);
-    const touching t = touch_three(first, (balls){lanes3_of(second.centre), lanes_of(second.radius)},
-                                   (balls){lanes3_of(third.centre), lanes_of(third.radius)}, box);
+    const touching t =
+        touch_three(first, (balls){lanes3_of(second.centre), lanes_of(second.radius)},
+                    (balls){lanes3_of(third.centre), lanes_of(third.radius)}, box);
     if (!(t.inside & 1)) return true;
     const vs_ball ball = ball_in_lane(&t, 0, first, box);
-    const vs_window window = {
-        {ball.centre, vs_least_gap(atoms, ball.centre)},
-        vec_unit(vec_cross(in_lane(t.u, 0), in_lane(t.v, 0))),
-        .atoms = rows[2] >> ROW_BITS ? VS_NO_TRIPLE : TRIPLE_OF(rows[0], rows[1], rows[2])};
+    const vs_window window = {{ball.centre, vs_least_gap(atoms, ball.centre)},
+                              vec_unit(vec_cross(in_lane(t.u, 0), in_lane(t.v, 0))),
+                              .atoms = rows[2] >> ROW_BITS ? VS_NO_TRIPLE
+                                                           : TRIPLE_OF(rows[0], rows[1], rows[2])};
     return fabs(window.ball.radius - ball.radius) > VS_TIE || is_known(search, &window) ||
            add_window(search, window);
 }
@@ -168,7 +170,8 @@ static bool try_all_triples(vs_window_search *search, vs_box box, vs_table candi
         vs_ball atom = vs_ball_in(candidates, ball);
         size_t later_pairs = (n - 1 - ball) * (n - 2 - ball) / 2;
         for (size_t row = 0; row < later_pairs; row += LANES) {
-            touching t = touch_three(atom, balls_at(pairs, SECOND, row), balls_at(pairs, THIRD, row), box);
+            touching t =
+                touch_three(atom, balls_at(pairs, SECOND, row), balls_at(pairs, THIRD, row), box);
             for (unsigned left = t.inside & lanes_before(row, later_pairs); left;
                  left &= left - 1) {
                 int lane = __builtin_ctz(left);
@@ -189,7 +192,7 @@ static bool try_all_triples(vs_window_search *search, vs_box box, vs_table candi
  * right angles, some side faces each end of that line, so they replace all the triples. */
 static bool add_degenerate_vertices(vs_window_search *search, vs_box box, vs_table candidates) {
     vs_window window = {.ball = {box.centre, vs_least_gap(candidates, box.centre)},
-.atoms = VS_NO_TRIPLE};
+                        .atoms = VS_NO_TRIPLE};
     for (int k = 0; k < 3; k++) {
         window.normal = vec(k == 0, k == 1, k == 2);
         if (!add_window(search, window)) return false;

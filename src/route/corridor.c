@@ -8,8 +8,8 @@ vs_corridor vs_corridor_for(const vs_reduced_cell *reduced, int axis, double bou
     const mat3 inverse = mat_inverse(&reduced->lattice);
     int most[3];
     for (int k = 0; k < 3; k++) {
-        const double cells =
-            bound * vec_length(vec(inverse.row[0].at[k], inverse.row[1].at[k], inverse.row[2].at[k]));
+        const double cells = bound * vec_length(vec(inverse.row[0].at[k], inverse.row[1].at[k],
+                                                    inverse.row[2].at[k]));
         if (!(cells < MAX_CELLS)) return everywhere;
         most[k] = (int)(cells + 1e-9);
     }
@@ -22,7 +22,8 @@ vs_corridor vs_corridor_for(const vs_reduced_cell *reduced, int axis, double bou
                 if (corridor.count == VS_MAX_TUBES) return everywhere;
                 corridor.tubes[corridor.count].direction = vec_unit(period);
                 corridor.tubes[corridor.count].half_length = length / 2;
-                corridor.tubes[corridor.count++].half_width = sqrt(bound * bound - length * length) / 2;
+                corridor.tubes[corridor.count++].half_width =
+                    sqrt(bound * bound - length * length) / 2;
             }
     return corridor;
 }
@@ -32,7 +33,8 @@ bool vs_corridor_holds(const vs_corridor *corridor, vec3 position) {
     for (size_t i = 0; i < corridor->count; i++) {
         const double along = fabs(vec_dot(way, corridor->tubes[i].direction));
         const double from_middle =
-            VS_MAX(corridor->tubes[i].half_length - along - corridor->slack, 0) / corridor->half_bound;
+            VS_MAX(corridor->tubes[i].half_length - along - corridor->slack, 0) /
+            corridor->half_bound;
         const double width =
             corridor->slack + corridor->tubes[i].half_width * sqrt(1 - from_middle * from_middle);
         if (vec_square(way) - along * along <= width * width) return true;

@@ -46,8 +46,8 @@ static float upwind_time(vs_arrival *arrival, int pair, float weight, float time
 
 /* Passes the front on from a node just settled, by one of the stencil's moves or, if `move` is -1,
  * by an off-grid edge. */
-static inline __attribute__((always_inline)) bool reach(vs_march *march, vs_periodic_node from, vs_periodic_node to, float length,
-                  int move) {
+static inline __attribute__((always_inline)) bool
+reach(vs_march *march, vs_periodic_node from, vs_periodic_node to, float length, int move) {
     const vs_arrival *settled = &march->arrivals[from.id];
     vs_arrival *next = &march->arrivals[to.id];
     int3 image = int3_add(from.image, to.image),

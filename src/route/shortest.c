@@ -156,7 +156,8 @@ static vs_status march_in_corridors(search *s, double unbeatable, double bound, 
         const vs_status status = march_and_compare(s, work, err);
         march->corridor = NULL;
         VS_TRY(status);
-        const bool no_loop = !s->collisions.count && !march->front.count && !march->has_left_corridor;
+        const bool no_loop =
+            !s->collisions.count && !march->front.count && !march->has_left_corridor;
         drop_reached(s, &s->left, no_loop ? INFINITY : PATHS_APART);
         if (no_loop) drop_reached(s, &s->crossings, INFINITY);
         if (s->best->count) s->visits_left -= (double)march->reached.count;

@@ -351,3 +351,22 @@ Test(molecules, what_shares_space_with_free_molecules_is_left_and_reported) {
     vs_structure_free(structure);
     vs_probe_free(pair);
 }
+
+/* Most of this cell's bricks are free and share their rows, those cut short by the cell too. A
+ * molecule of one atom has the volume of the sphere, and the cage in the corner is a pocket. */
+Test(molecules, empty_space_counts_whole_and_joins_what_borders_on_it) {
+    crystal c = box_crystal(30.3, 29.5, 31.1, 1.7);
+    for (int corner = 0; corner < 8; corner++)
+        add_atom(&c, 0, (corner & 1 ? 2 : -2) / 30.3, (corner & 2 ? 2 : -2) / 29.5,
+                 (corner & 4 ? 2 : -2) / 31.1);
+    vs_probe *atom = probe_with(1, &(vs_ball){vec(0, 0, 0), 1.3}, "");
+    vs_result *sphere = analyse(&c, with_probe(1.3)),
+              *molecule = analyse(&c, with_molecule(atom, 0.3));
+    const vs_summary *got = vs_result_summary(molecule);
+    cr_expect(got->channel_count == 1 && got->pocket_count == 1);
+    EXPECT_NEAR(got->volume.accessible, vs_result_summary(sphere)->volume.accessible,
+                counting_error(sphere, 0.3));
+    cr_expect_eq(dimensionality_of(molecule), 3);
+    vs_result_free(sphere);
+    vs_probe_free(atom);
+}

@@ -1,9 +1,10 @@
-/* What kernels list in single precision must leave the exact geometry as the host alone finds it. */
+/* What kernels list in single precision must leave the exact geometry as the host alone finds it.
+ */
+#include "api/engine.h"
+#include "math/random.h"
 #include "pores/self_test.h"
 #include "support/crystals.h"
 #include "support/grid_support.h"
-#include "api/engine.h"
-#include "math/random.h"
 
 static void expect_same_bits(const vs_structure *structure, const vs_device *device, double probe,
                              const char *what) {
@@ -29,7 +30,11 @@ static void expect_same_bits(const vs_structure *structure, const vs_device *dev
 
 /* This is small enough for a simulator, which also looks for races. */
 Test(listed_geometry, passes_its_self_test) {
-    vs_device_context *open = open_for_test(need_compiling_device(), "");
+    const vs_device *device = need_compiling_device();
+    /* Oclgrind rounds correctly, though it does not say so. */
+    if (device->rounds_roughly && !strstr(device->name, "Oclgrind"))
+        cr_skip_test("the device does not round as the host does");
+    vs_device_context *open = open_for_test(device, "");
     MUST(vs_pass_geometry_self_test(open, &err));
     vs_device_context_free(open);
 }

@@ -93,8 +93,9 @@ function showRegions({ channels, pockets }) {
 function poreSizeFigure({ diameter, dv_dd: density }) {
     const bars = range(diameter.length - 1).map((i) => ({ from: diameter[i], to: diameter[i + 1], colour: COLOURS.channel,
         height: density[i] }));
-    const from = (first) => density.slice(first).reduce((sum, height) => sum + height, 0);
-    const cumulative = diameter.map((_, i) => from(i) / from(0));
+    const beyond = diameter.map(() => 0);
+    for (let i = beyond.length - 1; i >= 0; i--) beyond[i] = (density[i] ?? 0) + (beyond[i + 1] ?? 0);
+    const cumulative = beyond.map((sum) => sum / beyond[0]);
     const { plot, x } = barPlot(bars, "Pore diameter (Å)", "dV/dD (cm³/g/Å)");
     const { right, top, bottom, width } = FRAME, y = (share) => bottom + (top - bottom) * share / 1.05;
     fill(plot, {}, [
