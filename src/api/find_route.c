@@ -40,8 +40,8 @@ static double default_spacing(const vs_cell *cell) {
 
 /* What fast marching needs, besides the stream of its grid. */
 static uint64_t marching_memory(const vs_route_search *search, const int shape[3]) {
-    return vs_grid_points(shape) * VS_MARCH_BYTES_PER_NODE +
-           search->structure->atoms.count * (VS_GEOMETRY_BYTES_PER_ATOM + OFF_GRID_BYTES_PER_ATOM);
+    return vs_grid_points(shape) * VS_MARCH_BYTES_PER_NODE + vs_geometry_memory(search->structure) +
+           search->structure->atoms.count * OFF_GRID_BYTES_PER_ATOM;
 }
 
 /* What a molecule's search needs, besides its visits. */
@@ -50,8 +50,7 @@ static uint64_t motion_memory(const vs_route_search *search, double spacing, con
     double directions, spin_conformers;
     vs_count_poses(body, spacing, search->options->angle_step, &directions, &spin_conformers);
     return vs_grid_points(shape) * VS_POSE_SEARCH_BYTES_PER_POINT +
-           search->structure->atoms.count * VS_GEOMETRY_BYTES_PER_ATOM +
-           (uint64_t)directions * sizeof(vs_direction) +
+           vs_geometry_memory(search->structure) + (uint64_t)directions * sizeof(vs_direction) +
            (uint64_t)spin_conformers * body->count * sizeof(vec3);
 }
 
@@ -135,11 +134,15 @@ static vs_status march_sphere(vs_route_search *search, vs_grid_stage *stage, vs_
     if (found->sphere_outcome != VS_ROUTE_FOUND) return VS_OK;
     vs_work work = vs_work_share(search->work, "sphere", search->molecule ? 0 : 1);
     vs_marching_grid grid = {0};
+    bool is_cut_short = false;
     vs_status status = stream_marching_grid(search, stage, &grid, err);
     if (!status)
         status = vs_shortest_route(&grid, &search->field, probe, search->axis, ends, work,
-                                   &found->line, err);
+                                   &found->line, &is_cut_short, err);
     vs_marching_grid_free(&grid);
+    if (!status && is_cut_short && !search->molecule)
+        status = vs_warn(&search->route->analysis->warnings, "route_not_shortest", err,
+                         "there are too many ways to try them all, so a shorter route may exist");
     if (status || found->line.count) return status;
     return vs_fail(err, VS_ERR_INTERNAL,
                    "a sphere of radius %.5f Å has a route, yet none was found for one of %.5f Å",

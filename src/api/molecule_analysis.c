@@ -51,6 +51,7 @@ static vs_status find_guide_and_neighbours(void *context, vs_queue *gpu, vs_erro
 static vs_status plan_grid(vs_pipeline *p, molecule_result *m, vs_error *err) {
     const vs_options *options = p->options;
     const int *shape = p->result->summary.shape;
+    VS_TRY(vs_reserve_molecule_geometry(p, err));
     VS_TRY(vs_framework_init(&m->framework, p->structure, options->radii, err));
     VS_TRY(vs_body_init(&m->body, options->probe, err));
     VS_TRY(vs_run_geometry(p, &m->framework, find_guide_and_neighbours, m, err));

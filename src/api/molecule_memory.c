@@ -1,7 +1,9 @@
 #include "api/molecule_memory.h"
 
+#include "api/geometry_stage.h"
 #include "api/spacing_advice.h"
 #include "api/sphere_memory.h"
+#include "base/system.h"
 #include "configspace/patches.h"
 #include "hardbody/hardbody_grid.h"
 #include "math/random.h"
@@ -16,6 +18,7 @@
 #define BYTES_PER_FREE_BRICK 260.0
 #define BYTES_PER_BRICK 12.0
 #define MOST_PATCHES_IN_MASK 2.0    /* in the mean */
+#define SMALL_GEOMETRY (4u << 20)   /* bytes */
 #define LARGEST_UNSAMPLED_JOB 2.5e8 /* bytes */
 
 typedef struct {
@@ -141,11 +144,11 @@ static bytes_needed needs_at(const estimate *e, double spacing) {
     vs_tiled_kernel outline = {.layers = (int)fmin(active_bricks * poses / masks + 1, 1e6),
                                .layer_bytes = (size_t)fmin(masks, 1e12) * sizeof(vs_brick_mask),
                                .inputs[0].size = (size_t)fmin(inputs, 1e15)};
-    double fixed =
-        patches * BYTES_PER_PATCH + rows * BYTES_PER_ROW + active_bricks * BYTES_PER_ACTIVE_BRICK +
-        bricks * (BYTES_PER_BRICK + share_free * BYTES_PER_FREE_BRICK) + 2 * inputs +
-        atoms * sizeof(vec3) + directions * sizeof(vs_direction) + (double)threads * labelling +
-        (double)e->framework->count * VS_GEOMETRY_BYTES_PER_ATOM;
+    double fixed = patches * BYTES_PER_PATCH + rows * BYTES_PER_ROW +
+                   active_bricks * BYTES_PER_ACTIVE_BRICK +
+                   bricks * (BYTES_PER_BRICK + share_free * BYTES_PER_FREE_BRICK) + 2 * inputs +
+                   atoms * sizeof(vec3) + directions * sizeof(vs_direction) +
+                   (double)threads * labelling + (double)vs_geometry_memory(e->pipeline->structure);
     return (bytes_needed){fixed, (double)vs_stream_least_memory(&outline, devices),
                           (double)vs_stream_most_memory(&outline, devices, threads)};
 }
@@ -156,6 +159,21 @@ static double least_needed(const void *context, double spacing) {
     if (e.sampled_at > 0 && e.sampled_at != spacing) estimate_open_fraction(&e, spacing);
     bytes_needed needs = needs_at(&e, spacing);
     return needs.fixed + needs.least_for_slabs;
+}
+
+vs_status vs_reserve_molecule_geometry(vs_pipeline *pipeline, vs_error *err) {
+    vs_engine *engine = pipeline->engine;
+    const uint64_t bytes = vs_geometry_memory(pipeline->structure) +
+                           vs_geometry_stage_memory(engine, pipeline->structure);
+    if (bytes > engine->analyses.size) {
+        /* A small job goes on to its estimate, so that the refusal names all that it needs. */
+        if (bytes <= SMALL_GEOMETRY) return VS_OK;
+        return vs_engine_refuse(engine, (double)bytes,
+                                "that is for its atoms alone, and the grid needs more", err);
+    }
+    VS_TRY(vs_engine_reserve(engine, bytes, bytes, &pipeline->granted, err));
+    pipeline->clock = vs_now(); /* a wait for memory is no part of the analysis */
+    return VS_OK;
 }
 
 vs_status vs_reserve_molecule_memory(vs_pipeline *pipeline, const vs_clearance *field,
@@ -172,6 +190,9 @@ vs_status vs_reserve_molecule_memory(vs_pipeline *pipeline, const vs_clearance *
     VS_TRY(vs_check_spacing_fits(pipeline->engine, least_needed, &e, spacing,
                                  VS_WIDEST_ADVISED_SPACING, err));
     bytes_needed needs = needs_at(&e, spacing);
+    /* Analyses that each kept a part while they waited for more could wait for ever. */
+    vs_engine_release(pipeline->engine, pipeline->granted);
+    pipeline->granted = 0;
     VS_TRY(vs_engine_reserve(pipeline->engine, (uint64_t)(needs.fixed + needs.least_for_slabs),
                              (uint64_t)(needs.fixed + needs.most_for_slabs), &pipeline->granted,
                              err));

@@ -3,6 +3,17 @@
 #include "pores/device_field.h"
 #include "route/fast_marching.h"
 
+/* Measured on zeolites, MOFs and slabs. In a wide pore, many atoms can be the nearest. */
+#define GEOMETRY_BYTES_PER_ATOM 4000
+#define GEOMETRY_BYTES_PER_VOLUME 90
+#define MOST_VOLUME_PER_ATOM 500 /* Å³; what lies beyond needs next to nothing */
+
+uint64_t vs_geometry_memory(const vs_structure *structure) {
+    const double atoms = (double)structure->atoms.count,
+                 volume = fmin(structure->cell.volume, MOST_VOLUME_PER_ATOM * atoms);
+    return (uint64_t)(GEOMETRY_BYTES_PER_ATOM * atoms + GEOMETRY_BYTES_PER_VOLUME * volume);
+}
+
 typedef struct {
     uint64_t images, least_for_slabs, most_for_slabs;
 } stream_memory;
@@ -31,7 +42,7 @@ uint64_t vs_sphere_analysis_memory(const vs_structure *structure, const vs_optio
     bool samples = options->measures & VS_SAMPLED_MEASURES;
     return samples * structure->atoms.count * VS_DEVICE_FIELD_BYTES_PER_ATOM +
            vs_flood_memory(structure->cell.parameters[0], shape) +
-           marched * VS_MARCH_BYTES_PER_NODE + structure->atoms.count * VS_GEOMETRY_BYTES_PER_ATOM;
+           marched * VS_MARCH_BYTES_PER_NODE + vs_geometry_memory(structure);
 }
 
 vs_status vs_reserve_for_sphere(vs_grid_stage *stage, const vs_structure *structure,

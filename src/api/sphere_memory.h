@@ -4,10 +4,11 @@
 
 #include "api/grid_stage.h"
 
-#define VS_GEOMETRY_BYTES_PER_ATOM 5500 /* measured on zeolites and MOFs */
 /* The measures that a device samples. */
 #define VS_SAMPLED_MEASURES (VS_MEASURE_OCCUPIABLE | VS_MEASURE_PSD)
 
+/* For the clearance, the network and the arcs. */
+uint64_t vs_geometry_memory(const vs_structure *structure);
 /* The least with which the grid can be streamed. */
 uint64_t vs_sphere_stream_memory(const vs_engine *engine, const vs_structure *structure,
                                  const vs_options *options, const int shape[3]);

@@ -31,7 +31,7 @@ typedef struct {
     /* The poses of one direction form a group. For a linear molecule that would be a single pose,
      * so all its poses form one group and count as its spin conformers. */
     size_t direction_groups, spin_conformers;
-    const vs_row *rows; /* those that can be open, in order; at least one */
+    const vs_row *rows; /* those that are computed, in order; at least one */
     size_t row_count, rows_in_layer;
     /* A brick is free if every pose is clear at all its points. Of the free bricks of one shape
      * only the first has rows, and the others share its patches. NULL where none is known to be

@@ -117,12 +117,6 @@ static inline unsigned lanes_only(size_t first, size_t row) {
     return (unsigned)(row - first < LANES) << row % LANES;
 }
 
-static inline lanes lanes_pick(const double *column, lane_mask rows) {
-    lanes picked = {0};
-    for (int i = 0; i < LANES; i++) picked[i] = column[rows[i]];
-    return picked;
-}
-
 /* The first row that holds the value, in a column that is padded to whole vectors; else `count`. */
 static inline size_t lanes_find(const double *column, size_t count, double value) {
     for (size_t first = 0; first < count; first += 64) {
@@ -153,10 +147,6 @@ static inline lanes3 lanes3_abs(lanes3 a) {
     return (lanes3){lanes_abs(a.x), lanes_abs(a.y), lanes_abs(a.z)};
 }
 static inline lanes lanes3_dot(lanes3 a, lanes3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
-
-static inline lanes3 lanes3_cross(lanes3 a, lanes3 b) {
-    return (lanes3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-}
 
 static inline lanes lanes_at(vs_table table, int column, size_t row) {
     return lanes_load(vs_column(table, column) + row);

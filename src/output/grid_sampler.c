@@ -29,9 +29,8 @@ static vs_work work_of(vs_sampler *sampler, double progress_weight) {
 vs_status vs_sampler_open(vs_sampler *sampler, uint64_t memory, vs_error *err) {
     const vs_result *result = sampler->result;
     pthread_mutex_init(&sampler->progress.lock, NULL);
-    memory += 2 * sizeof(float) * VS_POINTS_AT_ONCE +
-              (VS_GEOMETRY_BYTES_PER_ATOM + 2 * VS_DEVICE_FIELD_BYTES_PER_ATOM) *
-                  result->structure->atoms.count;
+    memory += 2 * sizeof(float) * VS_POINTS_AT_ONCE + vs_geometry_memory(result->structure) +
+              2 * VS_DEVICE_FIELD_BYTES_PER_ATOM * result->structure->atoms.count;
     VS_TRY(vs_engine_reserve(sampler->engine, memory, memory, &sampler->granted, err));
     VS_TRY(vs_framework_init(&sampler->framework, result->structure, &result->radii, err));
     return vs_clearance_init(&sampler->field, &sampler->framework, work_of(sampler, 0), err);

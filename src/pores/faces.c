@@ -98,7 +98,7 @@ static vs_status cut_group(void *context, size_t group, vs_error *err) {
     const vs_atom_groups *groups = &faces->groups;
     vs_neighbourhood *around = &faces->neighbourhoods[group];
     vs_clipper clipper = {
-        .framework = groups->framework, .probe = groups->probe, .lists_faces = groups->operators};
+        .framework = groups->framework, .probe = groups->probe, .orbit_of = groups->orbit_of};
     vs_status status = faces->listed ? VS_OK : find_neighbourhood(context, group, err);
     const size_t first = groups->starts.at[group];
     for (size_t i = 0; !status && i < around->searches.count; i++) {

@@ -6,18 +6,18 @@
 
 #define GROUP_EDGE 9.0 /* Å */
 
-static vs_status group_by_symmetry(vs_atom_groups *groups, bool *is_taken, vs_error *err) {
+static vs_status group_by_symmetry(vs_atom_groups *groups, vs_error *err) {
     const vs_framework *framework = groups->framework;
     const vs_exact_symmetry *symmetry = &framework->symmetry;
     uint32_t count = 0;
     for (size_t first = 0; first < framework->count; first++) {
-        if (is_taken[first]) continue;
+        if (groups->orbit_of[first]) continue;
         if (!vs_list_push(&groups->starts, count)) return vs_no_memory(err);
         for (uint32_t i = 0, atom; i < symmetry->group.count; i++) {
             const vec3 image = vs_moved_by(&symmetry->group.at[i], framework->atoms[first].centre);
             VS_TRY(vs_atom_at(symmetry, &framework->reduced, image, &atom, err));
-            if (is_taken[atom]) continue;
-            is_taken[atom] = true;
+            if (groups->orbit_of[atom]) continue;
+            groups->orbit_of[atom] = (uint32_t)groups->starts.count;
             groups->operators[count] = i;
             groups->atoms[count++] = atom;
         }
@@ -48,17 +48,16 @@ vs_status vs_atom_groups_init(vs_atom_groups *groups, const vs_framework *framew
     *groups = (vs_atom_groups){framework, probe, .atoms = vs_new_array(uint32_t, framework->count)};
     if (!groups->atoms) return vs_no_memory(err);
     if (!framework->symmetry.group.count) return group_by_tile(groups, err);
-    bool *is_taken = vs_new_array(bool, framework->count);
+    groups->orbit_of = vs_new_array(uint32_t, framework->count);
     groups->operators = vs_new_array(uint32_t, framework->count);
-    vs_status status = is_taken && groups->operators ? group_by_symmetry(groups, is_taken, err)
-                                                     : vs_no_memory(err);
-    free(is_taken);
-    return status;
+    return groups->orbit_of && groups->operators ? group_by_symmetry(groups, err)
+                                                 : vs_no_memory(err);
 }
 
 void vs_atom_groups_free(vs_atom_groups *groups) {
     free(groups->atoms);
     free(groups->operators);
+    free(groups->orbit_of);
     free(groups->starts.at);
 }
 

@@ -16,6 +16,7 @@ typedef struct {
      * neighbours are listed. These are the operators that make each of `atoms` from it; NULL
      * without. */
     uint32_t *operators;
+    uint32_t *orbit_of; /* then also each atom's group, from 1 */
 } vs_atom_groups;
 
 /* Release with vs_atom_groups_free(), after a failure too. */

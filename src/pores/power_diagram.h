@@ -40,7 +40,8 @@ typedef struct {
 typedef struct {
     const vs_framework *framework;
     double probe;
-    bool lists_faces; /* then each atom gets all its faces, to be copied by symmetry */
+    /* NULL without symmetry. With it, an atom gets all its faces, to be copied to its orbit. */
+    const uint32_t *orbit_of;
     VS_LIST(vs_face) faces;
     VS_LIST(vs_arc) arcs;
     /* The flux of the field (0, 0, z) out of the atoms' cells through their faces. That of a face
@@ -48,11 +49,12 @@ typedef struct {
      * heights. */
     double flux_through_faces;
 
-    vs_table caps, lines;
+    vs_table caps, spare, lines;
     VS_LIST(vs_corner) corners;
 } vs_clipper;
 
-/* Adds the faces between an atom and those after it. `listed` has rows of `around`. */
+/* Adds the faces that count with an atom, or with symmetry all of them. `listed` has rows of
+ * `around`. */
 vs_status VS_FOR_EACH_SIMD(vs_cut_atom, vs_clipper *clipper, uint32_t atom, const vs_images *around,
                            const face_list *listed, vs_cut_ball *ball, vs_error *err);
 #define vs_cut_atom VS_BY_SIMD(vs_cut_atom)
@@ -76,6 +78,7 @@ static inline double vs_flux_per_area(const vs_framework *framework, uint32_t at
 static inline void vs_clipper_free_scratch(vs_clipper *clipper) {
     free(clipper->faces.at);
     free(clipper->caps.at);
+    free(clipper->spare.at);
     free(clipper->lines.at);
     free(clipper->corners.at);
 }

@@ -1,6 +1,9 @@
 #include "pores/power_diagram.h"
 
+#include "base/sort.h"
 #include "math/lanes.h"
+
+#define ALL_BUT_A_FACE 1e-6 /* Å by which a plane may miss a cell and still be kept */
 
 /* The part of a ball beyond the radical plane that it shares with another. */
 typedef struct {
@@ -19,10 +22,12 @@ static inline spherical_cap cap_in(vs_table caps, size_t row) {
                            (uint32_t)vs_column(caps, CAP_ATOM)[row]};
 }
 
-/* The weight in the power diagram: the squared radius, perturbed so that no two planes coincide. */
+/* The weight in the power diagram: the squared radius, perturbed so that no two planes coincide
+ * and no two balls just touch. Atoms that share their faces by symmetry must break ties alike. */
 static inline double weight_of(const vs_clipper *clipper, uint32_t atom) {
     const double radius = clipper->framework->atoms[atom].radius + clipper->probe;
-    const double multiple = atom * 0.6180339887498949, whole = (multiple + 0x1p52) - 0x1p52;
+    const uint32_t kind = clipper->orbit_of ? clipper->orbit_of[atom] : atom;
+    const double multiple = (kind + 1.0) * 0.6180339887498949, whole = (multiple + 0x1p52) - 0x1p52;
     return radius * radius * (1 + 1e-9 * (multiple - whole));
 }
 
@@ -96,14 +101,21 @@ typedef struct {
  * cut off from the bearing ENTER to LEAVE. */
 enum { A, B, C, SLACK, ENTER, LEAVE, LINE_COLUMNS };
 
-/* Lists where the other caps' planes cross a face's disc. False if one cuts all of it away. */
-static bool list_lines(vs_table caps, size_t row, const polygon *f, vs_table *table) {
+static polygon polygon_for(spherical_cap cap, vs_corner *corners) {
+    const vec3 x = vec_across(cap.axis);
+    return (polygon){cap, x, vec_cross(cap.axis, x), .corners = corners};
+}
+
+/* Lists where the other caps' planes, moved `outward`, cross a face's disc. False if one cuts all
+ * of it away. */
+static bool list_lines(vs_table caps, size_t row, double outward, const polygon *f,
+                       vs_table *table) {
     vs_table lines = {table->at, 0, table->stride};
     unsigned cut_away = 0;
     for (size_t i = 0; i < caps.count; i += LANES) {
         lanes3 axis = lanes3_at(caps, CAP_AXIS, i);
         lanes a = lanes3_dot(axis, lanes3_of(f->x)), b = lanes3_dot(axis, lanes3_of(f->y));
-        lanes c = lanes_at(caps, CAP_HEIGHT, i) -
+        lanes c = lanes_at(caps, CAP_HEIGHT, i) + outward -
                   lanes3_dot(axis, lanes3_of(f->cap.axis)) * f->cap.height;
         unsigned others = ~lanes_only(i, row);
         unsigned across =
@@ -296,21 +308,76 @@ static bool add_arcs(vs_clipper *clipper, uint32_t atom, const polygon *f, vs_ta
 /* False without memory. */
 static bool cut_face(vs_clipper *clipper, uint32_t atom, size_t row) {
     const vs_table caps = clipper->caps;
-    polygon f = {.cap = cap_in(caps, row), .corners = clipper->corners.at};
-    const bool may_be_exposed = vs_column(caps, CAP_EXPOSED)[row] > 0, all = clipper->lists_faces;
-    if (f.cap.radius == 0 || !(all || vs_owns_face(atom, f.cap.atom, f.cap.axis))) return true;
+    const spherical_cap cap = cap_in(caps, row);
+    const bool may_be_exposed = vs_column(caps, CAP_EXPOSED)[row] > 0, all = clipper->orbit_of;
+    if (cap.radius == 0 || !(all || vs_owns_face(atom, cap.atom, cap.axis))) return true;
     const double flux =
-        vs_flux_per_area(clipper->framework, atom, f.cap.atom, f.cap.axis, f.cap.distance);
+        vs_flux_per_area(clipper->framework, atom, cap.atom, cap.axis, cap.distance);
     if (!all && !may_be_exposed && flux == 0) return true;
-    f.x = vec_across(f.cap.axis);
-    f.y = vec_cross(f.cap.axis, f.x);
-    if (!list_lines(caps, row, &f, &clipper->lines)) return true;
+    polygon f = polygon_for(cap, clipper->corners.at);
+    if (!list_lines(caps, row, 0, &f, &clipper->lines)) return true;
     const size_t first_arc = clipper->arcs.count;
     if (may_be_exposed && !add_arcs(clipper, atom, &f, clipper->lines)) return false;
     const double area = all || flux != 0 ? area_of_face(&f, clipper->lines) : 0;
     clipper->flux_through_faces += flux * area;
     return !all || vs_list_push(&clipper->faces, (vs_face){f.cap.axis, f.cap.distance, area,
                                                            first_arc, clipper->arcs.count});
+}
+
+/* Sets `point` to one in the face, as seen from the ball's centre. False if there is no face. */
+static bool find_point_of_face(polygon *f, vs_table lines, vec3 *point) {
+    vs_corner nearest = {0, 0};
+    if (worst_line(lines, nearest) < lines.count) {
+        cut_polygon(f, lines);
+        nearest.x = INFINITY;
+        for (size_t i = 0; i < f->count; i++) {
+            const vs_corner a = f->corners[i], b = f->corners[i + 1 < f->count ? i + 1 : 0],
+                            along = {b.x - a.x, b.y - a.y};
+            const double share = fmax(0, fmin(-dot(a, along) / dot(along, along), 1));
+            const vs_corner on_edge = {a.x + share * along.x, a.y + share * along.y};
+            if (dot(on_edge, on_edge) < dot(nearest, nearest)) nearest = on_edge;
+        }
+    }
+    if (dot(nearest, nearest) > f->cap.radius * f->cap.radius) return false;
+    *point =
+        vec_step(vec_step(vec_scale(f->cap.axis, f->cap.height), f->x, nearest.x), f->y, nearest.y);
+    return true;
+}
+
+/* A wide ball meets thousands of others, too many to clip each by all. So the caps are taken from
+ * the deepest on, and kept if they cut what those before have left of the ball. A plane that does
+ * not has all of that on one side, which any one point tells. None is kept if nothing is left.
+ * False without memory. */
+static bool keep_bounding_caps(vs_clipper *clipper) {
+    const vs_table all = clipper->caps;
+    uint32_t *order = vs_new_array(uint32_t, all.count);
+    uint64_t *keys = vs_new_array(uint64_t, all.count);
+    for (uint32_t i = 0; order && keys && i < all.count; i++) {
+        order[i] = i;
+        keys[i] = vs_key_of(vs_column(all, CAP_HEIGHT)[i]) >> 40;
+    }
+    const bool has_room = order && keys && vs_sort_by_keys(order, all.count, sizeof *order, keys) &&
+                          vs_table_reserve(&clipper->spare, all.count, CAP_COLUMNS);
+    vs_table kept = {clipper->spare.at, 0, clipper->spare.stride};
+    vec3 in_cell = vec(0, 0, 0);
+    for (size_t i = 0; has_room && i < all.count; i++) {
+        polygon f = polygon_for(cap_in(all, order[i]), clipper->corners.at);
+        if (list_lines(kept, kept.count, ALL_BUT_A_FACE, &f, &clipper->lines) &&
+            find_point_of_face(&f, clipper->lines, &in_cell)) {
+            for (int column = 0; column < CAP_COLUMNS; column++)
+                vs_column(kept, column)[kept.count] = vs_column(all, column)[order[i]];
+            kept.count++;
+            pad(kept);
+        } else if (vec_dot(in_cell, f.cap.axis) > f.cap.height) {
+            kept.count = 0;
+            break;
+        }
+    }
+    clipper->caps = kept;
+    clipper->spare = all;
+    free(order);
+    free(keys);
+    return has_room;
 }
 
 vs_status vs_cut_atom(vs_clipper *clipper, uint32_t atom, const vs_images *around,
@@ -324,8 +391,10 @@ vs_status vs_cut_atom(vs_clipper *clipper, uint32_t atom, const vs_images *aroun
         !vs_list_reserve(&clipper->corners, 2 * (count + 4)))
         return vs_no_memory(err);
     if (!list_caps(clipper, atom, around, listed, count)) return VS_OK;
+    if ((ball->whole = !clipper->caps.count)) return VS_OK;
+    if (listed->count == FACES_UNKNOWN && !keep_bounding_caps(clipper)) return vs_no_memory(err);
     const vs_table caps = clipper->caps;
-    if ((ball->whole = !caps.count)) return VS_OK;
+    if (!caps.count) return VS_OK;
     ball->buried = deepest_axis(caps);
     for (size_t i = 0; i < caps.count; i++)
         if (!cut_face(clipper, atom, i)) return vs_no_memory(err);

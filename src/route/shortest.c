@@ -118,7 +118,7 @@ static vs_status try_straight(search *s, const vs_crossings *all, vec3 period, v
     return VS_OK;
 }
 
-/* Drops the crossings that the last march has settled within a time, or has begun at. */
+/* Drops the crossings that the last march has settled within a time. */
 static void drop_reached(const search *s, vs_crossings *list, double time) {
     size_t kept = 0;
     for (size_t i = 0; i < list->count; i++) {
@@ -190,7 +190,7 @@ static vs_status march_from_crossings(search *s, const vs_clearance *field, vs_w
 
 vs_status vs_shortest_route(vs_marching_grid *grid, const vs_clearance *field, double probe,
                             int axis, const vec3 *ends, vs_work work, vs_line *line,
-                            vs_error *err) {
+                            bool *is_cut_short, vs_error *err) {
     uint32_t nodes[2];
     VS_TRY(vs_build_off_grid_edges(grid, field, probe, ends, axis < 0 ? 2 : 0, nodes,
                                    vs_work_share(work, "off_grid_edges", SHARE_OF_EDGES), err));
@@ -207,6 +207,7 @@ vs_status vs_shortest_route(vs_marching_grid *grid, const vs_clearance *field, d
         status = axis < 0 ? march_from_ends(&s, nodes, work, err)
                           : march_from_crossings(&s, field, work, err);
     if (!status && line->count) status = vs_shorten_path(line, &s.obstacles, FINE_SEGMENT, err);
+    *is_cut_short = s.visits_left < 0;
     vs_march_free(&s.march);
     vs_obstacles_free(&s.obstacles);
     free(s.collisions.at);

@@ -9,8 +9,10 @@
 
 /* With an axis, the route leads from any point to an image of it that lies ahead along that axis.
  * With -1 it leads from the first end to whichever image of the second is nearest by way of the
- * pores. Adds the grid's off-grid edges, and leaves the line empty if there is no route. */
+ * pores. Adds the grid's off-grid edges, and leaves the line empty if there is no route.
+ * The search for a shorter route along an axis is cut short before it outgrows the grid. */
 vs_status vs_shortest_route(vs_marching_grid *grid, const vs_clearance *field, double probe,
-                            int axis, const vec3 *ends, vs_work work, vs_line *line, vs_error *err);
+                            int axis, const vec3 *ends, vs_work work, vs_line *line,
+                            bool *is_cut_short, vs_error *err);
 
 #endif

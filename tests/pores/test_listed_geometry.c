@@ -2,6 +2,7 @@
  */
 #include "api/engine.h"
 #include "math/random.h"
+#include "pores/faces.h"
 #include "pores/self_test.h"
 #include "support/crystals.h"
 #include "support/grid_support.h"
@@ -73,4 +74,54 @@ Test(listed_geometry, the_kernels_miss_nothing_among_random_atoms) {
                          text("seed %lu", seed));
         vs_structure_free(structure);
     }
+}
+
+/* The length of an atom's arcs. */
+static double cut(vs_clipper *clipper, uint32_t atom, const vs_images *around,
+                  const face_list *listed) {
+    vs_cut_ball ball;
+    double length = 0;
+    clipper->arcs.count = 0;
+    MUST(vs_cut_atom(clipper, atom, around, listed, &ball, &err));
+    for (size_t i = 0; i < clipper->arcs.count; i++)
+        length += clipper->arcs.at[i].radius * clipper->arcs.at[i].angle;
+    return length;
+}
+
+/* It has to where a ball is so wide that the kernel's list overflows. */
+Test(listed_geometry, the_host_finds_the_same_faces_without_a_list) {
+    double total = 0;
+    for (uint64_t seed = 0; seed < seed_count(); seed++) {
+        double probe;
+        const crystal c = random_crystal(seed, &probe);
+        const vs_radii radii = radii_of(&c);
+        vs_structure *structure = structure_of(&c);
+        vs_framework framework;
+        vs_atom_groups groups;
+        vs_neighbourhood around = {0};
+        MUST(vs_framework_init(&framework, structure, &radii, &err));
+        MUST(vs_atom_groups_init(&groups, &framework, probe, &err));
+        MUST(vs_neighbourhood_init(&around, &groups, 0, &err));
+        vs_clipper with = {&framework, .probe = probe}, without = with;
+        for (size_t i = 0; i < around.searches.count; i++) {
+            face_list listed;
+            vs_geometry_kernels()->list_faces_here(&around.searches.at[i], around.blocks.at,
+                                                   &listed);
+            const double length = cut(&with, groups.atoms[i], &around.images, &listed);
+            listed.count = FACES_UNKNOWN;
+            EXPECT_NEAR(cut(&without, groups.atoms[i], &around.images, &listed), length,
+                        ROUNDING_ERROR);
+            total += length;
+        }
+        EXPECT_NEAR(without.flux_through_faces, with.flux_through_faces, ROUNDING_ERROR);
+        vs_clipper_free_scratch(&with);
+        vs_clipper_free_scratch(&without);
+        free(with.arcs.at);
+        free(without.arcs.at);
+        vs_neighbourhood_free(&around);
+        vs_atom_groups_free(&groups);
+        vs_framework_free(&framework);
+        vs_structure_free(structure);
+    }
+    cr_expect_gt(total, 0);
 }

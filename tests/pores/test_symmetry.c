@@ -94,3 +94,23 @@ Test(symmetry, operators_that_do_not_hold_exactly_are_not_used) {
     cr_expect_eq(order_of(structure), 0);
     vs_structure_free(structure);
 }
+
+/* The two kinds of atom are 7.05 Å apart, which is the grown atoms' diameter. */
+Test(symmetry, balls_that_just_touch_keep_their_whole_surface) {
+    const double radius = 1.7 + 1.825;
+    const char *cif = "data_touching\n_cell_length_a 14.1 _cell_length_b 14.1 _cell_length_c 14.1\n"
+                      "_cell_angle_alpha 90 _cell_angle_beta 90 _cell_angle_gamma 90\n"
+                      "_symmetry_space_group_name_H-M 'F m -3 m'\nloop_ _atom_site_type_symbol "
+                      "_atom_site_fract_x _atom_site_fract_y _atom_site_fract_z\n"
+                      "C 0 0 0\nC 0.5 0.5 0.5\n";
+    vs_structure *structure;
+    MUST(vs_structure_read(scratch_file("touching.cif", cif), NULL, &structure, &err));
+    cr_expect_eq(order_of(structure), 192);
+    vs_result *result = analyse_on(1, structure, with_probe(1.825));
+    const vs_summary *got = vs_result_summary(result);
+    const double slack = SIZE_ERROR * structure->info.volume;
+    EXPECT_NEAR(got->surface.accessible, 8 * 4 * M_PI * radius * radius, slack);
+    EXPECT_NEAR(got->volume.accessible, pow(14.1, 3) - 8 * 4 * M_PI / 3 * pow(radius, 3), slack);
+    vs_result_free(result);
+    vs_structure_free(structure);
+}
