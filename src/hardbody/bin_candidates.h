@@ -9,9 +9,9 @@
 #include "compute/tiled_kernel.h"
 #include "pores/framework.h"
 
-#define VS_BLOCK_BINS 8    /* along each axis, at most */
-#define VS_BLOCK_DEPTHS 10 /* the atoms around a block, and those that are left for each halving   \
-                            */
+#define VS_BLOCK_BINS 8 /* along each axis, at most */
+/* The lists: the atoms around a block, and those that are left after each halving. */
+#define VS_BLOCK_DEPTHS 10
 
 typedef struct {
     const vs_framework *framework;

@@ -23,7 +23,7 @@ enum { VS_SHIFT = 0, VS_ROTATE = 3, VS_FLEX = 6, VS_FREEDOMS = VS_FLEX + VS_MAX_
 
 typedef struct {
     double at[VS_FREEDOMS];
-} vs_motion;
+} vs_displacement;
 
 static inline double vs_per_length(double arm) { return 1.4 / VS_MAX(arm, 1); }
 
@@ -56,7 +56,7 @@ void VS_FOR_EACH_SIMD(vs_find_contacts, const vs_local_planner *planner, vs_cont
 
 /* Projects a motion onto those that the contacts allow, to within `tolerance`. False if they
  * contradict each other. */
-bool VS_FOR_EACH_SIMD(vs_project_motion, vs_motion *wanted, const vs_contacts *contacts,
+bool VS_FOR_EACH_SIMD(vs_project_motion, vs_displacement *wanted, const vs_contacts *contacts,
                       double tolerance);
 #define vs_project_motion VS_BY_SIMD(vs_project_motion)
 

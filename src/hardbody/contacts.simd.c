@@ -208,7 +208,7 @@ INLINE bool project(double *motion, const vs_contacts *c, float tolerance, int f
     return true;
 }
 
-bool vs_project_motion(vs_motion *wanted, const vs_contacts *c, double tolerance) {
+bool vs_project_motion(vs_displacement *wanted, const vs_contacts *c, double tolerance) {
     return c->freedoms == VS_FLEX ? project(wanted->at, c, (float)tolerance, VS_FLEX)
                                   : project(wanted->at, c, (float)tolerance, VS_FREEDOMS);
 }

@@ -147,7 +147,7 @@ static vs_status find_free_bricks(void *context, size_t task, vs_error *err) {
     const row_search *s = context;
     const vs_layout *layout = &s->grid->layout;
     /* With this gap even a site of no size has the power that makes it clear. */
-    const double gap = sqrt(s->grid->parameters.clear_power) + 0.01,
+    const double gap = sqrt((double)s->grid->parameters.clear_power) + 0.01,
                  needed = vs_clearance_of_free_brick(&layout->poses->body, &layout->step, gap);
     const size_t end = VS_MIN((task + 1) * BRICKS_IN_TASK, layout->brick_count);
     vs_ball known = {.radius = -INFINITY}; /* the clearance changes no faster than the position */

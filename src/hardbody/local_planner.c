@@ -16,19 +16,19 @@
 #define HALVINGS 4
 #define TOLERANCE (VS_PLANNER_STEP / 500) /* of a projection */
 
-static double length_of(const vs_motion *motion) {
+static double length_of(const vs_displacement *motion) {
     double square = 0;
     for (int k = 0; k < VS_FREEDOMS; k++) square += motion->at[k] * motion->at[k];
     return sqrt(square);
 }
 
 /* How far each degree of freedom moves an atom in a direction: a row of the Jacobian. */
-static vs_motion effect_on(const vs_local_planner *p, size_t atom, vec3 direction) {
+static vs_displacement effect_on(const vs_local_planner *p, size_t atom, vec3 direction) {
     const vs_body *body = p->body;
     vec3 torque =
         vs_along_axes(vec_cross(vec_sub(p->atoms[atom], p->configuration.position), direction),
                       &p->configuration.rotation);
-    vs_motion effect = {{0}};
+    vs_displacement effect = {{0}};
     for (int k = 0; k < 3; k++) {
         effect.at[VS_SHIFT + k] = direction.at[k];
         effect.at[VS_ROTATE + k] = torque.at[k] * vs_turn_scale(body, k);
@@ -80,7 +80,7 @@ bool vs_planner_reaches(const vs_local_planner *planner, const vs_configuration 
     return try_move(planner, configuration, &there);
 }
 
-static vs_configuration moved(const vs_local_planner *p, const vs_motion *by, double share) {
+static vs_configuration moved(const vs_local_planner *p, const vs_displacement *by, double share) {
     const vs_body *body = p->body;
     vs_configuration configuration = p->configuration;
     vec3 about;
@@ -116,7 +116,7 @@ static double least_power(const vs_local_planner *planner) {
 }
 
 double vs_planner_drag(vs_local_planner *planner, size_t atom, vec3 direction) {
-    vs_motion step = effect_on(planner, atom, direction);
+    vs_displacement step = effect_on(planner, atom, direction);
     const bool is_free = least_power(planner) >= planner->neighbours->max_power;
     double scale = (is_free ? FREE_STEP : VS_PLANNER_STEP) / length_of(&step), share = 1;
     for (int k = 0; k < VS_FREEDOMS; k++) step.at[k] *= scale;
@@ -140,7 +140,7 @@ static bool push_out(const vs_local_planner *planner, vs_contacts *contacts, dou
                      vs_configuration *pushed) {
     for (size_t i = 0; i < contacts->with_framework; i++)
         contacts->least[i] = (float)(contacts->least_gap + rise) - contacts->gaps[i];
-    vs_motion step = {{0}};
+    vs_displacement step = {{0}};
     if (!vs_project_motion(&step, contacts, fmin(TOLERANCE, rise / 10))) return false;
     *pushed = moved(planner, &step, fmin(1, VS_PLANNER_STEP / length_of(&step)));
     return true;
@@ -165,7 +165,7 @@ bool vs_planner_ascend(vs_local_planner *planner) {
 
 /* Takes out of each contact the part that would move the held atom along its normal. */
 static void hold(const vs_local_planner *planner, const vs_held_atom *held, vs_contacts *contacts) {
-    const vs_motion along = effect_on(planner, held->atom, held->normal);
+    const vs_displacement along = effect_on(planner, held->atom, held->normal);
     const double per_square = 1 / (length_of(&along) * length_of(&along));
     for (size_t i = 0; i < contacts->count; i++) {
         double part = 0;

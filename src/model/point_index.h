@@ -3,7 +3,8 @@
 #ifndef VS_MODEL_POINT_INDEX_H
 #define VS_MODEL_POINT_INDEX_H
 
-#include "model/structure.h"
+#include "model/atom.h"
+#include "model/cell.h"
 
 /* A search that meets more points than this gives up. No real crystal comes near it. */
 #define VS_MAX_CROWD 1000

@@ -2,27 +2,15 @@
 #ifndef VS_MODEL_STRUCTURE_H
 #define VS_MODEL_STRUCTURE_H
 
+#include "model/atom.h"
 #include "model/cell.h"
-#include "model/elements.h"
 #include "model/symmetry.h"
 
 #define VS_MAX_ATOMS 2000000
-#define VS_NAME_SIZE 20 /* of an atom's label or type */
 
 #define vs_too_many_atoms(err)                                                                     \
     vs_fail(err, VS_ERR_INPUT, "there are more atoms than the limit of %d; use a smaller cell",    \
             VS_MAX_ATOMS)
-
-typedef struct {
-    vec3 position;    /* fractional */
-    double charge;    /* in elementary charges; 0 where the file gives none */
-    double occupancy; /* up to 1; where elements share the site, their sum */
-    uint32_t site;    /* which of the sites that the file lists it is a copy of, from 0 */
-    int element;
-    char label[VS_NAME_SIZE]; /* by which a force field may know it; "" where the file gives none */
-} vs_atom;
-
-typedef VS_LIST(vs_atom) vs_atoms;
 
 struct vs_structure {
     uint64_t serial; /* from 1; unlike its address, no later structure has the same */

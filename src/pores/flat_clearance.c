@@ -121,7 +121,7 @@ vs_status vs_flat_clearance_init(vs_flat_clearance *flat, const vs_clearance *fi
     flat->layout.first_leaf = (uint32_t)first_leaf;
     flat->layout.leaf_count = (uint32_t)flat->firsts[tiles].leaf;
     if (flat->word_count > UINT32_MAX ||
-        !(flat->words = malloc(flat->word_count * sizeof *flat->words)))
+        !(flat->words = malloc((flat->word_count + 1) * sizeof *flat->words)))
         return vs_no_memory(err);
     memset(flat->words + first_block - BLOCK_BALLS, 0, BLOCK_BALLS * sizeof *flat->words);
     return vs_pool_run(pool, tiles, flatten_tile, flat, err);
