@@ -49,6 +49,11 @@ typedef struct {
 
 typedef struct vs_structure vs_structure;
 
+/** Of partly occupied sites, MAJOR takes one ordered arrangement, and ALL every site whole. */
+typedef enum { VS_DISORDER_MAJOR, VS_DISORDER_ALL } vs_disorder;
+/** What is removed: nothing; unbonded solvent; or that and the solvent on metals. Ions stay. */
+typedef enum { VS_SOLVENT_KEEP, VS_SOLVENT_FREE, VS_SOLVENT_ALL } vs_solvent;
+
 typedef struct {
     size_t size;
     const char *format; /* cif, cssr, v1, cuc, xyz, pdb, poscar, car or lammps; NULL: by its name */
@@ -56,9 +61,52 @@ typedef struct {
     double min_occupancy; /* sites that are less occupied are dropped */
     double cell[6]; /* a, b, c, alpha, beta, gamma, for a file that has no cell; all 0: none */
     const char *elements; /* what atoms' names stand for, as in "ca=C,POT=K"; may be NULL */
+    vs_disorder disorder;
+    vs_solvent solvent;
 } vs_read_options;
 #define VS_READ_OPTIONS_INIT                                                                       \
-    { sizeof(vs_read_options), NULL, 0, 0, {0, 0, 0, 0, 0, 0}, NULL }
+    {                                                                                              \
+        sizeof(vs_read_options), NULL, 0, 0, {0, 0, 0, 0, 0, 0}, NULL, VS_DISORDER_MAJOR,          \
+            VS_SOLVENT_KEEP                                                                        \
+    }
+
+/** A connected piece of the cell that repeats without end. Formulas are of one cell. */
+typedef struct {
+    const char *formula;
+    size_t atom_count;
+    int dimensionality;
+    size_t nets; /* over 1 where lattice translations make separate copies of it */
+} vs_net;
+
+/** A HOST is what a molecular crystal is made of. */
+typedef enum { VS_MOLECULE_SOLVENT, VS_MOLECULE_ION, VS_MOLECULE_HOST } vs_molecule_kind;
+
+typedef struct {
+    const char *formula;
+    size_t atom_count, count;
+    vs_molecule_kind kind;
+} vs_molecule;
+
+typedef struct {
+    size_t index; /* in the structure, from 0 */
+    const char *element;
+    double position[3];
+    size_t coordination;
+} vs_metal_site;
+
+/** What the bonds say of a structure, once it is ordered and its solvent is removed. */
+typedef struct {
+    const vs_net *frameworks; /* the highest dimensionality first */
+    size_t framework_count;
+    size_t interpenetration;      /* the number of 3-D nets */
+    const vs_molecule *molecules; /* bonded to no framework; the largest first */
+    size_t molecule_count;
+    const vs_molecule *bound_solvent; /* these atoms also count in what they are bound to */
+    size_t bound_solvent_count;
+    const vs_metal_site *open_metal_sites;
+    size_t open_metal_site_count;
+    const char *dropped, *removed; /* formulas of the disorder and the solvent that are left out */
+} vs_chemistry;
 
 typedef struct {
     const char *name, *path; /* path is "" for a structure made in memory */
@@ -71,9 +119,11 @@ typedef struct {
     const char *const *warnings;
     size_t frame, frame_count; /* which of the file's structures this is, from 1, and of how many */
     const char *const *warning_codes; /* one for each warning; these stay from release to release */
+    const vs_chemistry *chemistry;
 } vs_structure_info;
 
-/** Reads a structure file, gzipped or not, and applies its symmetry. "-" is standard input. */
+/** Reads a structure file, gzipped or not, applies its symmetry, and prepares it as the options
+ *  say. "-" is standard input. */
 vs_status vs_structure_read(const char *path, const vs_read_options *options, vs_structure **out,
                             vs_error *err);
 /** The same for `size` bytes of plain text. `name` stands in for the file's. */
@@ -88,6 +138,18 @@ void vs_structure_free(vs_structure *structure);
 const vs_structure_info *vs_structure_describe(const vs_structure *structure);
 /** The index-th atom's element, or NULL past the end. Sets `position` unless that is NULL. */
 const char *vs_structure_atom(const vs_structure *structure, size_t index, double position[3]);
+/** In e; NAN past the end, or if the structure has no charges. */
+double vs_structure_charge(const vs_structure *structure, size_t index);
+
+typedef struct {
+    size_t first, second; /* atoms */
+    int image[3];         /* the second is moved by this many cells */
+    double length;
+} vs_bonded_pair;
+
+/** Lists each bond once. Release *out with free(). */
+vs_status vs_structure_bonds(const vs_structure *structure, vs_bonded_pair **out, size_t *count,
+                             vs_error *err);
 /** The cell's a, b and c in Å: a along x, b in the xy plane, and c with a negative z if the cell is
  *  left-handed. */
 void vs_structure_vectors(const vs_structure *structure, double vectors[3][3]);
@@ -155,6 +217,12 @@ typedef struct vs_forcefield vs_forcefield;
  *  such as CO2.def, unless the probe was loaded as "built-in:co2". */
 vs_status vs_forcefield_load(const char *source, vs_forcefield **out, vs_error *err);
 void vs_forcefield_free(vs_forcefield *forcefield);
+
+/** A copy of the structure with the charges that an analysis would give it, or with none for
+ *  "none". `charges` and `forcefield` are as in vs_options, and may be NULL. */
+vs_status vs_structure_with_charges(const vs_structure *structure, const char *charges,
+                                    const vs_forcefield *forcefield, vs_structure **out,
+                                    vs_error *err);
 
 /* ---- Devices ---- */
 
@@ -268,9 +336,10 @@ typedef struct {
     double temperature;              /* K */
     double cutoff;                   /* 0: that which the force field's file states, or else 12 */
     double barrier; /* a configuration is open if it is less than so many kT above the gas */
-    /* The framework's charges: "file", "forcefield" or "none", or several with commas, of which the
-     * first that is to be had is taken. NULL or "auto": the force field's, else the file's if they
-     * are plausible. Where there are none, a probe with charges is refused. */
+    /* The framework's charges: "file", "forcefield", "predict" or "none", or several with commas,
+     * of which the first that is to be had is taken. NULL or "auto": the force field's, else the
+     * file's if they are plausible, else predicted ones. Where there are none, a probe with charges
+     * is refused. */
     const char *charges;
     vs_truncation truncation;
     vs_quantum quantum;
@@ -364,7 +433,7 @@ typedef struct {
     /* The model. */
     const char *forcefield;  /* a built-in one's name, or a path */
     const char *probe_model; /* whose parameters the probe has: a model's name, or a path */
-    const char *charges;     /* the framework's: "structure", "forcefield" or "none" */
+    const char *charges;     /* the framework's: "structure", "forcefield", "predicted" or "none" */
     const char *quantum;     /* the terms that the probe got: "feynman-hibbs" or "none" */
 } vs_energetics;
 
@@ -573,6 +642,54 @@ vs_status vs_route_write(const vs_route *route, const vs_structure *framework, c
                          vs_error *err);
 /** vs_check_output(), and also fails on a name that vs_route_write() would refuse. */
 vs_status vs_check_route_output(const char *path, const char *input, vs_error *err);
+
+/* ---- Simulations ---- */
+
+#define VS_MAX_GASES 8
+#define VS_MAX_PRESSURES 200
+
+/** Whether guests are kept out of the pockets that an analysis by energy finds. */
+typedef enum { VS_POCKETS_BLOCKED, VS_POCKETS_OPEN } vs_pockets;
+
+/** These go with a vs_options, whose cost then counts as VS_COST_ENERGY. */
+typedef struct {
+    size_t size;
+    const vs_probe *const *gases; /* of a mixture, in place of the options' probe */
+    const double *fractions;      /* by moles; they add up to 1 or to 100 */
+    size_t gas_count;
+    const double *pressures; /* Pa, of all gases together */
+    size_t pressure_count;
+    vs_pockets pockets;
+    int reserved;
+} vs_simulation_options;
+#define VS_SIMULATION_OPTIONS_INIT                                                                 \
+    { sizeof(vs_simulation_options), NULL, NULL, 0, NULL, 0, VS_POCKETS_BLOCKED, 0 }
+
+typedef enum { VS_RASPA2, VS_RASPA3, VS_GRASPA } vs_target;
+typedef struct vs_export vs_export;
+
+typedef struct {
+    const char *command; /* that runs the job in each of the folders */
+    const char *const *folders;
+    size_t folder_count;
+    int unit_cells[3];
+    size_t warning_count;
+    const char *const *warnings, *const *warning_codes;
+} vs_export_summary;
+
+/** Writes a folder in which the program runs as it is, with the same model. The job is Widom
+ *  insertion if there is no pressure. Several pressures get a folder each, within `folder`, which
+ *  must be new or empty. */
+vs_status vs_export_simulation(vs_engine *engine, const vs_structure *structure,
+                               const vs_options *options, const vs_simulation_options *simulation,
+                               vs_target program, const char *folder, vs_export **out,
+                               vs_error *err);
+void vs_export_free(vs_export *exported);
+const vs_export_summary *vs_export_describe(const vs_export *exported);
+/** The analysis of the index-th gas, or NULL past the end. */
+const vs_result *vs_export_analysis(const vs_export *exported, size_t index);
+/** Release *out with free(). */
+vs_status vs_export_json(const vs_export *exported, int indent, char **out, vs_error *err);
 
 /* ---- Batches ---- */
 

@@ -7,7 +7,11 @@ _voidscope_values() {
     --device) echo auto gpu all && "$1" devices --json | sed -n 's/^ *"id": "\(.*\)",$/\1/p' ;;
     --radii) echo ccdc uff ;;
     --forcefield) echo auto uff dreiding trappe-zeo ;;
-    --charges) echo auto file forcefield none ;;
+    --charges) echo auto file forcefield predict none ;;
+    --disorder) echo major all ;;
+    --solvent) echo keep free all ;;
+    --for) echo raspa2 raspa3 graspa ;;
+    --pockets) echo blocked open ;;
     --truncation) echo auto plain shifted tail ;;
     --quantum) echo auto none ;;
     --cost) echo hard energy ;;

@@ -4,6 +4,7 @@
 #include "api/energy_analysis.h"
 #include "api/energy_setup.h"
 #include "api/molecule_analysis.h"
+#include "api/solvent_warning.h"
 #include "api/sphere_analysis.h"
 #include "configspace/poses.h"
 
@@ -99,8 +100,7 @@ static vs_status fill(vs_engine *engine, const vs_structure *structure, vs_optio
     VS_TRY(vs_grid_shape(&structure->cell, options->spacing, summary->shape, err));
     summary->points = vs_grid_points(summary->shape);
     summary->timings.read = structure->read_time;
-    VS_TRY(vs_structure_copy_facts(structure, &result->structure, err));
-    if (!vs_list_extend(&result->structure->atoms, &structure->atoms)) return vs_no_memory(err);
+    VS_TRY(vs_structure_copy(structure, &result->structure, err));
     VS_TRY(vs_warnings_append(&result->warnings, &structure->warnings, err));
     return molecule || energy ? keep_to_volumes(result, err) : VS_OK;
 }
@@ -135,6 +135,9 @@ vs_status vs_analyze(vs_engine *engine, const vs_structure *structure, const vs_
                   : vs_is_molecule(options.probe)
                       ? vs_analyze_molecule
                       : vs_analyze_sphere)(engine, structure, &options, result, err);
+        if (!status)
+            status =
+                vs_warn_of_solvent(engine, structure, !result->summary.channel_count, result, err);
         vs_in_context(status, structure->path, err);
     }
     if (status)

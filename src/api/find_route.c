@@ -3,6 +3,7 @@
  * finds it. For a molecule, a sphere within it either rules a route out or shows where to look. */
 #include "api/analyze.h"
 #include "api/route_result.h"
+#include "api/solvent_warning.h"
 #include "api/spacing_advice.h"
 #include "api/sphere_analysis.h"
 #include "api/sphere_memory.h"
@@ -308,6 +309,9 @@ vs_status vs_find_route(vs_engine *engine, const vs_structure *structure, const 
     vs_status status = (full.cost == VS_COST_ENERGY ? find_energy_route : find_hard_route)(
         engine, structure, &full, route, err);
     if (!status && route->reason.failed) status = vs_no_memory(err);
+    if (!status)
+        status = vs_warn_of_solvent(engine, structure, route->summary.outcome == VS_WAY_CLOSED,
+                                    route->analysis, err);
     if (status) {
         vs_route_free(route);
         return status;

@@ -62,6 +62,18 @@ vs_status vs_warnings_append(vs_warnings *warnings, const vs_warnings *more, vs_
     return VS_OK;
 }
 
+vs_status vs_warnings_merge(vs_warnings *warnings, const vs_warnings *more, vs_error *err) {
+    for (size_t i = 0; i < more->texts.count; i++) {
+        size_t known = 0;
+        while (known < warnings->texts.count &&
+               strcmp(warnings->texts.at[known], more->texts.at[i]) != 0)
+            known++;
+        if (known == warnings->texts.count)
+            VS_TRY(vs_warn(warnings, more->codes.at[i], err, "%s", more->texts.at[i]));
+    }
+    return VS_OK;
+}
+
 void vs_warnings_truncate(vs_warnings *warnings, size_t count) {
     while (warnings->texts.count > count) free(warnings->texts.at[--warnings->texts.count]);
     warnings->codes.count = warnings->texts.count;

@@ -41,6 +41,8 @@ typedef struct {
 vs_status vs_warn(vs_warnings *warnings, const char *code, vs_error *err, const char *format, ...)
     VS_PRINTF(4);
 vs_status vs_warnings_append(vs_warnings *warnings, const vs_warnings *more, vs_error *err);
+/* The same, but for those that are there already. */
+vs_status vs_warnings_merge(vs_warnings *warnings, const vs_warnings *more, vs_error *err);
 /* Drops all but the first `count`. */
 void vs_warnings_truncate(vs_warnings *warnings, size_t count);
 void vs_warnings_free(vs_warnings *warnings);

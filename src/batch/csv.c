@@ -2,7 +2,7 @@
 
 #include "output/csv.h"
 
-typedef enum { VALUE, LENGTH, LARGEST_DIMENSIONALITY, PROBE_MODEL, WORDS } column_kind;
+typedef enum { VALUE, LENGTH, LARGEST_DIMENSIONALITY, PROBE_MODEL, WORDS, MOLECULES } column_kind;
 
 typedef struct {
     const char *name;
@@ -77,6 +77,10 @@ static const column columns[] = {
     {"probe_model", OF_ENERGY, "settings", NULL, 0, PROBE_MODEL},
     ENERGY("charges", "settings", "charges"),
     ENERGY("void_fraction_accessible", "adsorption", "void_fraction_accessible"),
+    {"framework_dimensionality", 0, "chemistry", "frameworks", 0, LARGEST_DIMENSIONALITY},
+    PLAIN("interpenetration", "chemistry", "interpenetration", 0),
+    {"molecules", 0, "chemistry", "molecules", 0, MOLECULES},
+    {"open_metal_sites", 0, "chemistry", "open_metal_sites", 0, LENGTH},
 };
 
 static json_int_t largest_dimensionality(json_t *channels) {
@@ -86,6 +90,13 @@ static json_int_t largest_dimensionality(json_t *channels) {
         largest = VS_MAX(largest, json_integer_value(value));
     }
     return largest;
+}
+
+static json_int_t count_molecules(json_t *kinds) {
+    json_int_t count = 0;
+    for (size_t i = 0; i < json_array_size(kinds); i++)
+        count += json_integer_value(json_object_get(json_array_get(kinds, i), "count"));
+    return count;
 }
 
 /* Release 1.0.0 named only a built-in probe's model, and gave a file's path as the probe. */
@@ -116,9 +127,10 @@ static void add_cell(vs_csv *csv, const column *c, json_t *row) {
         vs_csv_add_cell(csv, value);
         return;
     }
-    json_t *derived = c->kind == WORDS    ? joined_words(value)
-                      : c->kind == LENGTH ? json_integer((json_int_t)json_array_size(value))
-                                          : json_integer(largest_dimensionality(value));
+    json_t *derived = c->kind == WORDS       ? joined_words(value)
+                      : c->kind == MOLECULES ? json_integer(count_molecules(value))
+                      : c->kind == LENGTH    ? json_integer((json_int_t)json_array_size(value))
+                                             : json_integer(largest_dimensionality(value));
     csv->text.failed |= !derived;
     vs_csv_add_cell(csv, derived);
     json_decref(derived);

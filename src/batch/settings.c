@@ -148,6 +148,9 @@ static void describe(const vs_settings *s, vs_text *text) {
         vs_text_add(text, "%s%.15g", i ? "," : " cell=", s->reading.cell[i]);
     if (s->reading.elements && *s->reading.elements)
         vs_text_add(text, " elements=%s", s->reading.elements);
+    if (s->reading.disorder)
+        vs_text_add(text, " disorder=%s", vs_disorder_name(s->reading.disorder));
+    if (s->reading.solvent) vs_text_add(text, " solvent=%s", vs_solvent_name(s->reading.solvent));
 }
 
 /* For free(); NULL without memory. */
@@ -169,6 +172,7 @@ char *vs_settings_text_in_1_0(vs_settings settings) {
         if (vs_forcefield_load("uff", &uff, NULL)) return NULL;
         settings.analysis.forcefield = uff;
     }
+    settings.reading.disorder = VS_DISORDER_MAJOR;
     settings.analysis.charges = NULL;
     settings.analysis.quantum = VS_QUANTUM_AUTO;
     for (size_t i = 0; i < settings.probe_count; i++) settings.probes[i].model = 0;

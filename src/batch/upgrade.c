@@ -1,12 +1,13 @@
 /* Resuming a results file that release 1.0.0 began.
  *
- * The same command means something else since 2.0.0, in five ways. Each has an option that brings
+ * The same command means something else since 2.0.0, in six ways. Each has an option that brings
  * back the old meaning:
  *
  * - A named gas with block files is decided by its energy: --cost hard.
  * - The force field is chosen for each structure, and was UFF: --forcefield uff.
  * - The framework's charges were the file's, else the force field's, else none: --charges.
  * - A gas's name takes the molecule file of a force field's folder: --probe built-in:NAME.
+ * - Of a disordered structure, one ordered arrangement is taken: --disorder all.
  * - Hydrogen and helium have Feynman-Hibbs terms: --quantum none.
  *
  * The first shows in a row's settings text, which resume.c checks. The others matter only for some
@@ -52,7 +53,7 @@ typedef struct {
     VS_LIST(old_input) inputs;                      /* those to check next */
 
     /* The findings. */
-    atomic_bool needs_uff, needs_charges, needs_classical;
+    atomic_bool needs_uff, needs_charges, needs_classical, needs_all_sites;
     atomic_uint unfit_charge_options; /* a bit for each that would change a row */
     uint64_t needs_built_in_probe;    /* a bit for each probe */
 } review;
@@ -113,6 +114,7 @@ static vs_status check_row(review *r, const vs_structure *structure, vs_stored_r
     row->superseded = vs_composition_hash(described) != row->old.composition ||
                       fabs(row->old.volume / structure->info.volume - 1) > VOLUME_TOLERANCE;
     json_decref(described);
+    if (row->superseded && *structure->info.chemistry->dropped) r->needs_all_sites = true;
     if (!row->superseded && row->old.by_energy) check_model(r, structure, row);
     return VS_OK;
 }
@@ -201,6 +203,7 @@ static vs_status load_old_models(review *r, vs_error *err) {
 
 static vs_status report_needed_options(const review *r, const char *results, vs_error *err) {
     vs_text options = {0};
+    if (r->needs_all_sites) vs_text_add(&options, " --disorder all");
     if (r->needs_uff) vs_text_add(&options, " --forcefield uff");
     size_t simplest = 0;
     while (r->unfit_charge_options >> simplest & 1) simplest++;

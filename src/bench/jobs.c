@@ -59,18 +59,6 @@ double vs_busy_time(vs_trace *timeline, double from, double to) {
     return busy;
 }
 
-/* Made as a reader makes one, so that no analysis can take over the work of an earlier one. Free it
- * after a failure too. */
-static vs_status make_anew(const vs_structure *from, vs_structure **out, vs_error *err) {
-    VS_TRY(vs_structure_init(from->name, from->path, out, err));
-    vs_structure *made = *out;
-    made->cell = from->cell;
-    made->has_charges = from->has_charges;
-    memcpy(made->hidden_elements, from->hidden_elements, sizeof made->hidden_elements);
-    if (!vs_list_extend(&made->atoms, &from->atoms)) return vs_no_memory(err);
-    return vs_structure_finish(made, err);
-}
-
 static int should_stop(double share, void *context) {
     (void)share;
     series *s = context;
@@ -86,7 +74,8 @@ static vs_status analyse_once(series *s, vs_error *err) {
     options.progress_user = s;
     vs_structure *structure = NULL;
     vs_result *result = NULL;
-    vs_status status = make_anew(s->structure, &structure, err);
+    /* A copy is another structure, so no analysis takes over the work of an earlier one. */
+    vs_status status = vs_structure_copy(s->structure, &structure, err);
     if (!status) status = vs_analyze(s->job->engine, structure, &options, &result, err);
     if (!status && s->analyses++ == 0) {
         s->channels = vs_result_summary(result)->channel_count;

@@ -1,6 +1,7 @@
 #include "chemistry/charges.h"
 
 #include "base/text.h"
+#include "chemistry/charge_model.h"
 #include "io/scan.h"
 
 /* Files round their charges, so a cell counts as neutral within this much for each atom, or for a
@@ -13,7 +14,7 @@
 #define MIN_LARGEST_CHARGE 0.01 /* a column with nothing larger is a placeholder */
 #define FRACTION_ROUNDING 0.004 /* lets 0.33 count as a third */
 
-#define SOURCE_COUNT 3
+#define SOURCE_COUNT 4
 
 typedef struct {
     bool automatic;
@@ -21,18 +22,22 @@ typedef struct {
     size_t count;
 } request;
 
-static const char *const option_names[SOURCE_COUNT] = {
-    [VS_CHARGES_NONE] = "none", [VS_CHARGES_FILE] = "file", [VS_CHARGES_FORCEFIELD] = "forcefield"};
+static const char *const option_names[SOURCE_COUNT] = {[VS_CHARGES_NONE] = "none",
+                                                       [VS_CHARGES_FILE] = "file",
+                                                       [VS_CHARGES_FORCEFIELD] = "forcefield",
+                                                       [VS_CHARGES_PREDICTED] = "predict"};
 
 const char *vs_charge_source_name(vs_charge_source source) {
-    return source == VS_CHARGES_FILE ? "structure" : option_names[source];
+    return source == VS_CHARGES_FILE        ? "structure"
+           : source == VS_CHARGES_PREDICTED ? "predicted"
+                                            : option_names[source];
 }
 
 static vs_status parse(const char *asked, request *r, vs_error *err) {
     vs_span rest = vs_span_of(asked ? asked : "auto"), word;
     *r = (request){0};
     if (vs_equals(rest, "auto")) {
-        *r = (request){true, {VS_CHARGES_FORCEFIELD, VS_CHARGES_FILE}, 2};
+        *r = (request){true, {VS_CHARGES_FORCEFIELD, VS_CHARGES_FILE, VS_CHARGES_PREDICTED}, 3};
         return VS_OK;
     }
     bool valid = true;
@@ -43,10 +48,11 @@ static vs_status parse(const char *asked, request *r, vs_error *err) {
         if (valid) r->sources[r->count++] = (vs_charge_source)source;
     }
     if (valid && r->count) return VS_OK;
-    return vs_fail(err, VS_ERR_ARGUMENT,
-                   "the charges must be auto, file, forcefield or none, or several of the last "
-                   "three with commas, not '%s'",
-                   asked);
+    return vs_fail(
+        err, VS_ERR_ARGUMENT,
+        "the charges must be auto, file, forcefield, predict or none, or several of the last "
+        "four with commas, not '%s'",
+        asked);
 }
 
 vs_status vs_check_charge_option(const char *asked, vs_error *err) {
@@ -177,8 +183,12 @@ static vs_status refuse(const request *r, const vs_forcefield *ff, const vs_prob
     for (size_t i = 0; i < r->count; i++) {
         vs_charge_source source = r->sources[i];
         bool of_file = source == VS_CHARGES_FILE;
-        vs_text_add(&text, "%s%s%s", i ? "; " : "",
-                    of_file ? "the structure's file" : "the force field ",
+        if (i) vs_text_add(&text, "; ");
+        if (source == VS_CHARGES_PREDICTED) {
+            vs_text_add(&text, "none can be predicted, since %s", doubts[source].message);
+            continue;
+        }
+        vs_text_add(&text, "%s%s", of_file ? "the structure's file" : "the force field ",
                     of_file ? "" : ff->source);
         if (doubts[source].status)
             vs_text_add(&text, " has charges that %s (--charges %s takes them all the same)",
@@ -188,13 +198,29 @@ static vs_status refuse(const request *r, const vs_forcefield *ff, const vs_prob
     }
     vs_status status =
         text.failed ? vs_no_memory(err)
+        : !probe    ? vs_fail(err, VS_ERR_INPUT, "there are no charges: %s", text.at)
                     : vs_fail(err, VS_ERR_INPUT,
                               "the probe %s has charges, so the framework needs them too, but %s. "
-                              "Give a file with partial charges, or --charges none to leave "
-                              "electrostatics out",
+                                 "Give a file with partial charges, or --charges none to leave "
+                                 "electrostatics out",
                               probe->name, text.at);
     free(text.at);
     return status;
+}
+
+static vs_status warn_of_unused(const vs_forcefield *ff, vs_charge_source taken,
+                                const vs_error doubts[SOURCE_COUNT], vs_warnings *warnings,
+                                vs_error *err) {
+    if (doubts[VS_CHARGES_FORCEFIELD].status)
+        VS_TRY(vs_warn(warnings, "forcefield_charges_unused", err,
+                       "the charges of the force field %s %s, so %s are used", ff->source,
+                       doubts[VS_CHARGES_FORCEFIELD].message,
+                       taken == VS_CHARGES_FILE ? "the file's" : "predicted ones"));
+    if (!doubts[VS_CHARGES_FILE].status) return VS_OK;
+    return vs_warn(warnings, "file_charges_unused", err,
+                   "the file's charges %s, so predicted ones are used; --charges file takes them "
+                   "all the same",
+                   doubts[VS_CHARGES_FILE].message);
 }
 
 static bool has_charges(const vs_probe *probe) {
@@ -209,8 +235,9 @@ vs_status vs_select_charges(const char *asked, const vs_structure *structure,
     request r;
     *charges = (vs_charges){0};
     VS_TRY(parse(asked, &r, err));
-    if (!has_charges(probe)) return VS_OK;
-    if (r.automatic && ff->uses_file_charges) r = (request){true, {VS_CHARGES_FILE}, 1};
+    if (probe && !has_charges(probe)) return VS_OK;
+    if (r.automatic && ff->uses_file_charges)
+        r = (request){true, {VS_CHARGES_FILE, VS_CHARGES_PREDICTED}, 2};
     if (!(charges->of_atoms = vs_new_array(double, structure->atoms.count)))
         return vs_no_memory(err);
     vs_error doubts[SOURCE_COUNT] = {0};
@@ -221,13 +248,18 @@ vs_status vs_select_charges(const char *asked, const vs_structure *structure,
             *charges = (vs_charges){0};
             return VS_OK;
         }
-        VS_TRY(gather(structure, ff, charges, &any, err));
-        if (!any || (r.automatic && check_believable(structure, charges, &doubts[charges->source])))
-            continue;
-        if (doubts[VS_CHARGES_FORCEFIELD].status)
-            VS_TRY(vs_warn(warnings, "forcefield_charges_unused", err,
-                           "the charges of the force field %s %s, so the file's are used",
-                           ff->source, doubts[VS_CHARGES_FORCEFIELD].message));
+        vs_error *doubt = &doubts[charges->source];
+        if (charges->source == VS_CHARGES_PREDICTED) {
+            charges->net = 0;
+            if (vs_predict_charges(structure, charges->of_atoms, doubt) == VS_ERR_MEMORY)
+                return vs_no_memory(err);
+        } else {
+            VS_TRY(gather(structure, ff, charges, &any, err));
+            if (!any) continue;
+            if (r.automatic) check_believable(structure, charges, doubt);
+        }
+        if (doubt->status) continue;
+        VS_TRY(warn_of_unused(ff, charges->source, doubts, warnings, err));
         return accept(structure, charges, warnings, err);
     }
     return refuse(&r, ff, probe, doubts, err);

@@ -30,6 +30,7 @@ static vs_status look_up_site(vs_site *site, const vs_forcefield *ff, vs_error *
                        atom->fault);
     site->charge = atom->charge;
     site->element = atom->element;
+    site->mass = atom->mass;
     return VS_OK;
 }
 
@@ -132,6 +133,7 @@ static vs_status try_molecule(vs_model_selection *s, const vs_probe *molecule, v
         return VS_OK;
     }
     memcpy(copy->name, s->probe->name, sizeof copy->name);
+    if (copy->critical.temperature == 0) copy->critical = s->probe->critical;
     vs_probe_free(s->probe);
     s->probe = copy;
     return vs_warn(&s->warnings, "probe_model", err,

@@ -109,8 +109,23 @@ vs_status cli_choose_cost(cli_analysis *how, bool writes_blocks, vs_probe *const
                           size_t count, vs_error *err);
 void cli_free_inputs(cli_analysis *how);
 
+/* The options of a simulation, or of an export for one. */
+typedef struct {
+    vs_simulation_options options;
+    const char *mixture;
+    vs_probe *gases[VS_MAX_GASES];
+    double fractions[VS_MAX_GASES], pressures[VS_MAX_PRESSURES];
+} cli_simulation;
+#define CLI_SIMULATION_INIT                                                                        \
+    { .options = VS_SIMULATION_OPTIONS_INIT }
+extern const cli_option cli_gas_options[];
+/* As cli_load_inputs(), for an energy, and with the gases. Free both after a failure too. */
+vs_status cli_load_simulation(cli_analysis *how, cli_simulation *simulation, vs_error *err);
+void cli_free_simulation(cli_simulation *simulation);
+
 #define CLI_LABEL "%-12s" /* the first column of a table */
 void cli_print_structure(const vs_structure_info *info);
+void cli_print_chemistry(const vs_chemistry *chemistry);
 void cli_print_probe(const vs_summary *summary);
 void cli_print_profile(const vs_route_summary *route);
 void cli_print_result(const vs_result *result);
@@ -119,6 +134,7 @@ int cli_analyze(const cli_command *command, int argc, char **argv);
 int cli_batch(const cli_command *command, int argc, char **argv);
 int cli_bench(const cli_command *command, int argc, char **argv);
 int cli_devices(const cli_command *command, int argc, char **argv);
+int cli_export(const cli_command *command, int argc, char **argv);
 int cli_info(const cli_command *command, int argc, char **argv);
 int cli_network(const cli_command *command, int argc, char **argv);
 int cli_path(const cli_command *command, int argc, char **argv);

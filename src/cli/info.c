@@ -3,13 +3,18 @@
 #include "cli.h"
 
 typedef struct {
-    const char *write;
+    const char *write, *charges, *forcefield;
     bool json;
 } outputs;
 
 static const cli_option output_options[] = {
     {"write", "FILE", "Save the full cell as .cif (P1), .cssr, .v1 or .xyz", "a file's name",
      cli_take_text, offsetof(outputs, write)},
+    {"charges", "FROM", "The charges to save: auto, file, forcefield, predict or none (the file's)",
+     "auto, file, forcefield, predict or none", cli_take_text, offsetof(outputs, charges)},
+    {"forcefield", "SET", "For --charges: auto (the default), trappe-zeo or RASPA's files",
+     "a force field's name, a folder or a force_field.json", cli_take_text,
+     offsetof(outputs, forcefield)},
     {"json", NULL, "Print one JSON document in place of the table", NULL, cli_take_switch,
      offsetof(outputs, json)},
     {0},
@@ -41,6 +46,20 @@ static vs_status report(const vs_structure *structure, const outputs *out, vs_er
     return VS_OK;
 }
 
+static vs_status report_with_charges(const vs_structure *structure, const outputs *out,
+                                     vs_error *err) {
+    vs_forcefield *forcefield;
+    vs_structure *charged = NULL;
+    vs_status status =
+        vs_forcefield_load(out->forcefield ? out->forcefield : "auto", &forcefield, err);
+    if (!status)
+        status = vs_structure_with_charges(structure, out->charges, forcefield, &charged, err);
+    if (!status) status = report(charged, out, err);
+    vs_structure_free(charged);
+    vs_forcefield_free(forcefield);
+    return status;
+}
+
 int cli_info(const cli_command *command, int argc, char **argv) {
     outputs out = {0};
     vs_read_options reading = VS_READ_OPTIONS_INIT;
@@ -49,10 +68,12 @@ int cli_info(const cli_command *command, int argc, char **argv) {
     int outcome = cli_parse(command, groups, &argc, argv);
     if (outcome == CLI_PARSED) outcome = cli_one_file(command, argc, argv);
     if (outcome != CLI_PARSED) return outcome;
+    if (out.forcefield && !out.charges)
+        return cli_usage_error(command, "--forcefield needs --charges");
     vs_error err;
     vs_structure *structure;
     vs_status status = vs_structure_read(argv[0], &reading, &structure, &err);
-    if (!status) status = report(structure, &out, &err);
+    if (!status) status = (out.charges ? report_with_charges : report)(structure, &out, &err);
     vs_structure_free(structure);
     return status ? cli_fail(&err) : EXIT_DONE;
 }

@@ -7,6 +7,8 @@ static const cli_command commands[] = {
     {"analyze", "FILE", "Find channels, pockets, blocking spheres and pore measures", cli_analyze},
     {"batch", "PATH...", "Analyse many structures into one results file", cli_batch},
     {"path", "FILE", "Find the shortest route through the void", cli_path},
+    {"export", "FILE", "Write a folder in which RASPA2, RASPA3 or gRASPA runs as it is",
+     cli_export},
     {"info", "FILE", "Show what is read from a structure file", cli_info},
     {"probes", "", "List the built-in probes", cli_probes},
     {"devices", "", "List CUDA devices, OpenCL devices and the host", cli_devices},

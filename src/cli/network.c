@@ -51,7 +51,8 @@ static void plan_analyses(session *s) {
         if (has_probe(job)) plan(s, job->probe_radius, measures, !has_two_radii(job));
         if (has_two_radii(job)) plan(s, job->channel_radius, 0, true);
         if (measures & VS_MEASURE_OCCUPIABLE) plan(s, 0, VS_MEASURE_VOLUME, false);
-        any_will_do |= job->flag->content != NETWORK_STRUCTURE;
+        any_will_do |=
+            job->flag->content != NETWORK_STRUCTURE && job->flag->content != NETWORK_BONDS;
     }
     if (any_will_do && !s->analysis_count) plan(s, 0, 0, false);
 }
@@ -128,7 +129,8 @@ static vs_status check_output(const session *s, const network_job *job, vs_error
 
 static network_data data_for(const session *s, const network_job *job) {
     network_data data = {.job = job, .structure = s->structure, .density = s->density};
-    data.result = (has_probe(job) ? analysis_for(s, job->probe_radius) : s->analyses)->result;
+    if (job->flag->content != NETWORK_STRUCTURE && job->flag->content != NETWORK_BONDS)
+        data.result = (has_probe(job) ? analysis_for(s, job->probe_radius) : s->analyses)->result;
     data.sealed =
         has_two_radii(job) && !vs_result_channel(analysis_for(s, job->channel_radius)->result, 0);
     if (job->flag->measures & VS_MEASURE_OCCUPIABLE) {
@@ -173,7 +175,8 @@ static vs_status read_inputs(session *s, vs_error *err) {
     if (request->point_atoms ? vs_radii_new(0, NULL, NULL, 0, &s->radii, err)
                              : request->radii && vs_radii_load(request->radii, &s->radii, err))
         return err->status;
-    if (vs_structure_read(request->input, NULL, &s->structure, err)) return err->status;
+    if (vs_structure_read(request->input, &request->reading, &s->structure, err))
+        return err->status;
     const vs_structure_info *info = vs_structure_describe(s->structure);
     cli_warn(info->warnings, info->warning_count);
     s->density = info->density;

@@ -18,9 +18,16 @@ typedef struct {
 
 typedef void network_printer(FILE *file, const network_data *data);
 network_printer network_print_res, network_print_resex, network_print_chan, network_print_sa,
-    network_print_vol, network_print_volpo, network_print_psd, network_print_cif, network_print_xyz;
+    network_print_vol, network_print_volpo, network_print_psd, network_print_cif, network_print_xyz,
+    network_print_strinfo, network_print_oms;
 
-typedef enum { NETWORK_STRUCTURE, NETWORK_FIGURES, NETWORK_SPHERES, NETWORK_GRID } network_content;
+typedef enum {
+    NETWORK_STRUCTURE,
+    NETWORK_BONDS,
+    NETWORK_FIGURES,
+    NETWORK_SPHERES,
+    NETWORK_GRID
+} network_content;
 
 /* A flag that asks for a file. */
 typedef struct {
@@ -42,6 +49,7 @@ struct network_job {
 typedef struct {
     const char *input, *radii, *masses; /* the last two are files, or NULL */
     bool point_atoms;
+    vs_read_options reading;
     network_job *jobs;
     size_t job_count;
 } network_request;

@@ -28,6 +28,10 @@ static const network_flag flags[] = {
      "zeopp"},
     {"-gridGBohr", ".cube", "", "The same, with its geometry in bohr", NETWORK_GRID, 0, NULL,
      "zeopp-bohr"},
+    {"-strinfo", ".strinfo", "", "Frameworks, with their dimensionality, and molecules",
+     NETWORK_BONDS, 0, network_print_strinfo, NULL},
+    {"-oms", ".oms", "", "The number of open metal sites", NETWORK_BONDS, 0, network_print_oms,
+     NULL},
     {"-cssr", ".cssr", "", "The full cell as CSSR", NETWORK_STRUCTURE, 0, NULL, "cssr"},
     {"-cif", ".cif", "", "The full cell as CIF", NETWORK_STRUCTURE, 0, network_print_cif, NULL},
     {"-v1", ".v1", "", "The full cell as V1", NETWORK_STRUCTURE, 0, NULL, "v1"},
@@ -77,6 +81,8 @@ static int print_help(const cli_command *command) {
          "CCDC's\n"
          "  -nor         Atoms are points\n"
          "  -mass FILE   Masses from `name mass` lines, likewise\n"
+         "  --disorder major|all, --solvent keep|free|all\n"
+         "               As for `voidscope analyze`; Zeo++ itself takes all sites\n"
          "  -ha [LEVEL], -stripatomnames, -allowAdjustCoordsAndCell\n"
          "               Accepted, with nothing to do");
     return EXIT_DONE;
@@ -143,6 +149,11 @@ static int take_modifier(const cli_command *command, clause c, network_request *
     } else if (is(c, "-mass")) {
         if (!word) return cli_usage_error(command, "-mass needs a file, before the structure file");
         request->masses = word;
+    } else if (is(c, "--disorder") || is(c, "--solvent")) {
+        const cli_option *option = cli_read_options;
+        while (strcmp(option->name, c.name + 2) != 0) option++;
+        if (!word || !option->take((char *)&request->reading + option->offset, word))
+            return cli_usage_error(command, "%s must be %s", c.name, option->expected);
     } else if (is(c, "-ha")) {
         if (word && cli_word(word, strlen(word), accuracy_levels) < 0)
             return cli_usage_error(command, "-ha takes a level such as DEF, not '%s'", word);
@@ -164,7 +175,7 @@ static int take_clause(const cli_command *command, clause c, network_request *re
 }
 
 int network_parse(const cli_command *command, int argc, char **argv, network_request *request) {
-    *request = (network_request){0};
+    *request = (network_request){.reading = VS_READ_OPTIONS_INIT};
     if (!argc) return print_help(command);
     if (!(request->jobs = calloc((size_t)argc, sizeof *request->jobs)))
         return cli_fail(&CLI_NO_MEMORY);

@@ -209,3 +209,39 @@ void network_print_xyz(FILE *file, const network_data *data) {
         fputc('\n', file);
     }
 }
+
+/* The elements are in the order in which they first occur. */
+static void print_formula(FILE *file, const vs_structure *structure) {
+    const char *elements[128], *element;
+    size_t counts[128] = {0}, kinds = 0;
+    for (size_t i = 0; (element = vs_structure_atom(structure, i, NULL)); i++) {
+        size_t kind = 0;
+        while (kind < kinds && strcmp(elements[kind], element) != 0) kind++;
+        if (kind == kinds) elements[kinds++] = element;
+        counts[kind]++;
+    }
+    for (size_t kind = 0; kind < kinds; kind++)
+        fprintf(file, "%s%zu", elements[kind], counts[kind]);
+}
+
+void network_print_strinfo(FILE *file, const network_data *data) {
+    const vs_chemistry *c = vs_structure_describe(data->structure)->chemistry;
+    size_t pieces[4] = {0};
+    for (size_t i = 0; i < c->molecule_count; i++) pieces[0] += c->molecules[i].count;
+    for (size_t i = 0; i < c->framework_count; i++) pieces[c->frameworks[i].dimensionality]++;
+    fprintf(file, "%s   ", data->job->path);
+    print_formula(file, data->structure);
+    fprintf(file,
+            "   %zu segments: %zu framework(s) (1D/2D/3D %zu %zu %zu ) and  %zu  molecule(s). "
+            "Identified dimensionality of framework(s): ",
+            pieces[0] + c->framework_count, c->framework_count, pieces[1], pieces[2], pieces[3],
+            pieces[0]);
+    for (size_t i = 0; i < c->framework_count; i++)
+        fprintf(file, "%d ", c->frameworks[i].dimensionality);
+    fputc('\n', file);
+}
+
+void network_print_oms(FILE *file, const network_data *data) {
+    fprintf(file, "%s #OMS=  %zu\n", data->job->path,
+            vs_structure_describe(data->structure)->chemistry->open_metal_site_count);
+}

@@ -74,6 +74,8 @@ ENUM_TAKER(kernel, "culled", "all-atoms")
 ENUM_TAKER(segment, "flood", "fmm")
 ENUM_TAKER(truncation, "auto", "plain", "shifted", "tail")
 ENUM_TAKER(quantum, "auto", "none")
+ENUM_TAKER(disorder, "major", "all")
+ENUM_TAKER(solvent, "keep", "free", "all")
 
 static bool take_cost(void *target, const char *value) {
     int which = CLI_CHOICE(value, "hard", "energy");
@@ -113,8 +115,8 @@ const cli_option cli_analysis_options[] = {
     {"forcefield", "SET",
      "For energy: auto (the default), uff, dreiding, trappe-zeo or RASPA's files",
      "auto, uff, dreiding, trappe-zeo, a folder or a force_field.json", take_forcefield, 0},
-    {"charges", "FROM", "For energy: the framework's; auto (the default), file, forcefield or none",
-     "auto, file, forcefield or none", take_charges, 0},
+    {"charges", "FROM", "For energy: auto (the default), file, forcefield, predict or none",
+     "auto, file, forcefield, predict or none", take_charges, 0},
     {"temperature", "K", "For energy: the temperature in kelvin (298)",
      "a number of kelvin above 0, such as 298", take_temperature, 0},
     {"cutoff", "R", "For energy: the range of Lennard-Jones forces in Å (the force field's, or 12)",
@@ -182,6 +184,12 @@ const cli_option cli_read_options[] = {
      "three lengths and three angles, such as 8.9,8.9,12,90,90,120", take_cell, AT(cell)},
     {"elements", "LIST", "What atoms' names stand for, as in ca=C,POT=K",
      "names and their elements, such as ca=C,POT=K", cli_take_text, AT(elements)},
+    {"disorder", "HOW",
+     "major (the default): one ordered arrangement; or all sites, as whole atoms", "major or all",
+     choose_disorder, AT(disorder)},
+    {"solvent", "WHAT",
+     "keep (the default); or remove the free solvent, or all, with that on metals",
+     "keep, free or all", choose_solvent, AT(solvent)},
     {"min-occupancy", "X", "Drop sites that are less occupied than this (0)",
      "a number from 0 to 1, such as 0.5", take_occupancy, AT(min_occupancy)},
     {0},

@@ -17,6 +17,7 @@ void cli_print_structure(const vs_structure_info *info) {
            info->atom_count == 1 ? "" : "s", info->density);
     printf(LABEL "%.6g × %.6g × %.6g Å, %.6g° %.6g° %.6g°, %.1f Å³\n", "Cell", cell[0], cell[1],
            cell[2], cell[3], cell[4], cell[5], info->volume);
+    cli_print_chemistry(info->chemistry);
 }
 
 /* Regions that look the same in the table share a line. A molecule's volumes come from the grid,
@@ -185,6 +186,7 @@ static void print_model(const vs_energetics *e) {
     if (strcmp(e->quantum, "none") != 0) printf(", with Feynman-Hibbs terms");
     printf("; %s", strcmp(e->charges, "none") == 0         ? "no framework charges"
                    : strcmp(e->charges, "forcefield") == 0 ? "charges from the force field"
+                   : strcmp(e->charges, "predicted") == 0  ? "predicted charges"
                                                            : "charges from the structure's file");
 }
 

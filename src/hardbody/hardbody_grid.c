@@ -302,8 +302,8 @@ static vs_status self_test_new(vs_tiled_kernel **out, vs_error *err) {
     if (!t) return vs_no_memory(err);
     vs_status status = vs_pool_new(1, &pool, err);
     if (!status)
-        status = vs_structure_new("self-test", cell, VS_COUNT(elements), elements, positions,
-                                  &structure, err);
+        status =
+            vs_plain_structure_new(cell, VS_COUNT(elements), elements, positions, &structure, err);
     if (!status) status = self_test_init(t, structure, (vs_work){.pool = pool}, err);
     vs_structure_free(structure);
     vs_pool_free(pool);

@@ -121,6 +121,7 @@ static vs_status describe_site(scanner *s, const vs_span row[VS_CIF_ITEMS], doub
     if (!vs_is_empty(row[VS_CIF_OCCUPANCY]))
         VS_TRY(vs_raw_read_occupancy(s->raw, row[VS_CIF_OCCUPANCY], err));
     s->raw->sites.at[s->raw->sites.count - 1].atom.occupancy *= VS_MIN(share, 1);
+    vs_raw_set_disorder(s->raw, row[VS_CIF_ASSEMBLY], row[VS_CIF_GROUP]);
     if (!vs_is_empty(row[VS_CIF_CHARGE]))
         VS_TRY(vs_raw_read_charge(s->raw, row[VS_CIF_CHARGE], err));
     site_names names = {row[VS_CIF_TYPE], row[VS_CIF_LABEL], best_charge(row, VS_CIF_DDEC_CHARGE)};

@@ -30,6 +30,8 @@ typedef enum {
     VS_CIF_BADER_CHARGE,
     VS_CIF_LISTED_TYPE, /* in the loop of atom types */
     VS_CIF_CALC_FLAG,
+    VS_CIF_ASSEMBLY,
+    VS_CIF_GROUP,
     VS_CIF_MODEL,
     VS_CIF_FRACTIONAL,                        /* three */
     VS_CIF_CARTESIAN = VS_CIF_FRACTIONAL + 3, /* three */

@@ -15,6 +15,7 @@ typedef struct {
     double occupancy;     /* of all its elements */
     uint64_t elements[2]; /* a bit each, so that a site listed twice counts once */
     bool is_shared;
+    bool is_in_two_groups; /* of disorder, which both have an atom here */
 } merged_site;
 
 typedef struct {
@@ -53,19 +54,31 @@ static vs_status search(expansion *e, const vs_listed_site *site, vec3 position,
                    site->line, VS_MAX_CROWD);
 }
 
+static bool are_rivals(const vs_listed_site *a, const vs_listed_site *b) {
+    return a->atom.disorder_group && b->atom.disorder_group &&
+           a->atom.disorder_group != b->atom.disorder_group;
+}
+
 static void join(expansion *e, merged_site *p, const vs_listed_site *site, vec3 position) {
     const vs_listed_site *old = p->main;
-    bool is_main = site->atom.occupancy > old->atom.occupancy;
+    /* Of equal disorder groups, the lower number is the major one. */
+    bool is_main = site->atom.occupancy > old->atom.occupancy ||
+                   (site->atom.occupancy == old->atom.occupancy && are_rivals(old, site) &&
+                    site->atom.disorder_group < old->atom.disorder_group);
     if (is_main) {
         p->main = site;
         p->position = position;
     }
     if (has_element(p, site->atom.element)) {
-        p->occupancy = VS_MAX(p->occupancy, site->atom.occupancy);
+        const bool is_rival = !p->is_in_two_groups && are_rivals(old, site);
+        p->occupancy = is_rival ? VS_MIN(p->occupancy + site->atom.occupancy, 1)
+                                : VS_MAX(p->occupancy, site->atom.occupancy);
+        p->is_in_two_groups |= is_rival;
         return;
     }
     if (!p->is_shared) note(&e->expanded->shared, p->main, is_main ? old : site, 0);
     p->is_shared = true;
+    p->is_in_two_groups |= are_rivals(old, site);
     add_element(p, site);
 }
 
@@ -90,7 +103,8 @@ static vs_status find_overlap(expansion *e, const merged_site *p, vs_error *err)
         bool hydrogen = p->main->atom.element == 1 || other->main->atom.element == 1;
         if ((other == p && distance < 2 * SAME_ATOM) || !is_kept(e, other) ||
             (hydrogen && distance >= OVERLAP_WITH_HYDROGEN) ||
-            p->occupancy + other->occupancy <= 1 + 2 * ROUNDING)
+            p->occupancy + other->occupancy <= 1 + 2 * ROUNDING ||
+            (p->main->atom.disorder_group && other->main->atom.disorder_group))
             continue;
         note(&e->expanded->overlaps, p->main, other->main, distance);
         break;
@@ -115,6 +129,7 @@ static vs_status collect(expansion *e, vs_error *err) {
         vs_atom *atom = &expanded->atoms.at[expanded->atoms.count++];
         *atom = p->main->atom;
         atom->position = p->position;
+        if (p->is_in_two_groups) atom->disorder_group = 0;
         atom->occupancy = p->occupancy < 1 - 1e-9 ? p->occupancy : 1;
     }
     if (expanded->atoms.count) return VS_OK;

@@ -110,13 +110,14 @@ static vs_status make_fractional(vs_span lines, vs_raw_structure *raw, vs_error 
 }
 
 typedef struct {
-    vs_span name, position[3], occupancy, element;
+    vs_span name, alternate, position[3], occupancy, element;
     bool one_letter; /* the name begins in the column kept for such elements */
 } atom_record;
 
 static atom_record by_columns(vs_span line) {
     return (atom_record){
         .name = field(line, 13, 16),
+        .alternate = field(line, 17, 17),
         .position = {field(line, 31, 38), field(line, 39, 46), field(line, 47, 54)},
         .occupancy = field(line, 55, 60),
         .element = vs_is_blank(vs_char_at(line, 75)) ? field(line, 77, 78) : field(line, 76, 78),
@@ -185,7 +186,12 @@ static vs_status read_atom(vs_span line, const vs_operator *copy, bool has_charg
     }
     atom.occupancy.line = line.line; /* also where the record ends before it */
     if (has_charges) return vs_raw_read_charge(raw, atom.occupancy, err);
-    return vs_is_empty(atom.occupancy) ? VS_OK : vs_raw_read_occupancy(raw, atom.occupancy, err);
+    if (vs_is_empty(atom.occupancy)) return VS_OK;
+    VS_TRY(vs_raw_read_occupancy(raw, atom.occupancy, err));
+    /* On a whole atom, that column is the end of a long name or the start of the residue's. */
+    if (raw->sites.at[raw->sites.count - 1].atom.occupancy < 1)
+        vs_raw_set_disorder(raw, (vs_span){0}, atom.alternate);
+    return VS_OK;
 }
 
 static bool is_damaged_atom(vs_span line) {

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "io/labels.h"
 #include "io/raspa.h"
+#include "model/gas_phase.h"
 #include "model/radii.h"
 
 typedef struct {
@@ -93,11 +94,11 @@ static vs_status read_optional(json_t *atom, const char *key, double least, doub
 }
 
 static vs_status read_atom(const probe_reader *r, json_t *atom, vs_site *site, vs_error *err) {
-    VS_TRY(
-        check_keys(atom,
-                   "\"position\", \"radius\", \"element\", \"epsilon\", \"sigma\", \"charge\" and "
-                   "\"quantum_mass\"",
-                   err));
+    VS_TRY(check_keys(
+        atom,
+        "\"position\", \"radius\", \"element\", \"epsilon\", \"sigma\", \"charge\", \"mass\" and "
+        "\"quantum_mass\"",
+        err));
     if (!vs_json_are_numbers(json_object_get(atom, "position"), 3, site->position.at))
         return vs_bad_input(err, "\"position\" must be three numbers, such as [0, 1.16, 0]");
     VS_TRY(read_optional(atom, "radius", 0, &site->radius, err));
@@ -105,6 +106,9 @@ static vs_status read_atom(const probe_reader *r, json_t *atom, vs_site *site, v
     VS_TRY(read_optional(atom, "sigma", 0, &site->sigma, err));
     VS_TRY(read_optional(atom, "charge", -INFINITY, &site->charge, err));
     VS_TRY(read_optional(atom, "quantum_mass", 0, &site->quantum_mass, err));
+    VS_TRY(read_optional(atom, "mass", 0, &site->mass, err));
+    if (site->mass != 0 && (site->mass < VS_MIN_MASS || site->mass > VS_MAX_MASS))
+        return vs_bad_input(err, "\"mass\" must be from %g to %g u", VS_MIN_MASS, VS_MAX_MASS);
     if (site->quantum_mass != 0 &&
         (site->quantum_mass < VS_MIN_MASS || site->quantum_mass > VS_MAX_MASS))
         return vs_bad_input(err, "\"quantum_mass\" must be from %g to %g u", VS_MIN_MASS,
@@ -181,7 +185,15 @@ static vs_status read_joint(const vs_probe *probe, json_t *given, vs_joint *join
 
 static vs_status read_document(const probe_reader *r, json_t *document, vs_error *err) {
     vs_probe *probe = r->probe;
-    VS_TRY(check_keys(document, "\"atoms\" and \"joints\"", err));
+    VS_TRY(check_keys(document,
+                      "\"atoms\", \"joints\", \"critical_temperature\", \"critical_pressure\" and "
+                      "\"acentric_factor\"",
+                      err));
+    vs_critical_point critical = {0};
+    VS_TRY(read_optional(document, "critical_temperature", 0, &critical.temperature, err));
+    VS_TRY(read_optional(document, "critical_pressure", 0, &critical.pressure, err));
+    VS_TRY(read_optional(document, "acentric_factor", -INFINITY, &critical.acentric_factor, err));
+    VS_TRY(vs_set_critical_point(probe, critical, err));
     json_t *atoms = json_object_get(document, "atoms");
     json_t *joints = json_object_get(document, "joints");
     if (!json_array_size(atoms))

@@ -1,6 +1,7 @@
 /* The definition files of RASPA2 and gRASPA: force_field_mixing_rules.def, pseudo_atoms.def,
  * force_field.def and a molecule's. */
 #include "io/raspa.h"
+#include "model/gas_phase.h"
 
 #define CRITICAL_CONSTANTS 3
 
@@ -118,6 +119,7 @@ static vs_status read_pseudo_atom(vs_span row, bool announced, vs_pseudo_atom *a
     char symbol[4];
     snprintf(symbol, sizeof symbol, "%.*s", VS_SHOWN(words[ELEMENT]));
     atom->element = vs_element_number(symbol);
+    vs_is_number(words[MASS], &atom->mass);
     return take_bounded(&row, "the charge, in the seventh column,", -VS_MAX_CHARGE, VS_MAX_CHARGE,
                         &atom->charge, err);
 }
@@ -204,12 +206,14 @@ static vs_status read_sites(vs_span rest, bool rigid, vs_probe *probe, vs_error 
 vs_status vs_read_raspa2_molecule(vs_span rest, vs_probe *probe, vs_error *err) {
     vs_span row, word;
     size_t atoms, groups, in_group;
+    double critical[CRITICAL_CONSTANTS];
     for (int i = 0; i < CRITICAL_CONSTANTS; i++) {
-        double unused;
         VS_TRY(take_row(&rest, "a critical constant", &row, err));
         vs_next_word(&row, &word);
-        VS_TRY(vs_read_number(word, "a molecule's critical constant", &unused, err));
+        VS_TRY(vs_read_number(word, "a molecule's critical constant", &critical[i], err));
     }
+    /* People fill these with anything for a molecule that has none, which is then ideal. */
+    vs_set_critical_point(probe, (vs_critical_point){critical[0], critical[1], critical[2]}, NULL);
     VS_TRY(take_count(&rest, "the number of atoms", &atoms, err));
     if (atoms < 1 || atoms > VS_MAX_SITES)
         return vs_fail_at(rest, err, "a probe has from 1 to %d atoms, not %zu", VS_MAX_SITES,

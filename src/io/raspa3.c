@@ -1,6 +1,7 @@
 /* RASPA3's force_field.json and molecule files. Keys that do not bear on a guest in a rigid
  * framework are passed over. */
 #include "io/raspa.h"
+#include "model/gas_phase.h"
 
 /* Empty unless the value is a string. */
 static vs_span text_of(json_t *value) {
@@ -53,6 +54,7 @@ static vs_status add_pseudo_atom(vs_forcefield *ff, json_t *item, vs_error *err)
     vs_pseudo_atom atom = {.element = vs_element_number(text_of(vs_json_find(item, "element")).at),
                            .guest_only = json_is_false(vs_json_find(item, "framework"))};
     vs_error why;
+    vs_json_is_number(vs_json_find(item, "mass"), &atom.mass);
     VS_TRY(read_type(vs_json_find(item, "name"), atom.type, err));
     VS_TRY(vs_keep_fault(ff, read_charge(item, &atom.charge, &why), &why, &atom.fault, err));
     /* In RASPA3 a pseudo atom has no well until a self-interaction gives it one. */
@@ -147,6 +149,11 @@ vs_status vs_read_raspa3_molecule(json_t *document, vs_probe *probe, vs_error *e
     if (count > 1 && vs_equals(text_of(vs_json_find(document, "type")), "flexible"))
         return vs_bad_input(
             err, "the molecule is flexible, and RASPA's files serve only for a rigid one");
+    vs_critical_point critical = {0};
+    vs_json_is_number(vs_json_find(document, "criticaltemperature"), &critical.temperature);
+    vs_json_is_number(vs_json_find(document, "criticalpressure"), &critical.pressure);
+    vs_json_is_number(vs_json_find(document, "acentricfactor"), &critical.acentric_factor);
+    vs_set_critical_point(probe, critical, NULL);
     probe->site_count = count;
     for (size_t i = 0; i < count; i++) {
         json_t *atom = json_array_get(atoms, i);

@@ -2,6 +2,8 @@
 
 #include <assert.h>
 
+#include "base/hash.h"
+
 vs_status vs_raw_add_element(vs_raw_structure *raw, int element, size_t line, vec3 position,
                              vs_error *err) {
     if (raw->sites.count == VS_MAX_ATOMS) return vs_too_many_atoms(err);
@@ -69,6 +71,28 @@ void vs_raw_set_label(vs_raw_structure *raw, vs_span label) {
     if (vs_is_empty(label)) return;
     memset(kept, 0, VS_NAME_SIZE);
     memcpy(kept, label.at, VS_MIN(vs_length(label), VS_NAME_SIZE - 1));
+}
+
+/* A group is a number, whose sign only says that it lies about a symmetry element, or a letter. */
+static uint32_t number_of_name(vs_span name) {
+    double number;
+    if (vs_is_empty(name)) return 0;
+    if (vs_is_number(name, &number) && fabs(number) < 1e9) return (uint32_t)fabs(number);
+    if (vs_length(name) == 1 && vs_is_letter(*name.at))
+        return (uint32_t)(vs_lower(*name.at) - 'a' + 1);
+    return (uint32_t)vs_hash_bytes(name.at, vs_length(name), 0) | 1u << 31;
+}
+
+void vs_raw_set_disorder(vs_raw_structure *raw, vs_span assembly, vs_span group) {
+    vs_atom *atom = &last_site(raw)->atom;
+    if (raw->options->disorder == VS_DISORDER_ALL) return;
+    atom->disorder_group = number_of_name(group);
+    /* The Cambridge Structural Database marks a minor position with a label such as C5?. */
+    const size_t length = strlen(atom->label);
+    if (length > 1 && atom->label[length - 1] == '?' && atom->occupancy == 1) atom->occupancy = 0;
+    /* Assemblies may be told apart by their case alone. */
+    if (!vs_is_empty(assembly))
+        atom->disorder_assembly = (uint32_t)vs_hash_bytes(assembly.at, vs_length(assembly), 0) | 1;
 }
 
 vs_status vs_raw_read_charge(vs_raw_structure *raw, vs_span word, vs_error *err) {

@@ -56,8 +56,9 @@ vs_status vs_raw_add_element(vs_raw_structure *raw, int element, size_t line, ve
 /* Adds the site of a `name x y z` row, and leaves the rest of the row. */
 vs_status vs_raw_add_row(vs_raw_structure *raw, vs_span *row, vs_error *err);
 
-/* These three concern the site added last. */
+/* These four concern the site added last. */
 void vs_raw_set_label(vs_raw_structure *raw, vs_span label);
+void vs_raw_set_disorder(vs_raw_structure *raw, vs_span assembly, vs_span group);
 vs_status vs_raw_read_charge(vs_raw_structure *raw, vs_span word, vs_error *err);
 vs_status vs_raw_read_occupancy(vs_raw_structure *raw, vs_span word, vs_error *err);
 

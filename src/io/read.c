@@ -1,7 +1,9 @@
-/* Opening a structure file, and making a structure of each frame; build() has the steps. */
+#include "io/read.h"
+
 #include "base/system.h"
 #include "io/doubtful_names.h"
 #include "io/formats.h"
+#include "io/site_weights.h"
 #include "io/space_group.h"
 #include "io/text_file.h"
 
@@ -30,6 +32,10 @@ vs_status vs_check_read_options(const vs_read_options *options, vs_error *err) {
     if (options->format && !vs_format_named(options->format))
         return vs_fail(err, VS_ERR_ARGUMENT, "the format must be " VS_FORMAT_NAMES ", not '%s'",
                        options->format);
+    if ((unsigned)options->disorder > VS_DISORDER_ALL ||
+        (unsigned)options->solvent > VS_SOLVENT_ALL)
+        return vs_fail(err, VS_ERR_ARGUMENT,
+                       "an option has a value that this library does not know");
     vs_cell cell;
     if (vs_cell_option(options) && vs_cell_from_parameters(options->cell, &cell, err)) {
         if (err) err->status = VS_ERR_ARGUMENT;
@@ -74,8 +80,8 @@ static vs_status load(vs_reader *reader, const char *path, const vs_span *text,
     return vs_add_frame(&reader->frames, (vs_frame_text){.text = reader->file.text}, err);
 }
 
-static vs_status open_reader(const char *path, const vs_span *text, const vs_read_options *options,
-                             vs_reader **out, vs_error *err) {
+vs_status vs_open_reader(const char *path, const vs_span *text, const vs_read_options *options,
+                         vs_reader **out, vs_error *err) {
     double began = vs_now();
     vs_reader *reader = calloc(1, sizeof *reader);
     *out = NULL;
@@ -93,7 +99,7 @@ static vs_status open_reader(const char *path, const vs_span *text, const vs_rea
 
 vs_status vs_reader_open(const char *path, const vs_read_options *options, vs_reader **out,
                          vs_error *err) {
-    return open_reader(path, NULL, options, out, err);
+    return vs_open_reader(path, NULL, options, out, err);
 }
 
 void vs_reader_free(vs_reader *reader) {
@@ -145,11 +151,13 @@ static vs_status warn_of_guess(vs_raw_structure *raw, vs_error *err) {
 }
 
 /* Doubtful names are settled by the atoms' neighbours, which takes the full cell. Sites merge and
- * overlap by their elements, so the cell is expanded again if any of those has changed. */
+ * overlap by their elements, so the cell is expanded again if any of those has changed, or an
+ * occupancy. */
 static vs_status expand(vs_raw_structure *raw, vs_expanded_cell *expanded, vs_error *err) {
     VS_TRY(vs_apply_symmetry(raw, &raw->structure->warnings, expanded, err));
     bool changed;
     VS_TRY(vs_settle_doubtful_names(raw, &expanded->atoms, &changed, err));
+    VS_TRY(vs_undo_site_weights(raw, &expanded->atoms, &changed, err));
     if (!changed) return VS_OK;
     free(expanded->atoms.at);
     *expanded = (vs_expanded_cell){0};
@@ -157,6 +165,14 @@ static vs_status expand(vs_raw_structure *raw, vs_expanded_cell *expanded, vs_er
     vs_status status = vs_apply_symmetry(raw, &repeated, expanded, err);
     vs_warnings_free(&repeated);
     return status;
+}
+
+static vs_status keep_listed_positions(vs_raw_structure *raw, vs_error *err) {
+    vs_structure *structure = raw->structure;
+    for (size_t i = 0; i < raw->sites.count && structure->operators.count > 1; i++)
+        if (!vs_list_push(&structure->listed_positions, raw->sites.at[i].atom.position))
+            return vs_no_memory(err);
+    return VS_OK;
 }
 
 static vs_status build(const vs_format *format, const vs_frame_text *frame, vs_raw_structure *raw,
@@ -173,7 +189,12 @@ static vs_status build(const vs_format *format, const vs_frame_text *frame, vs_r
         structure->hidden_elements[element] =
             expanded.minor_elements[element] ||
             (raw->stated.has[element] && vs_element_suits_t_site(element));
-    return status ? status : vs_warn_of_diagnostics(&expanded, &structure->warnings, err);
+    VS_TRY(status);
+    if (structure->disorder == VS_DISORDER_MAJOR) {
+        expanded.partial.count = 0; /* the ordering has a warning of its own */
+        VS_TRY(keep_listed_positions(raw, err));
+    }
+    return vs_warn_of_diagnostics(&expanded, &structure->warnings, err);
 }
 
 static vs_status read_frame(const vs_reader *reader, size_t frame, vs_structure *structure,
@@ -190,45 +211,22 @@ static vs_status read_frame(const vs_reader *reader, size_t frame, vs_structure 
     structure->frame = VS_MAX(frame, 1);
     structure->format = *reader->format->names;
     structure->min_occupancy = reader->options.min_occupancy;
+    structure->disorder = reader->options.disorder;
+    structure->solvent = reader->options.solvent;
     vs_raw_structure raw = {.structure = structure, .options = &reader->options};
     vs_status status = build(reader->format, &reader->frames.at[structure->frame - 1], &raw, err);
     vs_raw_free(&raw);
-    if (!status) return vs_structure_finish(structure, err);
-    return count > 1 ? vs_in_numbered(status, "frame", structure->frame, err) : status;
-}
-
-vs_status vs_reader_frame(const vs_reader *reader, size_t frame, vs_structure **out,
-                          vs_error *err) {
-    double began = vs_now();
-    VS_TRY(vs_structure_init(reader->name, reader->path, out, err));
-    vs_status status = read_frame(reader, frame, *out, err);
-    (*out)->read_time = vs_now() - began + reader->open_time / (double)reader->frames.count;
-    if (status) {
-        vs_structure_free(*out);
-        *out = NULL;
-    }
-    return in_file(status, reader->path, err);
-}
-
-static vs_status read_one(const char *path, const vs_span *text, const vs_read_options *given,
-                          vs_structure **out, vs_error *err) {
-    vs_read_options options = VS_READ_OPTIONS_INIT;
-    vs_reader *reader;
-    *out = NULL;
-    VS_TRY(vs_take_options(given, &options, sizeof options, err));
-    VS_TRY(open_reader(path, text, &options, &reader, err));
-    vs_status status = vs_reader_frame(reader, options.frame, out, err);
-    vs_reader_free(reader);
     return status;
 }
 
-vs_status vs_structure_read(const char *path, const vs_read_options *options, vs_structure **out,
-                            vs_error *err) {
-    return read_one(path, NULL, options, out, err);
+vs_status vs_read_frame(const vs_reader *reader, size_t frame, vs_structure **out, vs_error *err) {
+    VS_TRY(vs_structure_init(reader->name, reader->path, out, err));
+    (*out)->read_time = reader->open_time / (double)reader->frames.count;
+    return read_frame(reader, frame, *out, err);
 }
 
-vs_status vs_structure_read_text(const char *name, const char *text, size_t size,
-                                 const vs_read_options *options, vs_structure **out,
-                                 vs_error *err) {
-    return read_one(name, &(vs_span){text, size ? text + size : text, 1}, options, out, err);
+vs_status vs_in_frame(vs_status status, const vs_reader *reader, size_t frame, vs_error *err) {
+    if (reader->frames.count > 1 && frame <= reader->frames.count)
+        vs_in_numbered(status, "frame", VS_MAX(frame, 1), err);
+    return in_file(status, reader->path, err);
 }

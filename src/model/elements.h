@@ -14,10 +14,15 @@ extern "C" {
 
 enum {
     VS_HYDROGEN = 1,
+    VS_BERYLLIUM = 4,
+    VS_BORON = 5,
     VS_CARBON = 6,
     VS_NITROGEN = 7,
     VS_OXYGEN = 8,
+    VS_FLUORINE = 9,
     VS_SILICON = 14,
+    VS_PHOSPHORUS = 15,
+    VS_SULFUR = 16,
     VS_TUNGSTEN = 74,
     VS_LAST_ACTINIDE = 103 /* no crystal holds a heavier element */
 };
@@ -28,6 +33,14 @@ const char *vs_element_symbol(int number);
 double vs_element_mass(int number);            /* g/mol */
 double vs_element_covalent_radius(int number); /* Å */
 bool vs_element_is_metal(int number);
+
+static inline bool vs_element_is_halogen(int number) {
+    return number == VS_FLUORINE || number == 17 || number == 35 || number == 53;
+}
+
+static inline bool vs_element_is_alkali(int number) {
+    return number == 3 || number == 11 || number == 19 || number == 37 || number == 55;
+}
 
 /* `symbols` has a space on both sides of each, as in " Li Na K ". */
 static inline bool vs_element_is_among(int number, const char *symbols) {

@@ -233,6 +233,14 @@ const vs_pair_rule *vs_pair_rule_for(const vs_forcefield *ff, vs_pair_aspect asp
     return NULL;
 }
 
+bool vs_have_same_pairs(const vs_forcefield *ff, const char *a, const char *b) {
+    for (size_t i = 0; i < 2 * ff->pairs.count; i++) {
+        const char *type = ff->pairs.at[i / 2].types[i % 2];
+        if (matches(type, a, 0) != matches(type, b, 0)) return false;
+    }
+    return true;
+}
+
 const char *vs_truncation_name(vs_truncation truncation) {
     static const char *const names[] = {[VS_TRUNCATION_AUTO] = "auto",
                                         [VS_TRUNCATION_PLAIN] = "plain",

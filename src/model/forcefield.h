@@ -25,7 +25,7 @@ typedef struct {
 
 typedef struct {
     char type[VS_NAME_SIZE];
-    double charge;
+    double charge, mass;
     int element;     /* 0 for none */
     bool guest_only; /* the framework's atoms do not take it */
     const char *fault;
@@ -88,6 +88,9 @@ vs_status vs_find_type(const vs_forcefield *ff, const char *label, int element, 
 /* The last rule on this aspect of a pair of types, or NULL. */
 const vs_pair_rule *vs_pair_rule_for(const vs_forcefield *ff, vs_pair_aspect aspect, const char *a,
                                      const char *b);
+
+/* Whether each rule for a pair takes both of these types or neither. */
+bool vs_have_same_pairs(const vs_forcefield *ff, const char *a, const char *b);
 
 /* "auto", "plain", "shifted" or "tail", as the option and results have it. */
 const char *vs_truncation_name(vs_truncation truncation);

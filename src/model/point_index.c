@@ -7,8 +7,9 @@ vs_status vs_point_index_init(vs_point_index *index, const vs_cell *cell, size_t
     *index = (vs_point_index){.mask = 63};
     mat3 given;
     vs_cell_reduce(cell, &index->reduced, &given);
-    mat3 inverse = mat_inverse(&index->reduced);
+    mat3 inverse = mat_inverse(&index->reduced), into_given = mat_inverse(&given);
     for (int k = 0; k < 3; k++) {
+        index->to_cell_axes.row[k] = vec_times(into_given.row[k], &cell->vectors);
         index->to_reduced.row[k] = int3_vec(int3_nearest(vec_times(given.row[k], &inverse)));
         vec3 normal = vec(inverse.row[0].at[k], inverse.row[1].at[k], inverse.row[2].at[k]);
         index->bins[k] = VS_MAX(1, (int)(1 / vec_length(normal) / BIN_WIDTH));
@@ -78,6 +79,7 @@ static bool search_bin(const vs_point_index *index, int3 bin, vec3 at, double re
         double square = vec_square(vec_sub(point->position, centre));
         if (square < reach * reach && point->bin == bin_number(index, bin.at)) {
             found->at[found->count].index = next - 1;
+            found->at[found->count].way = vec_sub(point->position, centre);
             found->at[found->count++].distance = sqrt(square);
         }
         next = point->next;

@@ -17,6 +17,7 @@ typedef struct {
 
 typedef struct {
     mat3 reduced, to_reduced; /* the shortest basis, and fractions of the given one into it */
+    mat3 to_cell_axes;        /* turns a way along that basis's axes into one along the cell's */
     int bins[3];
     vec3 bins_per_length;
     uint32_t *buckets, mask;
@@ -28,6 +29,7 @@ typedef struct {
     struct {
         size_t index; /* in the order of adding */
         double distance;
+        vec3 way; /* to it, along the axes of the shortest basis */
     } at[VS_MAX_CROWD];
 } vs_neighbours;
 

@@ -9,6 +9,7 @@
 #define VS_MIN_MASS 0.1 /* u */
 #define VS_MAX_MASS 1e4
 #define VS_BUILT_IN_PREFIX "built-in:"
+#define VS_GAS_CONSTANT 8.314462618 /* J/mol/K */
 #define VS_DEGREE (M_PI / 180)
 
 typedef struct {
@@ -16,6 +17,7 @@ typedef struct {
     double radius;
     double epsilon, sigma, charge; /* K, Å and e; 0 where none is given */
     double quantum_mass;           /* in u, for a Feynman-Hibbs term; 0 for a classical site */
+    double mass;                   /* in u; 0 where none is given */
     int element;                   /* 0 where none is given */
     bool has_epsilon;              /* one is given, though it may be 0 */
     char type[VS_NAME_SIZE];       /* from a RASPA file, for a force field to fill in; else "" */
@@ -30,11 +32,17 @@ typedef struct {
     uint64_t moves;   /* a bit for each site */
 } vs_joint;
 
+/* Zeroed for a gas that counts as ideal. */
+typedef struct {
+    double temperature, pressure, acentric_factor; /* K and Pa */
+} vs_critical_point;
+
 /* It holds no pointers but those of `info`, which lead into it. */
 struct vs_probe {
     vs_probe_info info;
     char name[256], path[4096]; /* the path is "" unless it came from a file */
     bool keeps_model; /* a built-in gas that a force field's own molecule does not replace */
+    vs_critical_point critical;
     size_t site_count, joint_count;
     vs_site sites[VS_MAX_SITES];
     vs_joint joints[VS_MAX_JOINTS];
@@ -44,6 +52,14 @@ static inline bool vs_is_molecule(const vs_probe *probe) { return probe && !prob
 
 static inline bool vs_is_bare_charge(const vs_site *site) {
     return site->radius == 0 && site->sigma == 0 && site->charge != 0;
+}
+
+/* In u; 0 if nothing tells it. */
+static inline double vs_mass_of_site(const vs_site *site) {
+    return site->mass > 0           ? site->mass
+           : site->quantum_mass > 0 ? site->quantum_mass
+           : site->element          ? vs_element_mass(site->element)
+                                    : 0;
 }
 
 static inline bool vs_turns_freely(const vs_joint *joint) {

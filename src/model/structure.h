@@ -4,6 +4,7 @@
 
 #include "model/atom.h"
 #include "model/cell.h"
+#include "model/chemistry.h"
 #include "model/symmetry.h"
 
 #define VS_MAX_ATOMS 2000000
@@ -28,6 +29,11 @@ struct vs_structure {
     double read_time;
     const char *format; /* NULL unless it was read */
     double min_occupancy;
+    vs_disorder disorder;
+    vs_solvent solvent;
+    /* Of each site before symmetry was applied; empty where there is none. */
+    VS_LIST(vec3) listed_positions;
+    vs_shared_chemistry *chemistry; /* NULL until it is prepared */
 
     /* Set by vs_structure_finish(). */
     size_t element_counts[VS_ELEMENT_COUNT];
@@ -38,13 +44,27 @@ struct vs_structure {
 /* An empty structure, for a reader to give a cell and atoms. */
 vs_status vs_structure_init(const char *name, const char *path, vs_structure **out, vs_error *err);
 
-/* Wraps the atoms into the cell and derives the rest. Nothing may change afterwards. */
+/* Gives it a cell and whole atoms, from the arguments of vs_structure_new(). */
+vs_status vs_set_atoms(vs_structure *structure, const double cell[6], size_t atom_count,
+                       const char *const *elements, const double *positions, vs_error *err);
+/* Moves the atoms into the cell, and fails if there are none. */
+vs_status vs_wrap_atoms(vs_structure *structure, vs_error *err);
+/* Adds the atoms that go to `removed`. True if there are any. */
+bool vs_remove_solvent(vs_atoms *atoms, vs_solvent which, size_t removed[VS_ELEMENT_COUNT]);
+/* One for each atom; NULL for none. */
+void vs_set_charges(vs_structure *structure, const double *charges);
+/* Derives the rest. Nothing may change once the structure is handed out. */
 vs_status vs_structure_finish(vs_structure *structure, vs_error *err);
 
 /* In g/cm³. `masses` are by element, in g/mol; NULL: the periodic table's. */
 double vs_density(const vs_structure *structure, const double masses[VS_ELEMENT_COUNT]);
 
-/* Copies everything but the atoms, for a result to keep. */
-vs_status vs_structure_copy_facts(const vs_structure *structure, vs_structure **out, vs_error *err);
+vs_status vs_structure_copy(const vs_structure *structure, vs_structure **out, vs_error *err);
+/* As vs_structure_new(), but without its chemistry, for a device's self-test. */
+vs_status vs_plain_structure_new(const double cell[6], size_t atom_count,
+                                 const char *const *elements, const double *positions,
+                                 vs_structure **out, vs_error *err);
+/* Hands the structure out or, after a failure, releases it. Returns status. */
+vs_status vs_structure_unless_failed(vs_status status, vs_structure **out);
 
 #endif

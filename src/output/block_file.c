@@ -3,17 +3,20 @@
 #include "api/result.h"
 #include "base/file.h"
 
-vs_text vs_block_text(const vs_result *result, const char *path) {
-    bool json = vs_has_extension(path, ".json");
-    vs_text text = {0};
-    vs_text_add(&text, json ? "{\"BlockingPockets\": [\n" : "%zu\n", result->spheres.count);
-    for (size_t i = 0; i < result->spheres.count; i++) {
-        const vs_sphere *sphere = &result->spheres.at[i];
-        vs_text_add(&text, json ? "  [%.8f, %.8f, %.8f, %.6f]%s\n" : "%.8f %.8f %.8f %.6f%s\n",
+void vs_add_spheres(vs_text *text, const vs_spheres *spheres, bool json) {
+    vs_text_add(text, json ? "{\"BlockingPockets\": [\n" : "%zu\n", spheres->count);
+    for (size_t i = 0; i < spheres->count; i++) {
+        const vs_sphere *sphere = &spheres->at[i];
+        vs_text_add(text, json ? "  [%.8f, %.8f, %.8f, %.6f]%s\n" : "%.8f %.8f %.8f %.6f%s\n",
                     sphere->centre[0], sphere->centre[1], sphere->centre[2], sphere->radius,
-                    json && i + 1 < result->spheres.count ? "," : "");
+                    json && i + 1 < spheres->count ? "," : "");
     }
-    if (json) vs_text_add(&text, "]}\n");
+    if (json) vs_text_add(text, "]}\n");
+}
+
+vs_text vs_block_text(const vs_result *result, const char *path) {
+    vs_text text = {0};
+    vs_add_spheres(&text, &result->spheres, vs_has_extension(path, ".json"));
     return text;
 }
 

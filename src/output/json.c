@@ -46,6 +46,13 @@ json_t *vs_json_reals(const double *values, size_t count) {
     return array;
 }
 
+void vs_json_put_warnings(json_t **document, const vs_warnings *warnings) {
+    const size_t count = warnings->texts.count;
+    vs_json_put(document, "warnings",
+                vs_json_texts((const char *const *)warnings->texts.at, count));
+    vs_json_put(document, "warning_codes", vs_json_texts(warnings->codes.at, count));
+}
+
 vs_status vs_json_dump(json_t *document, int indent, char **out, vs_error *err) {
     locale_t callers = uselocale(vs_c_locale());
     *out = json_dumps(document,
@@ -74,13 +81,11 @@ json_t *vs_json_of_structure(const vs_structure *structure) {
 }
 
 vs_status vs_structure_json(const vs_structure *structure, int indent, char **out, vs_error *err) {
-    const vs_structure_info *info = &structure->info;
-    return vs_json_dump(json_pack("{si so so so}", "schema", VS_JSON_SCHEMA, "structure",
-                                  vs_json_of_structure(structure), "warnings",
-                                  vs_json_texts(info->warnings, info->warning_count),
-                                  "warning_codes",
-                                  vs_json_texts(info->warning_codes, info->warning_count)),
-                        indent, out, err);
+    json_t *document = json_pack("{si so so}", "schema", VS_JSON_SCHEMA, "structure",
+                                 vs_json_of_structure(structure), "chemistry",
+                                 vs_json_of_chemistry(structure->info.chemistry));
+    vs_json_put_warnings(&document, &structure->warnings);
+    return vs_json_dump(document, indent, out, err);
 }
 
 vs_status vs_devices_json(const vs_device_list *list, int indent, char **out, vs_error *err) {
@@ -137,13 +142,28 @@ json_t *vs_json_of_probe(const vs_probe *probe) {
                      probe->info.radius, "atoms", atoms, "joints", joints);
 }
 
+json_t *vs_json_of_gas(const vs_probe *probe) {
+    json_t *gas = vs_json_of_probe(probe);
+    for (size_t i = 0; i < probe->site_count && gas; i++) {
+        json_t *atom = json_array_get(json_object_get(gas, "atoms"), i);
+        const double mass = vs_mass_of_site(&probe->sites[i]);
+        if (mass > 0) release_if(json_object_set_new(atom, "mass", json_real(mass)), &gas);
+    }
+    const vs_critical_point c = probe->critical;
+    if (c.temperature > 0)
+        vs_json_merge(&gas, json_pack("{sf sf sf}", "critical_temperature", c.temperature,
+                                      "critical_pressure", c.pressure, "acentric_factor",
+                                      c.acentric_factor));
+    return gas;
+}
+
 vs_status vs_probes_json(int indent, char **out, vs_error *err) {
     json_t *probes = json_array();
     const char *name;
     for (size_t i = 0; (name = vs_probe_name_at(i)); i++) {
         vs_probe *probe;
         vs_probe_load(name, NULL, &probe, NULL);
-        vs_json_append(&probes, probe ? vs_json_of_probe(probe) : NULL);
+        vs_json_append(&probes, probe ? vs_json_of_gas(probe) : NULL);
         vs_probe_free(probe);
     }
     return vs_json_dump(json_pack("{si so}", "schema", VS_JSON_SCHEMA, "probes", probes), indent,

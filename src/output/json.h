@@ -18,12 +18,18 @@ json_t *vs_json_reals(const double *values, size_t count);
 void vs_json_put(json_t **object, const char *key, json_t *value);
 void vs_json_merge(json_t **object, json_t *other);
 void vs_json_append(json_t **array, json_t *value);
+void vs_json_put_warnings(json_t **document, const vs_warnings *warnings);
 
 /* Releases the document. */
 vs_status vs_json_dump(json_t *document, int indent, char **out, vs_error *err);
 
 json_t *vs_json_of_structure(const vs_structure *structure);
+json_t *vs_json_of_chemistry(const vs_chemistry *chemistry);
+/* Results files keep a hash of the first. The second adds what only a simulation needs. */
 json_t *vs_json_of_probe(const vs_probe *probe);
+json_t *vs_json_of_gas(const vs_probe *probe);
+/* A result's schema, structure, chemistry and settings. */
+json_t *vs_json_heading(const vs_result *result);
 json_t *vs_json_of_result(const vs_result *result);
 
 #endif

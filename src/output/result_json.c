@@ -244,11 +244,14 @@ static json_t *timings_json(const vs_timings *t) {
                      "blocking", t->blocking, "measures", t->measures, "analysis", t->analysis);
 }
 
-json_t *vs_json_of_result(const vs_result *result) {
+json_t *vs_json_heading(const vs_result *result) {
     const vs_summary *s = &result->summary;
     json_t *document = json_pack("{si}", "schema", VS_JSON_SCHEMA);
     vs_json_put(&document, "structure", vs_json_of_structure(result->structure));
+    vs_json_put(&document, "chemistry", vs_json_of_chemistry(result->structure->info.chemistry));
     json_t *settings = settings_json(result);
+    vs_json_put(&settings, "disorder", json_string(vs_disorder_name(result->structure->disorder)));
+    vs_json_put(&settings, "solvent", json_string(vs_solvent_name(result->structure->solvent)));
     if (result->structure->format)
         vs_json_put(&settings, "format", json_string(result->structure->format));
     if (result->structure->min_occupancy > 0)
@@ -256,6 +259,12 @@ json_t *vs_json_of_result(const vs_result *result) {
     if (s->molecule) put_molecule_settings(&settings, result);
     if (s->energy) put_energy_settings(&settings, result);
     vs_json_put(&document, "settings", settings);
+    return document;
+}
+
+json_t *vs_json_of_result(const vs_result *result) {
+    const vs_summary *s = &result->summary;
+    json_t *document = vs_json_heading(result);
     vs_json_put(&document, "grid", grid_json(s));
     vs_json_put(&document, "devices", devices_json(result));
     vs_json_put(&document, "channels", regions_json(result, vs_result_channel));
@@ -265,8 +274,7 @@ json_t *vs_json_of_result(const vs_result *result) {
     put_measures(&document, result);
     if (s->energy) put_energetics(&document, result);
     vs_json_put(&document, "timings", timings_json(&s->timings));
-    vs_json_put(&document, "warnings", vs_json_texts(s->warnings, s->warning_count));
-    vs_json_put(&document, "warning_codes", vs_json_texts(s->warning_codes, s->warning_count));
+    vs_json_put_warnings(&document, &result->warnings);
     return document;
 }
 

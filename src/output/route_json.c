@@ -59,6 +59,7 @@ vs_status vs_route_json(const vs_route *route, int indent, char **out, vs_error 
     vs_json_put(&timings, "route", json_real(route->summary.time));
     json_t *document = json_pack("{si}", "schema", VS_JSON_SCHEMA);
     vs_json_put(&document, "structure", kept(analysis, "structure"));
+    vs_json_put(&document, "chemistry", kept(analysis, "chemistry"));
     vs_json_put(&document, "settings", settings_json(analysis, &route->where));
     if (route->analysis->molecule)
         json_object_del(json_object_get(analysis, "grid"), "open_points");

@@ -38,8 +38,8 @@ static vs_status crystal_init(crystal *c, vs_error *err) {
     vs_radii_built_in("ccdc", radii.of);
     VS_TRY(vs_pool_new(1, &c->pool, err));
     const vs_work work = {.pool = c->pool};
-    VS_TRY(vs_structure_new("self-test", cell, VS_COUNT(elements), elements, positions,
-                            &c->structure, err));
+    VS_TRY(
+        vs_plain_structure_new(cell, VS_COUNT(elements), elements, positions, &c->structure, err));
     VS_TRY(vs_framework_init(&c->framework, c->structure, &radii, err));
     VS_TRY(vs_clearance_init(&c->field, &c->framework, work, err));
     VS_TRY(vs_exact_regions_init(&c->exact, &c->field, PROBE, work, err));

@@ -156,8 +156,7 @@ static vs_status self_test_new(vs_tiled_kernel **out, vs_error *err) {
     vs_sphere_grid *grid;
     *out = NULL;
     vs_radii_built_in("ccdc", radii.of);
-    VS_TRY(
-        vs_structure_new("trial", cell, VS_COUNT(elements), elements, positions, &structure, err));
+    VS_TRY(vs_plain_structure_new(cell, VS_COUNT(elements), elements, positions, &structure, err));
     vs_status status =
         vs_sphere_grid_new(structure, &radii, 0.3, shape, VS_KERNEL_CULLED, &grid, err);
     vs_structure_free(structure);

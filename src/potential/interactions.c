@@ -1,6 +1,7 @@
 #include "potential/interactions.h"
 
 #include "base/text.h"
+#include "model/pair_rules.h"
 
 #define FEYNMAN_HIBBS 2.021197 /* ħ² / 24k, in u Å² K */
 
@@ -48,47 +49,6 @@ static size_t add_kind(vs_interactions *model, const vs_site *site) {
     return model->kind_count++;
 }
 
-static vs_pair_rule general_rule(const vs_forcefield *ff, vs_truncation truncation) {
-    bool as_stated = truncation == VS_TRUNCATION_AUTO;
-    return (vs_pair_rule){.shifted = as_stated ? ff->shifted : truncation == VS_TRUNCATION_SHIFTED,
-                          .tail_corrections =
-                              as_stated ? ff->tail_corrections : truncation == VS_TRUNCATION_TAIL,
-                          .geometric_sigma = ff->geometric_sigma};
-}
-
-/* As in RASPA2, a classical partner counts as infinitely heavy, which an atom of a rigid framework
- * is. So a mass of 0 stands for that, in the result too. */
-static double reduced_mass_of(double a, double b) {
-    return a > 0 && b > 0 ? a * b / (a + b) : a + b;
-}
-
-/* The general rules, with those for this pair of types laid over them. A truncation that was asked
- * for holds for every pair. */
-static vs_status settle_pair(const vs_interactions *model, const vs_forcefield *ff,
-                             const vs_typing *atom, const vs_site *site, vs_pair_rule *settled,
-                             vs_error *err) {
-    const vs_pair_rule *general = &model->general;
-    const vs_pair_rule *rules[VS_PAIR_MIXING + 1];
-    for (vs_pair_aspect aspect = VS_PAIR_WELL; aspect <= VS_PAIR_MIXING; aspect++) {
-        const vs_pair_rule *rule = vs_pair_rule_for(ff, aspect, atom->type, site->type);
-        if (aspect == VS_PAIR_TRUNCATION && model->truncation != VS_TRUNCATION_AUTO) rule = NULL;
-        if (rule && rule->fault)
-            return vs_fail(err, VS_ERR_INPUT,
-                           "the atom types '%s' and '%s' need a row that cannot be used: %s",
-                           atom->type, site->type, rule->fault);
-        rules[aspect] = rule ? rule : general;
-    }
-    vs_lj_params of_atom = atom->rule->well;
-    vs_lj_params mixed = {sqrt(of_atom.epsilon * site->epsilon),
-                          rules[VS_PAIR_MIXING]->geometric_sigma
-                              ? sqrt(of_atom.sigma * site->sigma)
-                              : (of_atom.sigma + site->sigma) / 2,
-                          reduced_mass_of(2 * of_atom.reduced_mass, site->quantum_mass)};
-    *settled = *rules[VS_PAIR_TRUNCATION];
-    settled->well = rules[VS_PAIR_WELL] == general ? mixed : rules[VS_PAIR_WELL]->well;
-    return VS_OK;
-}
-
 static vs_pair pair_of(const vs_pair_rule *rule, double cutoff, double temperature) {
     vs_pair pair = {.attraction = 4 * rule->well.epsilon * pow(rule->well.sigma, 6)};
     pair.repulsion = pair.attraction * pow(rule->well.sigma, 6);
@@ -116,7 +76,9 @@ static vs_status mix_kind(vs_interactions *model, const vs_interactions_plan *pl
     for (size_t t = 0; t < model->types.count; t++) {
         const vs_atom_type *type = &model->types.at[t];
         vs_pair_rule rule;
-        VS_TRY(settle_pair(model, plan->forcefield, &type->typing, kind->site, &rule, err));
+        VS_TRY(vs_settle_pair(plan->forcefield, plan->truncation, type->typing.type,
+                              type->typing.rule->well, kind->site->type,
+                              vs_well_of_site(kind->site), &rule, err));
         if (plan->quantum == VS_QUANTUM_NONE) rule.well.reduced_mass = 0;
         vs_pair *pair = &model->pairs[k * model->types.count + t];
         *pair = pair_of(&rule, model->cutoff, of_probe ? plan->temperature : VS_HELIUM_TEMPERATURE);
@@ -205,8 +167,7 @@ vs_status vs_interactions_init(vs_interactions *model, const vs_interactions_pla
     size_t atoms = plan->structure->atoms.count;
     *model = (vs_interactions){.structure = plan->structure,
                                .cutoff = plan->cutoff,
-                               .truncation = plan->truncation,
-                               .general = general_rule(ff, plan->truncation),
+                               .general = vs_general_rule(ff, plan->truncation),
                                .charges = plan->charges,
                                .type_of_atom = vs_new_array(uint32_t, atoms)};
     if (!model->type_of_atom) return vs_no_memory(err);

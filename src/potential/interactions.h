@@ -7,8 +7,7 @@
 #include "model/forcefield.h"
 #include "model/probe.h"
 
-#define VS_COULOMB 167100.9469      /* K Å per e² */
-#define VS_GAS_CONSTANT 8.314462618 /* J/mol/K */
+#define VS_COULOMB 167100.9469 /* K Å per e² */
 #define VS_HELIUM_TEMPERATURE 298.0
 
 /* With u = repulsion / r¹² − attraction / r⁶, the energy at a distance r is
@@ -49,7 +48,6 @@ typedef struct {
 typedef struct {
     const vs_structure *structure;
     double cutoff;
-    vs_truncation truncation;
     vs_pair_rule general; /* the truncation and mixing of the pairs that have none of their own */
     vs_probe *helium;     /* NULL unless it is asked for */
     VS_LIST(vs_atom_type) types;

@@ -229,8 +229,8 @@ static vs_status fill(self_test *t, vs_error *err) {
     static const double positions[] = {0.95, 0.83, 0.86, 0.11, 0.07, 0.52, 0.57, 0.29, 0.77};
     static const double charges[] = {1.5, -0.75, -0.75};
     static const int shape[3] = {11, 7, 10};
-    VS_TRY(vs_structure_new("trial", cell, VS_COUNT(elements), elements, positions, &t->structure,
-                            err));
+    VS_TRY(
+        vs_plain_structure_new(cell, VS_COUNT(elements), elements, positions, &t->structure, err));
     VS_TRY(vs_forcefield_load("trappe-zeo", &t->forcefield, err));
     VS_TRY(vs_probe_load("co2", NULL, &t->probe, err));
     /* With a light carbon, there is a field of each sort. */

@@ -37,7 +37,7 @@ Test(batch_upgrade, the_same_command_resumes_what_no_changed_default_touches) {
     json_t *rows = rows_of("charged_co2.jsonl");
     const char *table = contents_of(scratch_path("table.csv"));
     cr_expect(strstr(table, text(",%.9g,", number_at(rows, "0.adsorption.henry"))), "%s", table);
-    cr_expect(strstr(table, ",uff,") && strstr(table, ",structure,\n") &&
+    cr_expect(strstr(table, ",uff,") && strstr(table, ",structure,,,,,\n") &&
                   strstr(table, text_at(rows, "0.settings.molecule.model")),
               "%s", table);
     json_decref(rows);
@@ -48,7 +48,7 @@ Test(batch_upgrade, a_changed_default_stops_the_run_and_names_the_option_that_co
         {"gas_blocks", "--cost hard"},       {"silica_methane", "--forcefield uff"},
         {"uncharged_co2", "--charges none"}, {"ddec_co2", "--charges none"},
         {"silica_co2", "--charges file"},    {"mixed_co2", "--charges file,forcefield,none"},
-        {"mof_h2", "--quantum none"}};
+        {"mof_h2", "--quantum none"},        {"disordered", "--disorder all"}};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         const char *name = cases[i][0], *command = restore(name);
         expect_to_stop(name, command, cases[i][1]);

@@ -196,7 +196,7 @@ Test(energy_defaults, charges_are_the_force_field_s_or_believable_or_asked_for) 
     }
 }
 
-Test(energy_defaults, formal_charges_are_refused_though_some_are_fractions) {
+Test(energy_defaults, formal_charges_are_passed_over_though_some_are_fractions) {
     /* ZIF-8 is Zn(C4H5N2)2, and each set is neutral. */
     const struct {
         double zinc, nitrogen, carbon, hydrogen;
@@ -218,10 +218,11 @@ Test(energy_defaults, formal_charges_are_refused_though_some_are_fractions) {
                            : atom->element == VS_NITROGEN ? cases[i].nitrogen
                                                           : cases[i].zinc;
         vs_model_selection s;
-        vs_error err = {0};
-        vs_status status = vs_select_model(&s, zif, &options, &err);
-        cr_expect(cases[i].is_formal ? strstr(err.message, "look formal") != NULL : !status,
-                  "case %zu: %s", i, err.message);
+        MUST(vs_select_model(&s, zif, &options, &err));
+        cr_expect_eq(s.charges.source, cases[i].is_formal ? VS_CHARGES_PREDICTED : VS_CHARGES_FILE,
+                     "case %zu", i);
+        cr_expect(!cases[i].is_formal || strstr(*s.warnings.texts.at, "look formal"), "case %zu",
+                  i);
         vs_model_selection_free(&s);
     }
     vs_probe_free(co2);

@@ -316,10 +316,10 @@ Test(network, no_input_is_replaced_and_a_refusal_writes_nothing) {
 }
 
 Test(network, a_wrong_word_is_named) {
-    const char *const wrong[][2] = {{"-res -oms x.cif", "the flag -oms"},
+    const char *const wrong[][2] = {{"-res -zvis x.cif", "the flag -zvis"},
                                     {"-ray_atom 1 1 100 x.cif", "the flag -ray_atom"},
                                     {"-RES x.cif", "the flag -RES"},
-                                    {"-strinfo", "the flag -strinfo"},
+                                    {"-nt2", "the flag -nt2"},
                                     {"-res", "needs a structure file"},
                                     {"x.cif -res", "'x.cif' follows no flag"},
                                     {"-res a b x.cif", "-res is followed by 2 words"},

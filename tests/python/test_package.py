@@ -288,3 +288,24 @@ def test_a_charged_gas_needs_charges_or_leave_to_go_without(checkout):
     result = voidscope.analyze(zif, "co2", cost="energy", charges="none", **quick)
     assert (result.settings["forcefield"], result.settings["charges"]) == ("uff", "none")
     assert "coarse_grid" in result.warning_codes
+
+
+def test_info_prepares_a_structure_and_predicts_its_charges(tmp_path):
+    mof = voidscope.info("structures/HKUST-1.cif")
+    assert len(mof.chemistry.open_metal_sites) == 48 and mof.charges() is None
+    charged = voidscope.info("structures/HKUST-1.cif", charges="predict", solvent="all")
+    charged.write(tmp_path / "charged.cif")
+    assert voidscope.info(tmp_path / "charged.cif").charges() == pytest.approx(charged.charges())
+    with pytest.warns(voidscope.ResultWarning, match="disorder"):
+        assert voidscope.info("tests/data/occ_disorder.cif").chemistry.dropped == {"C": 4}
+    with pytest.warns(voidscope.ResultWarning):
+        assert voidscope.info("tests/data/occ_disorder.cif", disorder="all").structure.atoms == 30
+
+
+def test_export_writes_a_folder_for_each_pressure(tmp_path):
+    gases = {"methane": 0.9, "argon": 0.1}
+    done = voidscope.export(
+        "structures/LTA.cif", gases, program="raspa2", out=tmp_path, pressures=[1e4, 1e5]
+    )
+    assert [gas.name for gas in done.export.components] == list(gases)
+    assert "MolFraction 0.1\n" in (tmp_path / "10000Pa/simulation.input").read_text()

@@ -12,6 +12,7 @@ static const vs_structure *keep(vs_structure *structure) {
 const vs_structure *read_file(const char *path, size_t frame) {
     vs_read_options options = VS_READ_OPTIONS_INIT;
     options.frame = frame;
+    options.disorder = VS_DISORDER_ALL;
     vs_structure *structure;
     MUST(vs_structure_read(path, &options, &structure, &err));
     return keep(structure);
@@ -24,8 +25,10 @@ const vs_structure *read_sample(const char *name) {
 const char *sample_text(const char *name) { return contents_of(text("tests/data/%s", name)); }
 
 const vs_structure *read_text(const char *name, const char *contents) {
+    vs_read_options options = VS_READ_OPTIONS_INIT;
+    options.disorder = VS_DISORDER_ALL;
     vs_structure *structure;
-    MUST(vs_structure_read_text(name, contents, strlen(contents), NULL, &structure, &err));
+    MUST(vs_structure_read_text(name, contents, strlen(contents), &options, &structure, &err));
     return keep(structure);
 }
 
@@ -56,7 +59,10 @@ const char *replaced(const char *contents, const char *old, const char *new) {
 void expect_read(const vs_structure *structure, const char *formula, const char *words) {
     const char *warnings = "";
     for (size_t i = 0; i < structure->warnings.texts.count; i++)
-        warnings = text("%s%s\n", warnings, structure->warnings.texts.at[i]);
+        if (!strstr("coordination hydrogens_missing unmarked_disorder",
+                    structure->warnings.codes.at[i]) ||
+            strcmp(structure->warnings.codes.at[i], "disorder") == 0)
+            warnings = text("%s%s\n", warnings, structure->warnings.texts.at[i]);
     cr_expect(strcmp(structure->formula, formula) == 0, "%s: %s, not %s", structure->path,
               structure->formula, formula);
     cr_expect(words ? strstr(warnings, words) != NULL : !*warnings,

@@ -7,7 +7,8 @@
 
 #define CUBE "10 10 10 90 90 90"
 
-/* Structures from these last until the test ends. A sample is a file in tests/data. */
+/* Structures from these have every site whole, and last until the test ends. A sample is a file in
+ * tests/data. */
 const vs_structure *read_file(const char *path, size_t frame);
 const vs_structure *read_sample(const char *name);
 const vs_structure *read_text(const char *name, const char *contents);
@@ -19,7 +20,8 @@ const char *cif_text(const char *cell, const char *items, const char *atoms);
 /* With each `old`, of which there must be one, changed. */
 const char *replaced(const char *contents, const char *old, const char *new);
 
-/* `words` are a part of one of the warnings, or NULL if there must be none. */
+/* `words` are a part of one of the warnings, or NULL if there must be none. The samples are no real
+ * crystals, so faults in their bonds do not count. */
 void expect_read(const vs_structure *structure, const char *formula, const char *words);
 void expect_refused(const char *name, const char *contents, const char *words);
 /* The same cell and, in any order, the same atoms within `slack` Å. That is the rounding of the

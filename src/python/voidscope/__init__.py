@@ -4,7 +4,7 @@ result = voidscope.analyze("LTA.cif", probe=1.825)
 result.diameters.free, len(result.pockets)
 """
 
-from ._commands import analyze, devices, load, path, probes
+from ._commands import analyze, devices, export, info, load, path, probes
 from ._engines import close
 from ._header import library as _library
 from ._options import Options
@@ -19,13 +19,15 @@ from .errors import (
     OutputError,
     ResultWarning,
 )
-from .results import PathResult, Result
+from .results import ExportResult, Info, PathResult, Result
 
 __version__: str = _library.vs_version().decode()
 __all__ = [
     "ArgumentError",
     "DeviceError",
     "Error",
+    "ExportResult",
+    "Info",
     "InputError",
     "InternalError",
     "LoadedStructure",
@@ -38,6 +40,8 @@ __all__ = [
     "analyze",
     "close",
     "devices",
+    "export",
+    "info",
     "load",
     "path",
     "probes",

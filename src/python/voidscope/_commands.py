@@ -1,18 +1,19 @@
 """The commands as functions."""
 
 from collections.abc import Iterable, Sequence
-from ctypes import byref, c_void_p
+from ctypes import byref, c_int, c_void_p
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
-from ._calls import Handle, call_watched, choice, document
+from ._calls import FilePath, Handle, call_watched, choice, document, make, text
 from ._engines import engine_for
-from ._header import AXES, BETWEEN, library, vs_route_options
+from ._header import AXES, BETWEEN, TARGETS, library, vs_route_options
 from ._options import Job, Options, Probe, ReadOptions, measure_flags, prepare, structure_of
 from ._records import build
+from ._simulations import Gas, Pockets, Pressures, prepare_simulation
 from ._structures import Crystal, LoadedStructure
 from .errors import ArgumentError
 from .parts import Device
-from .results import Document, PathResult, Result
+from .results import Document, ExportResult, Info, PathResult, Result
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -25,6 +26,26 @@ def load(structure: Crystal, **options: "Unpack[ReadOptions]") -> LoadedStructur
     if unknown := sorted(options.keys() - ReadOptions.__optional_keys__):
         raise TypeError(f"load() has no option {unknown[0]!r}")
     return LoadedStructure(structure_of(structure, options))
+
+
+def info(
+    structure: Crystal | LoadedStructure,
+    *,
+    charges: str | None = None,
+    forcefield: FilePath = "auto",
+    **options: "Unpack[ReadOptions]",
+) -> Info:
+    """The structure as it is prepared, with its nets, molecules and open metal sites.
+
+    With `charges`, such as "predict", it gets those in place of its own.
+    """
+    if unknown := sorted(options.keys() - ReadOptions.__optional_keys__):
+        raise TypeError(f"info() has no option {unknown[0]!r}")
+    handle = structure_of(structure, options)
+    if charges is not None:
+        field = make("forcefield", "load", text(forcefield))
+        handle = make("structure", "with_charges", handle, text(charges), field)
+    return _wrap(Info, "vs_structure_json", handle)
 
 
 def analyze(
@@ -67,6 +88,33 @@ def path(
     return _wrap(PathResult, "vs_route_json", job, route)
 
 
+def export(
+    structure: Crystal | LoadedStructure,
+    probe: Gas | None = None,
+    *,
+    program: Literal["raspa2", "raspa3", "graspa"],
+    out: FilePath,
+    pressures: Pressures | None = None,
+    pockets: Pockets = "blocked",
+    **options: "Unpack[Options]",
+) -> ExportResult:
+    """Writes a new folder, `out`, in which that program runs as it is.
+
+    `probe` may be a mixture, such as {"co2": 0.15, "n2": 0.85}. Without `pressures`, which are in
+    Pa, the job is Widom insertion.
+    """
+    job, simulation, _gases = prepare_simulation(structure, probe, pressures, pockets, options)
+    target, exported = c_int(choice("program", program, TARGETS)), Handle("export")
+    call_watched(
+        "vs_export_simulation",
+        *(engine_for(job.machine), job.structure, byref(job.options), byref(simulation)),
+        *(target, text(out), exported.out),
+        options=job.options,
+        progress=options.get("progress"),
+    )
+    return _wrap(ExportResult, "vs_export_json", exported)
+
+
 def devices() -> list[Device]:
     """CUDA devices, OpenCL devices and the host."""
     listed = document("vs_devices_json", c_void_p(library.vs_devices()))["devices"]
@@ -78,8 +126,9 @@ def probes() -> dict[str, dict[str, Any]]:
     return {probe["name"]: probe for probe in document("vs_probes_json")["probes"]}
 
 
-def _wrap(kind: type[D], function: str, job: Job, handle: Handle) -> D:
-    result: D = build(kind, document(function, handle))
-    result._attach(job, handle)
+def _wrap(kind: type[D], function: str, *held: Job | Handle) -> D:
+    """The last of `held` is the library's object that the function describes."""
+    result: D = build(kind, document(function, held[-1]))
+    result._attach(*held)
     result._warn(result.warnings, stacklevel=4)
     return result

@@ -22,6 +22,10 @@ SEGMENTS = ("flood", "fmm")
 COSTS = ("hard", "energy")
 TRUNCATIONS = ("auto", "plain", "shifted", "tail")
 QUANTUM_TERMS = ("auto", "none")
+DISORDERS = ("major", "all")
+SOLVENTS = ("keep", "free", "all")
+POCKETS = ("blocked", "open")
+TARGETS = ("raspa2", "raspa3", "graspa")
 KEEP_GRIDS = 2
 DEFAULT_PROBE_RADIUS = 1.825
 AXES = ("a", "b", "c")
@@ -63,6 +67,8 @@ class vs_read_options(Sized):
         ("min_occupancy", c_double),
         ("cell", c_double * 6),
         ("elements", c_char_p),
+        ("disorder", c_int),
+        ("solvent", c_int),
     )
 
 
@@ -112,6 +118,19 @@ class vs_route_options(Sized):
     )
 
 
+class vs_simulation_options(Sized):
+    _fields_ = (
+        ("size", c_size_t),
+        ("gases", POINTER(c_void_p)),
+        ("fractions", POINTER(c_double)),
+        ("gas_count", c_size_t),
+        ("pressures", POINTER(c_double)),
+        ("pressure_count", c_size_t),
+        ("pockets", c_int),
+        ("reserved", c_int),
+    )
+
+
 class vs_grid_options(Sized):
     _fields_ = (
         ("size", c_size_t),
@@ -128,6 +147,7 @@ class vs_grid_options(Sized):
 library = CDLL(str(Path(__file__).with_name("libvoidscope.so")))
 library.vs_version.restype = c_char_p
 library.vs_probe_describe.restype = POINTER(vs_probe_info)
+library.vs_structure_charge.restype = c_double
 library.vs_devices.restype = c_void_p
 library.vs_route_frame.restype = c_void_p
 free = CDLL(None).free

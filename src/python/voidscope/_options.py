@@ -27,6 +27,8 @@ class ReadOptions(TypedDict, total=False):
     min_occupancy: float
     cell: Sequence[float] | None
     elements: Mapping[str, str] | None
+    disorder: Literal["major", "all"]
+    solvent: Literal["keep", "free", "all"]
 
 
 class Options(ReadOptions, total=False):
@@ -79,7 +81,7 @@ def prepare(crystal: Crystal | LoadedStructure, probe: Probe | None, given: Opti
     radii = _load_radii(given.get("radii", "ccdc"))
     if probe is None:
         probe = "methane" if cost == "energy" else _header.DEFAULT_PROBE_RADIUS
-    molecule = make("probe", "load", text(_probe_source(probe)), radii)
+    molecule = load_probe(probe, radii)
     options = _header.vs_options(
         radii=radii.address,
         probe=molecule.address,
@@ -114,7 +116,10 @@ def structure_of(crystal: Crystal | LoadedStructure, given: ReadOptions) -> Hand
 
 def _read_options(given: ReadOptions) -> _header.vs_read_options:
     options = _header.vs_read_options(
-        frame=count("frame", given.get("frame")), min_occupancy=given.get("min_occupancy", 0.0)
+        frame=count("frame", given.get("frame")),
+        min_occupancy=given.get("min_occupancy", 0.0),
+        disorder=choice("disorder", given.get("disorder", "major"), _header.DISORDERS),
+        solvent=choice("solvent", given.get("solvent", "keep"), _header.SOLVENTS),
     )
     if (format := given.get("format")) is not None:
         options.format = text(format)
@@ -134,6 +139,10 @@ def measure_flags(measure: str | Iterable[str]) -> int:
         choice("measure", name, list(known))
         flags |= known[name]
     return flags
+
+
+def load_probe(probe: Probe, radii: Handle) -> Handle:
+    return make("probe", "load", text(_probe_source(probe)), radii)
 
 
 def _probe_source(probe: Probe) -> FilePath:

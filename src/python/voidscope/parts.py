@@ -19,6 +19,56 @@ class Structure:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Framework:
+    dimensionality: int
+    nets: int
+    elements: dict[str, int]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Molecule:
+    elements: dict[str, int]
+    count: int
+    kind: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class MetalSite:
+    element: str
+    position: Triple
+    index: int
+    coordination: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Chemistry:
+    frameworks: list[Framework]
+    interpenetration: int
+    molecules: list[Molecule]
+    bound_solvent: list[Molecule]
+    open_metal_sites: list[MetalSite]
+    dropped: dict[str, int]
+    removed: dict[str, int]
+
+
+@dataclass(frozen=True, kw_only=True)
+class ExportedGas:
+    name: str
+    henry: float
+    blocking_spheres: int
+    charges: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Export:
+    program: str
+    command: str
+    folders: list[str]
+    unit_cells: tuple[int, int, int]
+    components: list[ExportedGas]
+
+
+@dataclass(frozen=True, kw_only=True)
 class Grid:
     shape: tuple[int, int, int]
     points: int

@@ -1,4 +1,4 @@
-"""What analyze() and path() return."""
+"""What the commands return."""
 
 import warnings
 from ctypes import byref, c_int, c_size_t, c_void_p, memmove
@@ -23,10 +23,7 @@ GridKind = Literal["clearance", "energy", "regions"]
 class Document:
     schema: int
     structure: parts.Structure
-    settings: dict[str, Any]
-    grid: parts.Grid
-    devices: list[parts.DeviceUse]
-    timings: parts.Timings
+    chemistry: parts.Chemistry
     warnings: list[str]
     warning_codes: list[str]
 
@@ -38,21 +35,51 @@ class Document:
         for message in messages:
             warnings.warn(f"{self.structure.name}: {message}", ResultWarning, stacklevel=stacklevel)
 
-    def _attach(self, job: Job, handle: Handle) -> None:
-        self.__dict__["_held"] = job, handle
+    def _attach(self, *held: Job | Handle) -> None:
+        self.__dict__["_held"] = held
 
-    def _native(self) -> tuple[Job, Handle]:
-        held: tuple[Job, Handle] | None = self.__dict__.get("_held")
-        if held is None:
+    def _attached(self) -> Any:
+        if "_held" not in self.__dict__:
             raise Error("a copied or pickled result keeps its figures, but no grids or files")
-        return held
+        return self.__dict__["_held"]
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in self.__dict__.items() if name != "_held"}
 
 
 @dataclass(frozen=True, kw_only=True)
-class Result(Document):
+class Info(Document):
+    def charges(self) -> NDArray[np.float64] | None:
+        """Of each atom, in e; None if the structure has none."""
+        (structure,), atoms = self._attached(), range(self.structure.atoms)
+        values = np.array([library.vs_structure_charge(structure, c_size_t(i)) for i in atoms])
+        return None if np.isnan(values[0]) else values
+
+    def write(self, path: FilePath) -> None:
+        """The prepared cell as CIF, CSSR, V1 or XYZ, by the name's ending."""
+        call("vs_structure_write", *self._attached(), text(path), None)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ExportResult(Document):
+    settings: dict[str, Any]
+    export: parts.Export
+
+
+@dataclass(frozen=True, kw_only=True)
+class Analysis(Document):
+    settings: dict[str, Any]
+    grid: parts.Grid
+    devices: list[parts.DeviceUse]
+    timings: parts.Timings
+
+    def _native(self) -> tuple[Job, Handle]:
+        job, handle = self._attached()
+        return job, handle
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result(Analysis):
     """Point (i, j, k) of a grid lies at the fractional position (i, j, k) / its shape."""
 
     channels: list[parts.Channel]
@@ -138,7 +165,7 @@ class Result(Document):
 
 
 @dataclass(frozen=True, kw_only=True)
-class PathResult(Document):
+class PathResult(Analysis):
     route: parts.Route
 
     def positions(self) -> NDArray[np.float64]:

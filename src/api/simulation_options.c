@@ -1,0 +1,72 @@
+#include "api/simulation_options.h"
+
+#include "api/analyze.h"
+#include "model/probe.h"
+
+#define LOWEST_PRESSURE 1e-12
+#define HIGHEST_PRESSURE 1e9
+#define FRACTION_ROUNDING 0.02
+
+static double sum_of_fractions(const vs_simulation_options *simulation) {
+    double sum = 0;
+    for (size_t i = 0; i < simulation->gas_count; i++) sum += simulation->fractions[i];
+    return sum;
+}
+
+static vs_status check_mixture(const vs_simulation_options *s, vs_error *err) {
+    if (s->gas_count > VS_MAX_GASES)
+        return vs_fail(err, VS_ERR_ARGUMENT, "a mixture has at most %d gases", VS_MAX_GASES);
+    if (s->gas_count && (!s->gases || !s->fractions))
+        return vs_fail(err, VS_ERR_ARGUMENT, "a mixture needs its gases and their mole fractions");
+    for (size_t i = 0; i < s->gas_count; i++) {
+        if (!(s->fractions[i] > 0))
+            return vs_fail(err, VS_ERR_ARGUMENT,
+                           "the mole fraction of %s is %g, but must be above 0", s->gases[i]->name,
+                           s->fractions[i]);
+        for (size_t k = 0; k < i; k++)
+            if (strcmp(s->gases[i]->name, s->gases[k]->name) == 0)
+                return vs_fail(err, VS_ERR_ARGUMENT, "the mixture has two gases named %s",
+                               s->gases[i]->name);
+    }
+    const double sum = sum_of_fractions(s);
+    if (!s->gas_count || fabs(sum - 1) <= FRACTION_ROUNDING ||
+        fabs(sum / 100 - 1) <= FRACTION_ROUNDING)
+        return VS_OK;
+    return vs_fail(
+        err, VS_ERR_ARGUMENT,
+        "the mole fractions add up to %g, but must add up to 1, or to 100 as percentages", sum);
+}
+
+vs_status vs_take_simulation_options(const vs_options *given, const vs_simulation_options *asked,
+                                     vs_options *options, vs_simulation_options *s, vs_error *err) {
+    *options = (vs_options)VS_OPTIONS_INIT;
+    *s = (vs_simulation_options)VS_SIMULATION_OPTIONS_INIT;
+    VS_TRY(vs_take_options(given, options, sizeof *options, err));
+    VS_TRY(vs_take_options(asked, s, sizeof *s, err));
+    options->cost = VS_COST_ENERGY;
+    if ((unsigned)s->pockets > VS_POCKETS_OPEN)
+        return vs_fail(err, VS_ERR_ARGUMENT,
+                       "an option has a value that this library does not know");
+    VS_TRY(check_mixture(s, err));
+    if (s->pressure_count > VS_MAX_PRESSURES)
+        return vs_fail(err, VS_ERR_ARGUMENT, "there may be at most %d pressures", VS_MAX_PRESSURES);
+    for (size_t i = 0; i < s->pressure_count; i++)
+        if (!(s->pressures[i] >= LOWEST_PRESSURE && s->pressures[i] <= HIGHEST_PRESSURE))
+            return vs_fail(err, VS_ERR_ARGUMENT, "a pressure is %g, but must be from %g to %g Pa",
+                           s->pressures[i], LOWEST_PRESSURE, HIGHEST_PRESSURE);
+    for (size_t i = 0; i < vs_gas_count(s); i++) {
+        const vs_options of_gas = vs_options_of_gas(*options, s, i);
+        VS_TRY(vs_check_analysis_options(&of_gas, err));
+    }
+    return VS_OK;
+}
+
+vs_options vs_options_of_gas(vs_options options, const vs_simulation_options *simulation,
+                             size_t gas) {
+    if (simulation->gas_count) options.probe = simulation->gases[gas];
+    return options;
+}
+
+double vs_fraction_of_gas(const vs_simulation_options *simulation, size_t gas) {
+    return simulation->gas_count ? simulation->fractions[gas] / sum_of_fractions(simulation) : 1;
+}
