@@ -53,7 +53,7 @@ static void give_hydrogens(vs_arrangement *a, uint32_t parent, const uint32_t *p
     double wanted = 0;
     VS_FOR_BONDS(contact, &a->contacts, parent)
         if (a->sites[contact->atom].state == VS_SITE_OPEN && parents[contact->atom] == parent)
-            wanted += fmin(1, a->atoms.at[contact->atom].occupancy / a->atoms.at[parent].occupancy);
+            wanted += fmin(1, (double)a->sites[contact->atom].share / a->sites[parent].share);
     if (wanted == 0) return;
     if (a->structure->min_occupancy > 0) wanted = ceil(wanted - 0.02);
     const double carried = a->atoms.at[parent].element == VS_CARBON ? 0 : *owed;

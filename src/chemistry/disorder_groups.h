@@ -2,24 +2,10 @@
 #ifndef VS_CHEMISTRY_DISORDER_GROUPS_H
 #define VS_CHEMISTRY_DISORDER_GROUPS_H
 
-#include "base/error.h"
-#include "model/atom.h"
+#include "chemistry/bonds.h"
 
-/* The atoms of one assembly, group and occupancy. */
-typedef struct {
-    uint32_t assembly, group;
-    int percent;
-    size_t atom_count;
-    double share; /* with that of the groups that it ousts; 0 if it is ousted; else negative */
-} vs_disorder_group;
-
-/* Release with free(groups.at), after a failure too. */
-typedef VS_LIST(vs_disorder_group) vs_disorder_groups;
-
-vs_status vs_disorder_groups_init(vs_disorder_groups *groups, const vs_atoms *atoms, vs_error *err);
-
-/* 0 for an atom of a minor group, and what all its rivals add up to for one of a major group. Any
- * other atom has its own occupancy. */
-double vs_share_among_groups(const vs_disorder_groups *groups, const vs_atom *atom);
+/* Gives an atom of a minor group a share of 0, and one of a major group what it and its rivals add
+ * up to. Any other atom gets its own occupancy. */
+vs_status vs_share_among_groups(const vs_bonds *contacts, double *shares, vs_error *err);
 
 #endif

@@ -49,19 +49,19 @@ static bool has_partner(const vs_arrangement *a, size_t atom) {
 vs_status vs_arrangement_init(vs_arrangement *a, const vs_structure *structure, vs_error *err) {
     *a = (vs_arrangement){.structure = structure};
     VS_TRY(shuffle(a, err));
-    vs_disorder_groups groups;
-    const vs_status status = vs_disorder_groups_init(&groups, &a->atoms, err);
-    for (size_t i = 0; i < a->atoms.count && !status; i++) {
-        const vs_atom *atom = &a->atoms.at[i];
-        vs_partial_site *site = &a->sites[i];
-        site->share = (int)rint(VS_WHOLE_SHARE * vs_share_among_groups(&groups, atom));
-        site->state = !vs_is_partial(atom) ? VS_SITE_WHOLE
-                      : site->share        ? VS_SITE_OPEN
-                                           : VS_SITE_DROPPED;
-    }
-    free(groups.at);
-    VS_TRY(status);
     VS_TRY(vs_contacts_init(&a->contacts, &structure->cell, &a->atoms, CLOSEST_TO_LONE_ATOM, err));
+    double *shares = vs_new_array(double, a->atoms.count);
+    const vs_status status =
+        shares ? vs_share_among_groups(&a->contacts, shares, err) : vs_no_memory(err);
+    for (size_t i = 0; i < a->atoms.count && !status; i++) {
+        vs_partial_site *site = &a->sites[i];
+        site->share = (int)rint(VS_WHOLE_SHARE * shares[i]);
+        site->state = !vs_is_partial(&a->atoms.at[i]) ? VS_SITE_WHOLE
+                      : site->share                   ? VS_SITE_OPEN
+                                                      : VS_SITE_DROPPED;
+    }
+    free(shares);
+    VS_TRY(status);
     for (size_t i = 0; i < a->atoms.count; i++)
         a->sites[i].is_lone = a->sites[i].state == VS_SITE_OPEN && !has_partner(a, i);
     return VS_OK;
@@ -78,6 +78,13 @@ static double longest_bond(int a, int b) {
                                       : vs_longest_bond(a, b);
 }
 
+/* Their own occupancies are too high for two places of one atom. */
+static bool must_coexist(const vs_arrangement *a, size_t first, size_t second) {
+    const vs_atom *one = &a->atoms.at[first], *other = &a->atoms.at[second];
+    return vs_is_partial(one) && vs_is_partial(other) && one->occupancy < 1 &&
+           one->occupancy + other->occupancy > 1.02;
+}
+
 bool vs_may_bond(const vs_arrangement *a, size_t atom, const vs_bond *contact) {
     const int own = a->atoms.at[atom].element, other = vs_element_at_end(&a->contacts, contact);
     if (contact->length >= longest_bond(own, other) ||
@@ -85,19 +92,20 @@ bool vs_may_bond(const vs_arrangement *a, size_t atom, const vs_bond *contact) {
         return false;
     const int metals = vs_element_is_metal(own) + vs_element_is_metal(other);
     if (metals) return metals == 1;
-    /* Two near oxygens are nearly always two places of one, and so are atoms whose unequal
+    if (own != other || must_coexist(a, atom, contact->atom)) return true;
+    /* Two near oxygens are nearly always two places of one, and so are like atoms whose unequal
      * occupancies add up to 1. */
     const int first = a->sites[atom].share, second = a->sites[contact->atom].share;
-    return !(own == VS_OXYGEN && other == VS_OXYGEN) &&
-           (abs(first + second - VS_WHOLE_SHARE) > VS_SHARE_ROUNDING ||
-            abs(first - second) <= VS_SHARE_ROUNDING);
+    return own != VS_OXYGEN && (abs(first + second - VS_WHOLE_SHARE) > VS_SHARE_ROUNDING ||
+                                abs(first - second) <= VS_SHARE_ROUNDING);
 }
 
 bool vs_excludes(const vs_arrangement *a, size_t atom, const vs_bond *contact) {
     const int own = a->atoms.at[atom].element, other = vs_element_at_end(&a->contacts, contact);
     const vs_partial_site *first = &a->sites[atom], *second = &a->sites[contact->atom];
     const int metals = vs_element_is_metal(own) + vs_element_is_metal(other);
-    if (metals == 2 && first->state != VS_SITE_WHOLE && second->state != VS_SITE_WHOLE)
+    if (metals == 2 && first->state != VS_SITE_WHOLE && second->state != VS_SITE_WHOLE &&
+        !must_coexist(a, atom, contact->atom))
         return contact->length < CLOSEST_PARTIAL_METALS * vs_usual_bond(own, other);
     /* A poorly refined part of the framework is better than a hole in it. */
     if (metals || (first->is_anchored && second->state == VS_SITE_WHOLE))
@@ -151,8 +159,9 @@ bool vs_site_fits(const vs_arrangement *a, size_t atom) {
             return false;
         /* A ring of three is far more often two places of one atom, except among borons. */
         for (int i = 0; i < count && element != VS_BORON && other != VS_BORON; i++)
-            if (vec_distance(vs_bond_way(bonds[i]), vs_bond_way(contact)) <
-                longest_bond(vs_element_at_end(&a->contacts, bonds[i]), other))
+            if (!(must_coexist(a, atom, contact->atom) && must_coexist(a, atom, bonds[i]->atom)) &&
+                vec_distance(vs_bond_way(bonds[i]), vs_bond_way(contact)) <
+                    longest_bond(vs_element_at_end(&a->contacts, bonds[i]), other))
                 return false;
         bonds[count++] = contact;
     }

@@ -13,6 +13,7 @@ typedef struct {
     vs_bonds bonds;
     vs_pieces pieces, ligands;
     vs_molecule_kind *kinds; /* of the pieces */
+    uint32_t *piece_of_atom;
 } description;
 
 /* Sets `kept` to a formula that lasts as long as the chemistry; "" for no atoms. */
@@ -66,11 +67,13 @@ static int by_dimensionality(const void *first, const void *second) {
 static vs_status list_pieces(description *d, vs_error *err) {
     vs_shared_chemistry *found = d->found;
     VS_TRY(vs_pieces_init(&d->pieces, &d->bonds, false, err));
-    if (!(d->kinds = vs_new_array(vs_molecule_kind, d->pieces.list.count)))
-        return vs_no_memory(err);
+    d->kinds = vs_new_array(vs_molecule_kind, d->pieces.list.count);
+    d->piece_of_atom = vs_new_array(uint32_t, d->bonds.atom_count);
+    if (!d->kinds || !d->piece_of_atom) return vs_no_memory(err);
     vs_classify_molecules(&d->bonds, &d->pieces, d->kinds);
     for (size_t i = 0; i < d->pieces.list.count; i++) {
         const vs_piece *piece = &d->pieces.list.at[i];
+        for (size_t k = 0; k < piece->count; k++) d->piece_of_atom[piece->atoms[k]] = (uint32_t)i;
         const char *formula;
         VS_TRY(formula_of(d, piece, &formula, err));
         const vs_net net = {formula, piece->count, piece->dimensionality, piece->nets};
@@ -91,7 +94,12 @@ static vs_status list_bound_solvent(description *d, vs_error *err) {
     VS_TRY(vs_pieces_init(&d->ligands, &d->bonds, true, err));
     for (size_t i = 0; i < d->ligands.list.count; i++) {
         const vs_piece *ligand = &d->ligands.list.at[i];
-        if (!vs_is_bound_solvent(&d->bonds, ligand)) continue;
+        const uint32_t piece = d->piece_of_atom[*ligand->atoms];
+        const bool in_framework = d->pieces.list.at[piece].dimensionality > 0;
+        /* A complex ion stays whole. */
+        if ((!in_framework && d->kinds[piece] != VS_MOLECULE_HOST) ||
+            !vs_is_bound_solvent(&d->bonds, ligand, in_framework))
+            continue;
         vs_molecule molecule = {NULL, ligand->count, 1, VS_MOLECULE_SOLVENT};
         VS_TRY(formula_of(d, ligand, &molecule.formula, err));
         if (!vs_list_push(&found->bound_solvent, molecule)) return vs_no_memory(err);
@@ -120,6 +128,7 @@ static void forget_bonds(description *d) {
     vs_pieces_free(&d->pieces);
     vs_pieces_free(&d->ligands);
     free(d->kinds);
+    free(d->piece_of_atom);
     *d = (description){.structure = d->structure};
 }
 

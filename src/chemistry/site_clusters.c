@@ -23,7 +23,8 @@ bool vs_is_node_metal(const vs_arrangement *a, size_t atom) {
 static void unite(vs_union_find *sets, uint32_t a, uint32_t b) { vs_unite(sets, a, b, (int3){0}); }
 static uint32_t root_of(vs_union_find *sets, uint32_t atom) { return vs_find_root(sets, atom).id; }
 
-/* A ligand belongs to the framework if it has a whole atom, or joins two metals. */
+/* A ligand belongs to the framework if it has a whole atom, joins two metals, or comes and
+ * goes with its metal. */
 static vs_status anchor(vs_arrangement *a, vs_union_find *ligands, vs_error *err) {
     const uint32_t count = (uint32_t)a->atoms.count;
     for (uint32_t i = 0; i < count; i++)
@@ -41,6 +42,10 @@ static vs_status anchor(vs_arrangement *a, vs_union_find *ligands, vs_error *err
             if (!is_light(a, i) || !vs_is_node_metal(a, contact->atom) ||
                 !vs_may_bond(a, i, contact))
                 continue;
+            const vs_partial_site *metal = &a->sites[contact->atom];
+            if (metal->state == VS_SITE_OPEN &&
+                vs_shares_agree(metal->share, a->sites[i].share, false))
+                a->sites[root].is_anchored = true;
             if (!first_metals[root])
                 first_metals[root] = contact->atom + 1;
             else if (first_metals[root] != contact->atom + 1)

@@ -52,15 +52,21 @@ static bool is_charged_centre(const vs_bonds *bonds, size_t atom) {
     const int oxygens = count_terminal(bonds, atom, VS_OXYGEN),
               fluorines = count_terminal(bonds, atom, VS_FLUORINE), all = c.others + c.hydrogens;
     if (element == VS_OXYGEN) return c.hydrogens == 3;
-    if (all == 4 && !oxygens && (element == VS_NITROGEN || element == VS_PHOSPHORUS)) return true;
+    if (all == 4 && !oxygens &&
+        (element == VS_NITROGEN || element == VS_PHOSPHORUS || element == VS_BORON))
+        return true;
     return oxygens >= 3 || (fluorines >= 4 && element != VS_CARBON && element != VS_SULFUR);
 }
 
-static bool has_carboxyl(const vs_bonds *bonds, const vs_piece *piece) {
-    for (size_t i = 0; i < piece->count; i++)
-        if (bonds->atoms[piece->atoms[i]].element == VS_CARBON &&
-            count_terminal(bonds, piece->atoms[i], VS_OXYGEN) == 2)
-            return true;
+/* With no hydrogen on it. Carbon dioxide is straight. */
+static bool has_carboxylate(const vs_bonds *bonds, const vs_piece *piece) {
+    for (size_t i = 0; i < piece->count; i++) {
+        const uint32_t atom = piece->atoms[i];
+        if (bonds->atoms[atom].element != VS_CARBON || count_terminal(bonds, atom, VS_OXYGEN) != 2)
+            continue;
+        const vs_coordination c = vs_coordination_of(bonds, atom);
+        if (c.others > 2 || vs_bond_angle(c.first[0], c.first[1]) < 150) return true;
+    }
     return false;
 }
 
@@ -73,14 +79,16 @@ static bool is_bare_dimethylammonium(const vs_bonds *bonds, const vs_piece *piec
 }
 
 static bool is_ion(const vs_bonds *bonds, const vs_piece *piece, census c) {
-    if (c.metals || c.electrons == 1 || is_bare_dimethylammonium(bonds, piece, c)) return true;
+    if (c.metals || c.electrons == 1 || is_bare_dimethylammonium(bonds, piece, c) ||
+        has_carboxylate(bonds, piece))
+        return true;
     for (size_t i = 0; i < piece->count; i++)
         if (is_charged_centre(bonds, piece->atoms[i])) return true;
     /* With all its hydrogens, a neutral molecule has an even number of electrons. An alcohol often
      * lacks the one on its oxygen, so an odd number needs a group that takes a charge. */
     if (c.lacks_hydrogen || c.electrons % 2 == 0) return false;
     return c.nitrogens || c.halogens == piece->count || (c.heavy == 1 && c.oxygens) ||
-           (c.oxygens >= 3 && c.oxygens + 1 == c.heavy) || has_carboxyl(bonds, piece);
+           (c.oxygens >= 3 && c.oxygens + 1 == c.heavy);
 }
 
 void vs_classify_molecules(const vs_bonds *bonds, const vs_pieces *pieces,
@@ -92,6 +100,13 @@ void vs_classify_molecules(const vs_bonds *bonds, const vs_pieces *pieces,
     for (size_t i = 0; i < pieces->list.count && dimensionality < 2; i++)
         if (!pieces->list.at[i].dimensionality)
             largest = VS_MAX(largest, census_of(bonds, &pieces->list.at[i]).heavy);
+    /* In a clathrate it is the small molecules that make the crystal. */
+    size_t in_small = 0, in_large = 0;
+    for (size_t i = 0; i < pieces->list.count && !dimensionality; i++) {
+        const size_t heavy = census_of(bonds, &pieces->list.at[i]).heavy;
+        *(heavy > LARGEST_SOLVENT || 2 * heavy > largest ? &in_large : &in_small) += heavy;
+    }
+    const bool is_clathrate = !dimensionality && in_small >= 2 * in_large;
     for (size_t i = 0; i < pieces->list.count; i++) {
         const vs_piece *piece = &pieces->list.at[i];
         if (piece->dimensionality) continue;
@@ -99,7 +114,7 @@ void vs_classify_molecules(const vs_bonds *bonds, const vs_pieces *pieces,
         /* With no layer or net to be a guest of, molecules are the material, but for small ones
          * beside much larger. One with many polar atoms is a partner in hydrogen bonds. */
         const bool is_large =
-            c.heavy > LARGEST_SOLVENT || (!dimensionality && (2 * c.heavy > largest || !largest));
+            c.heavy > LARGEST_SOLVENT || is_clathrate || (!dimensionality && 2 * c.heavy > largest);
         if (dimensionality < 2 && is_large)
             kinds[i] = VS_MOLECULE_HOST;
         else if (is_ion(bonds, piece, c))
@@ -116,7 +131,7 @@ static bool is_oxo_or_hydroxo(int metal, double length) {
     return length < (vs_forms_oxo(metal) ? LONGEST_OXO : LONGEST_HYDROXO) && metal != VS_BERYLLIUM;
 }
 
-bool vs_is_bound_solvent(const vs_bonds *bonds, const vs_piece *ligand) {
+bool vs_is_bound_solvent(const vs_bonds *bonds, const vs_piece *ligand, bool in_framework) {
     if (ligand->dimensionality || ligand->count > 4 * LARGEST_SOLVENT) return false;
     /* Alkali ions share their water loosely, so there a bridge is solvent too. */
     const vs_bond *held_by = NULL;
@@ -133,10 +148,9 @@ bool vs_is_bound_solvent(const vs_bonds *bonds, const vs_piece *ligand) {
         }
     if (!held_by || firm_bonds > 1) return false;
     const census c = census_of(bonds, ligand);
-    if (c.heavy > LARGEST_SOLVENT || is_ion(bonds, ligand, c) || has_carboxyl(bonds, ligand))
-        return false;
+    if (c.heavy > LARGEST_SOLVENT || is_ion(bonds, ligand, c)) return false;
     if (bonds->atoms[donor].element == VS_NITROGEN)
-        return c.heavy <= LARGEST_NITROGEN_SOLVENT && c.nitrogens == 1 &&
+        return in_framework && c.heavy <= LARGEST_NITROGEN_SOLVENT && c.nitrogens == 1 &&
                (c.hydrogens || c.lacks_hydrogen);
     if (bonds->atoms[donor].element != VS_OXYGEN) return false;
     return (c.hydrogens > 1 && c.electrons % 2 == 0) ||

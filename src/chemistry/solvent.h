@@ -8,7 +8,8 @@
 /* Sets `kinds` for each piece that is a molecule. */
 void vs_classify_molecules(const vs_bonds *bonds, const vs_pieces *pieces, vs_molecule_kind *kinds);
 
-/* Whether a ligand is a small neutral molecule that hangs on one metal. */
-bool vs_is_bound_solvent(const vs_bonds *bonds, const vs_piece *ligand);
+/* Whether a ligand is a small neutral molecule that hangs on one metal. In a molecular complex,
+ * amines and pyridines are a part of the design. */
+bool vs_is_bound_solvent(const vs_bonds *bonds, const vs_piece *ligand, bool in_framework);
 
 #endif

@@ -59,12 +59,20 @@ static bool are_rivals(const vs_listed_site *a, const vs_listed_site *b) {
            a->atom.disorder_group != b->atom.disorder_group;
 }
 
+/* Of equal disorder groups, the lower number is the major one. Where a file lists one atom twice,
+ * a little apart, the order of its rows does not decide which place is taken. */
+static bool wins_tie(const vs_listed_site *site, const vs_listed_site *old) {
+    if (are_rivals(site, old)) return site->atom.disorder_group < old->atom.disorder_group;
+    for (int k = 0; k < 3 && site->atom.element == old->atom.element; k++)
+        if (site->atom.position.at[k] != old->atom.position.at[k])
+            return site->atom.position.at[k] < old->atom.position.at[k];
+    return false;
+}
+
 static void join(expansion *e, merged_site *p, const vs_listed_site *site, vec3 position) {
     const vs_listed_site *old = p->main;
-    /* Of equal disorder groups, the lower number is the major one. */
     bool is_main = site->atom.occupancy > old->atom.occupancy ||
-                   (site->atom.occupancy == old->atom.occupancy && are_rivals(old, site) &&
-                    site->atom.disorder_group < old->atom.disorder_group);
+                   (site->atom.occupancy == old->atom.occupancy && wins_tie(site, old));
     if (is_main) {
         p->main = site;
         p->position = position;

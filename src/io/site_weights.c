@@ -2,11 +2,11 @@
 
 #define ROUNDING 0.02 /* relative */
 
-/* No site on a special position may exceed its full weight, and most must have just that. One such
- * site could be a half-occupied guest, unless it is the heaviest atom. */
+/* No site on a special position may exceed its full weight, and most must have just that. Water and
+ * ions are often truly half there, so the proof must come from others: several, or the heaviest. */
 static bool are_weights(const vs_listed_sites *sites, const double *full) {
-    size_t special = 0, at_full = 0;
-    int heaviest = 0, heaviest_at_full = 0;
+    size_t special = 0, at_full = 0, witnesses = 0;
+    int heaviest = 0, heaviest_witness = 0;
     for (size_t i = 0; i < sites->count; i++) {
         const vs_atom *atom = &sites->at[i].atom;
         heaviest = VS_MAX(heaviest, atom->element);
@@ -15,11 +15,12 @@ static bool are_weights(const vs_listed_sites *sites, const double *full) {
         special++;
         if (atom->occupancy < full[i] * (1 - ROUNDING)) continue;
         at_full++;
-        heaviest_at_full = VS_MAX(heaviest_at_full, atom->element);
+        if (vs_element_is_among(atom->element, " H O F Cl Br I Li Na K Rb Cs ")) continue;
+        witnesses++;
+        heaviest_witness = VS_MAX(heaviest_witness, atom->element);
     }
     return 2 * at_full > special &&
-           (at_full > 2 || (heaviest_at_full == heaviest && !vs_element_is_halogen(heaviest) &&
-                            heaviest > VS_FLUORINE && !vs_element_is_alkali(heaviest)));
+           (witnesses > 2 || (heaviest_witness == heaviest && heaviest > VS_FLUORINE));
 }
 
 vs_status vs_undo_site_weights(vs_raw_structure *raw, const vs_atoms *atoms, bool *changed,

@@ -164,3 +164,31 @@ Test(disorder, occupancies_that_are_weights_mean_full_sites) {
 Test(disorder, a_file_with_no_whole_atom_left_is_refused) {
     expect_refused("rare.cif", cube_cif("", "O1 5 5 5 0.1\n"), "--disorder all");
 }
+
+Test(disorder, a_whole_carbon_keeps_all_the_hydrogens_of_its_major_part) {
+    const char *rows = "C1 10 0 1.6\n";
+    for (int k = 0; k < 6; k++)
+        rows = text("%sH1 %f %f 1.93 %s\n", rows, 10 + 0.92 * cos(k * M_PI / 3),
+                    0.92 * sin(k * M_PI / 3), k % 2 ? "0.5 . 2" : "0.5 . 1");
+    cr_expect_str_eq(on_scaffold("", rows)->formula, "B34 C1 H3");
+}
+
+Test(disorder, partly_occupied_ions_and_complexes_stay_whole) {
+    static const char *const cases[][2] = {
+        {"N1 5 5 5 0.667\nO1 6.25 5 5 0.333\nO2 4.375 6.08 5 0.333\nO3 4.375 3.92 5 0.333\n",
+         "N1 O3"},
+        {"Ni1 5 5 5 0.55\nO1 7.05 5 5 0.55\nO2 2.95 5 5 0.55\nO3 5 7.05 5 0.55\nO4 5 5 7.05 0.55\n",
+         "Ni1 O4"},
+        {"O1 5 5 5 0.9\nO2 6.2 5 5 0.9\n", "O2"}};
+    for (size_t i = 0; i < VS_COUNT(cases); i++) {
+        const vs_chemistry *c = on_scaffold(MIRRORS, cases[i][0])->info.chemistry;
+        cr_assert_eq(c->molecule_count, 1, "%zu", i);
+        cr_expect_str_eq(c->molecules->formula, cases[i][1]);
+    }
+}
+
+Test(disorder, a_part_far_from_any_rival_goes_by_its_occupancy) {
+    const char *rows = "Br1A 5 0 2 0.5 . 1\nBr1B 5 2 0 0.5 . 2\nI1 7 7 7 0.5 . 2\nO1 0 7 4 0.5\nO2 "
+                       "7 0 7 0.5\nO3 7 7 0 0.5\n";
+    cr_expect_eq(labelled(on_scaffold(MIRRORS, rows), "I1"), 4);
+}

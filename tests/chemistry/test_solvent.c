@@ -19,6 +19,8 @@ Test(solvent, neutral_molecules_go_and_ions_stay) {
         {"I 10 10 10\nI 12.7 10 10\n", "I2"},
         {"O 10 10 10\nH 10.96 10 10\n", ""},
         {"Cl 10 10 10\n", ""},
+        {"C 10 10 10\nO 11.16 10 10\nO 8.84 10 10\n", "C1 O2"},
+        {"C 10 10 10\nC 8.5 10 10\nO 10.6 11.1 10\nO 10.6 8.9 10\n", ""},
         {"Na 10 10 10\n", ""},
         {"N 10 10 10\nO 11.25 10 10\nO 9.375 11.08 10\nO 9.375 8.92 10\n", ""},
         {"S 10 10 10\nO 10.85 10.85 10.85\nO 10.85 9.15 9.15\nO 9.15 10.85 9.15\nO 9.15 9.15 "
@@ -54,6 +56,7 @@ Test(solvent, ligands_that_are_solvent_go_only_with_all) {
 
 Test(solvent, a_molecular_crystal_keeps_its_molecules) {
     cr_expect_str_eq(removed(CAGE WATER, VS_SOLVENT_ALL), "H2 O1");
+    cr_expect_str_eq(removed(text("%sCo 10 10 7.9\n" WATER, scaffold()), VS_SOLVENT_ALL), "");
     cr_expect_str_eq(removed(WATER, VS_SOLVENT_ALL), "");
     cr_expect_str_eq(removed("H 5 5 5\n", VS_SOLVENT_ALL), "");
     cr_expect_str_eq(removed(text("%s" CAGE, scaffold()), VS_SOLVENT_FREE), "C11");
