@@ -415,6 +415,7 @@ typedef struct {
         measures, analysis;
     double ewald, splines, basins, barriers; /* the stages of an energy */
     double random_walks;                     /* of a hard molecule */
+    double simulation;                       /* Monte Carlo or dynamics */
 } vs_timings;
 
 /** Energies are in kJ/mol above the gas, and Henry coefficients in mol/kg/Pa. */
@@ -516,6 +517,8 @@ typedef enum {
     VS_OUTPUT_ROUTE,
     VS_OUTPUT_CSV,
     VS_OUTPUT_BENCH,
+    VS_OUTPUT_ISOTHERM_CSV,
+    VS_OUTPUT_AIF,
     VS_OUTPUT_OTHER /* replaces any file but one of these kinds, or results */
 } vs_output_kind;
 
@@ -529,8 +532,9 @@ vs_status vs_check_output_kind(const char *path, vs_output_kind kind, vs_error *
  *  ENERGY: kJ/mol, from an analysis with VS_COST_ENERGY; for a molecule, that of its best pose.
  *  REGIONS: 0 where the probe's centre cannot be, n in the n-th channel and -n in the n-th pocket,
  *  counted from 1 in the result's order. A point that a molecule reaches in poses of several
- *  regions goes to a channel before a pocket. */
-typedef enum { VS_GRID_CLEARANCE, VS_GRID_ENERGY, VS_GRID_REGIONS } vs_grid_kind;
+ *  regions goes to a channel before a pocket.
+ *  DENSITY: the guests' centres per Å³, from vs_isotherm_analysis(). */
+typedef enum { VS_GRID_CLEARANCE, VS_GRID_ENERGY, VS_GRID_REGIONS, VS_GRID_DENSITY } vs_grid_kind;
 
 #define VS_DEFAULT_GRID_SPACING 0.2 /* wider if that would make over 64 million points */
 #define VS_MAX_GRID_VALUES 2000000000
@@ -661,9 +665,80 @@ typedef struct {
     size_t pressure_count;
     vs_pockets pockets;
     int reserved;
+    double precision; /* the relative standard error at which to stop; 0: the default */
+    uint64_t seed;
+    /* Where a working capacity ends. 0: the lowest pressure, and the options' temperature. */
+    double release_pressure, release_temperature;
 } vs_simulation_options;
 #define VS_SIMULATION_OPTIONS_INIT                                                                 \
-    { sizeof(vs_simulation_options), NULL, NULL, 0, NULL, 0, VS_POCKETS_BLOCKED, 0 }
+    { sizeof(vs_simulation_options), NULL, NULL, 0, NULL, 0, VS_POCKETS_BLOCKED, 0, 0, 0, 0, 0 }
+
+typedef struct vs_isotherm vs_isotherm;
+
+#define VS_ISOTHERM_PRECISION 0.01
+
+/** One gas at one point. Loadings are absolute and in mol/kg unless said otherwise. Each error is
+ *  one standard error; that of `loading` is also that of `excess`. What is not known is NaN. */
+typedef struct {
+    const char *probe;
+    double fraction, fugacity; /* in the gas; Pa */
+    double loading, error, excess;
+    double per_cell, per_cell_error;
+    double volumetric, volumetric_error;   /* cm³(STP) in a cm³ of the crystal */
+    double heat, heat_error;               /* isosteric, in kJ/mol */
+    double selectivity, selectivity_error; /* over all other gases of a mixture together */
+    double from_empty, from_full;          /* the loadings that the two starts came to */
+} vs_uptake;
+
+/** The figures of a point that has not converged are no equilibrium values. */
+typedef struct {
+    double pressure, temperature;
+    int converged, starts_agree;
+    int is_condensed; /* the fluid outside is a liquid */
+    uint64_t steps;
+    const vs_uptake *gases; /* in the order asked */
+} vs_isotherm_point;
+
+/** The difference between two loadings, in mol/kg and in cm³(STP)/cm³. */
+typedef struct {
+    double capacity, error, volumetric, volumetric_error;
+} vs_working_capacity;
+
+typedef struct {
+    double area, error; /* m²/g */
+    double constant, monolayer, saturation_pressure;
+    double from, to; /* the pressures between which it was fitted */
+} vs_bet_area;
+
+typedef struct {
+    size_t gas_count, point_count;
+    const vs_isotherm_point *points; /* in the order asked */
+    int unit_cells[3];               /* in the box, along the lattice's shortest vectors */
+    double precision;
+    /* From the highest pressure to the release, for each gas. All three are NULL with one point. */
+    const vs_isotherm_point *adsorption, *release;
+    const vs_working_capacity *capacities;
+    const vs_bet_area *bet; /* of nitrogen or argon from 65 to 100 K, if a range of points fits */
+} vs_isotherm_summary;
+
+/** Grand-canonical Monte Carlo. Without pressures, they run from the Henry regime upward. With
+ *  VS_KEEP_GRIDS, each gas's analysis has VS_GRID_DENSITY at the highest pressure. */
+vs_status vs_simulate_isotherm(vs_engine *engine, const vs_structure *structure,
+                               const vs_options *options, const vs_simulation_options *simulation,
+                               vs_isotherm **out, vs_error *err);
+void vs_isotherm_free(vs_isotherm *isotherm);
+const vs_isotherm_summary *vs_isotherm_describe(const vs_isotherm *isotherm);
+/** The analysis of the index-th gas, or NULL past the end. The first has the warnings, devices and
+ *  timings of the whole simulation. */
+const vs_result *vs_isotherm_analysis(const vs_isotherm *isotherm, size_t index);
+/** Release *out with free(). */
+vs_status vs_isotherm_json(const vs_isotherm *isotherm, int indent, char **out, vs_error *err);
+/** These three have the guarantees of vs_result_write_block(). The Adsorption Information Format
+ *  holds one gas, and a report needs VS_KEEP_GRIDS. */
+vs_status vs_isotherm_write_csv(const vs_isotherm *isotherm, const char *path, vs_error *err);
+vs_status vs_isotherm_write_aif(const vs_isotherm *isotherm, const char *path, vs_error *err);
+vs_status vs_isotherm_write_report(vs_engine *engine, const vs_isotherm *isotherm, const char *path,
+                                   vs_error *err);
 
 typedef enum { VS_RASPA2, VS_RASPA3, VS_GRASPA } vs_target;
 typedef struct vs_export vs_export;
@@ -714,6 +789,8 @@ typedef struct {
     uint64_t count;
 } vs_batch_count;
 
+typedef enum { VS_TASK_ANALYZE, VS_TASK_ISOTHERM } vs_task;
+
 /** What these point to must outlast the batch and the worker. */
 typedef struct {
     size_t size;
@@ -743,11 +820,15 @@ typedef struct {
     void (*warn)(const char *message, void *user);
     int (*cancelled)(void *user);
     void *user;
+
+    vs_task task;
+    int reserved;
+    const vs_simulation_options *simulation; /* for any task but the first */
 } vs_batch_options;
 #define VS_BATCH_OPTIONS_INIT                                                                      \
     {                                                                                              \
         sizeof(vs_batch_options), NULL, 0, NULL, 0, NULL, NULL, NULL, NULL, NULL, NULL, NULL, 0,   \
-            NULL, 0, 0, 0, 0, 0, 0, NULL, NULL, NULL, NULL                                         \
+            NULL, 0, 0, 0, 0, 0, 0, NULL, NULL, NULL, NULL, VS_TASK_ANALYZE, 0, NULL               \
     }
 
 /** Finds the inputs, locks the results file, mends it and drops rows that are out of date. */

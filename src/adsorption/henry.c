@@ -108,7 +108,10 @@ static vs_status refine_part(const summation *s, vs_cell_part part, vs_work work
         &weights, of_components, is_narrow || is_quantum ? INFINITY : PATCHES_SAMPLED, err);
     if (!status && is_narrow)
         status = vs_integrate_wells(&weights, of_grid, of_components, &of_steps, err);
-    if (!status) status = vs_reweight(&weights, of_components, &of_splines, err);
+    vs_spline_correction correction = {0};
+    if (!status) status = vs_reweight(&weights, of_components, &correction, &of_splines, err);
+    if (part == VS_IN_CHANNELS || (part == VS_IN_POCKETS && !(s->sums->of_channels.weight > 0)))
+        s->sums->correction = correction;
     vs_patch_weights_free(&weights);
     *error = hypot(of_steps, 2 * of_splines);
     return status;

@@ -5,12 +5,18 @@
 
 #include "landscape/barriers.h"
 
+/* What turns the splines' Boltzmann weight, and their mean energy in kT, into the atoms' own. */
+typedef struct {
+    double log_factor, rise;
+} vs_spline_correction;
+
 /* Energies count from the gas. A moment has any Feynman-Hibbs terms twice, as the heat needs them.
  */
 typedef struct {
     vs_boltzmann_sums *of_components; /* for free() */
     vs_boltzmann_sums of_channels, of_cell;
     double error; /* the share by which those two weights may be off, as far as that is known */
+    vs_spline_correction correction; /* of the channels, or without any of the pockets */
 } vs_adsorption_sums;
 
 /* Adds up the basins' sums, and refines them off the grid. Wells that are too deep for any number

@@ -139,7 +139,7 @@ static vs_status sample(sampling *s, tally *all, vs_error *err) {
 }
 
 vs_status vs_reweight(const vs_patch_weights *weights, vs_boltzmann_sums *of_components,
-                      double *error, vs_error *err) {
+                      vs_spline_correction *correction, double *error, vs_error *err) {
     size_t components = weights->flood->components.count + 1;
     sampling s = {weights, vs_new_array(double, components),
                   .tallies = vs_new_array(tally, weights->chunk_count)};
@@ -152,6 +152,7 @@ vs_status vs_reweight(const vs_patch_weights *weights, vs_boltzmann_sums *of_com
     double factor = all.sums[FACTOR] / all.weight;
     double rise = (all.sums[SUMMED_ENERGY] + all.sums[QUANTUM]) / all.sums[FACTOR] -
                   all.sums[SPLINE_ENERGY] / all.weight;
+    *correction = (vs_spline_correction){log(factor), rise};
     *error = standard_error(&all, FACTOR) / factor;
     for (size_t i = 0; i < components; i++) {
         vs_boltzmann_sums *sums = &of_components[i];

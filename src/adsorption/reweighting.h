@@ -11,11 +11,12 @@
 #ifndef VS_ADSORPTION_REWEIGHTING_H
 #define VS_ADSORPTION_REWEIGHTING_H
 
+#include "adsorption/henry.h"
 #include "adsorption/patch_weights.h"
 
 /* Corrects the sums of the part's components, all by the same factor and the same mean energy.
  * `error` gets the standard error of that factor, as a share of it. */
 vs_status vs_reweight(const vs_patch_weights *weights, vs_boltzmann_sums *of_components,
-                      double *error, vs_error *err);
+                      vs_spline_correction *correction, double *error, vs_error *err);
 
 #endif

@@ -1,8 +1,6 @@
 #include "api/energy_analysis.h"
 
-#include "adsorption/henry.h"
 #include "adsorption/void_fraction.h"
-#include "api/energy_setup.h"
 #include "blocking/molecule_blocking.h"
 
 #define WARN_HENRY_ERROR 0.01
@@ -233,12 +231,14 @@ static vs_status refine_void_fraction(vs_engine *engine, const vs_structure *str
 }
 
 vs_status vs_analyze_energy(vs_engine *engine, const vs_structure *structure,
-                            const vs_options *options, vs_result *result, vs_error *err) {
+                            const vs_options *options, const vs_potential_user *user,
+                            vs_result *result, vs_error *err) {
     vs_energy_setup setup;
     energy_analysis a = {.setup = &setup};
     vs_status status = vs_energy_setup_init(&setup, engine, structure, options, result,
                                             (vs_energy_job){VS_FOR_REGIONS, analyse, &a}, err);
     if (!status) status = report(&a, result, err);
+    if (!status && user) status = user->take(user->context, &setup, &a.sums, err);
     free_findings(&a);
     vs_energy_setup_free(&setup); /* this returns the memory, which helium's setup would wait for */
     if (status || !a.helium.is_doubtful) return status;

@@ -18,6 +18,7 @@ void vs_result_free(vs_result *result) {
     free(result->pore_sizes);
     free(result->energy_grid);
     free(result->region_grid);
+    free(result->density_grid);
     vs_warnings_free(&result->warnings);
     vs_trace_free(result->trace);
     vs_radii_clear(&result->radii);
@@ -50,6 +51,17 @@ const vs_sphere *vs_result_sphere(const vs_result *result, size_t index) {
 
 const vs_device_use *vs_result_device(const vs_result *result, size_t index) {
     return index < result->devices.count ? &result->devices.at[index] : NULL;
+}
+
+vs_status vs_add_analysis(vs_result *result, const vs_result *other, vs_error *err) {
+    vs_timings *timings = &result->summary.timings;
+    const vs_timings *more = &other->summary.timings;
+    timings->device_start += more->device_start;
+    timings->compile += more->compile;
+    timings->simulation += more->simulation;
+    timings->analysis += more->analysis;
+    VS_TRY(vs_add_message(&result->energy.paths, err, "%s", other->molecule->path));
+    return vs_warnings_merge(&result->warnings, &other->warnings, err);
 }
 
 vs_status vs_result_check_output(const vs_result *result, const char *path, vs_error *err) {

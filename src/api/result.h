@@ -33,6 +33,7 @@ struct vs_result {
     /* With VS_KEEP_GRIDS, on the summary's grid with a fastest, else NULL: kJ/mol; and n in the
      * n-th channel, -n in the n-th pocket, 0 where closed. A hard sphere needs neither. */
     float *energy_grid, *region_grid;
+    float *density_grid; /* likewise, of an isotherm: guests per Å³ */
 
     /* The settings that the summary lacks. */
     vs_radii radii;
@@ -50,6 +51,9 @@ struct vs_result {
 vs_status vs_result_check_output(const vs_result *result, const char *path, vs_error *err);
 /* Writes the text to a file that is none of the inputs, and releases it. */
 vs_status vs_result_save(const vs_result *result, const char *path, vs_text *text, vs_error *err);
+
+/* Gives a result the warnings, inputs and times of another analysis that it rests on. */
+vs_status vs_add_analysis(vs_result *result, const vs_result *other, vs_error *err);
 
 /* Releases the channels and pockets, while the summary still counts them. */
 void vs_result_drop_regions(vs_result *result);

@@ -3,9 +3,10 @@
 #include "api/analyze.h"
 #include "model/probe.h"
 
-#define LOWEST_PRESSURE 1e-12
 #define HIGHEST_PRESSURE 1e9
 #define FRACTION_ROUNDING 0.02
+#define FINEST_PRECISION 1e-4
+#define WIDEST_PRECISION 0.5
 
 static double sum_of_fractions(const vs_simulation_options *simulation) {
     double sum = 0;
@@ -37,6 +38,12 @@ static vs_status check_mixture(const vs_simulation_options *s, vs_error *err) {
         "the mole fractions add up to %g, but must add up to 1, or to 100 as percentages", sum);
 }
 
+static vs_status check_pressure(double pressure, vs_error *err) {
+    if (pressure >= VS_LOWEST_PRESSURE && pressure <= HIGHEST_PRESSURE) return VS_OK;
+    return vs_fail(err, VS_ERR_ARGUMENT, "a pressure is %g, but must be from %g to %g Pa", pressure,
+                   VS_LOWEST_PRESSURE, HIGHEST_PRESSURE);
+}
+
 vs_status vs_take_simulation_options(const vs_options *given, const vs_simulation_options *asked,
                                      vs_options *options, vs_simulation_options *s, vs_error *err) {
     *options = (vs_options)VS_OPTIONS_INIT;
@@ -48,15 +55,20 @@ vs_status vs_take_simulation_options(const vs_options *given, const vs_simulatio
         return vs_fail(err, VS_ERR_ARGUMENT,
                        "an option has a value that this library does not know");
     VS_TRY(check_mixture(s, err));
+    if (s->precision != 0 &&
+        !(s->precision >= FINEST_PRECISION && s->precision <= WIDEST_PRECISION))
+        return vs_fail(err, VS_ERR_ARGUMENT,
+                       "the precision is %g, but must be from %g to %g; 0.01 is 1 %%", s->precision,
+                       FINEST_PRECISION, WIDEST_PRECISION);
+    if (s->release_pressure != 0) VS_TRY(check_pressure(s->release_pressure, err));
     if (s->pressure_count > VS_MAX_PRESSURES)
         return vs_fail(err, VS_ERR_ARGUMENT, "there may be at most %d pressures", VS_MAX_PRESSURES);
-    for (size_t i = 0; i < s->pressure_count; i++)
-        if (!(s->pressures[i] >= LOWEST_PRESSURE && s->pressures[i] <= HIGHEST_PRESSURE))
-            return vs_fail(err, VS_ERR_ARGUMENT, "a pressure is %g, but must be from %g to %g Pa",
-                           s->pressures[i], LOWEST_PRESSURE, HIGHEST_PRESSURE);
+    for (size_t i = 0; i < s->pressure_count; i++) VS_TRY(check_pressure(s->pressures[i], err));
     for (size_t i = 0; i < vs_gas_count(s); i++) {
-        const vs_options of_gas = vs_options_of_gas(*options, s, i);
+        vs_options of_gas = vs_options_of_gas(*options, s, i);
         VS_TRY(vs_check_analysis_options(&of_gas, err));
+        of_gas.temperature = s->release_temperature;
+        if (s->release_temperature != 0) VS_TRY(vs_check_analysis_options(&of_gas, err));
     }
     return VS_OK;
 }

@@ -4,6 +4,8 @@
 
 #include "voidscope.h"
 
+#define VS_LOWEST_PRESSURE 1e-12 /* Pa */
+
 /* Lays both of a caller's options over their defaults, sets the cost to the energy, and checks
  * them, for each of the gases. */
 vs_status vs_take_simulation_options(const vs_options *given, const vs_simulation_options *asked,

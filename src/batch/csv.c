@@ -1,6 +1,6 @@
 #include "batch/csv.h"
 
-#include "output/csv.h"
+#include "output/isotherm_table.h"
 
 typedef enum { VALUE, LENGTH, LARGEST_DIMENSIONALITY, PROBE_MODEL, WORDS, MOLECULES } column_kind;
 
@@ -141,13 +141,19 @@ vs_text vs_batch_csv_line(const vs_settings *settings, json_t *row) {
     uint64_t measures = settings->analysis.measures;
     if (settings->analysis.cost == VS_COST_ENERGY) measures &= VS_MEASURE_VOLUME;
     if (settings->analysis.cost != VS_COST_HARD) measures |= OF_ENERGY;
-    for (const column *c = columns; c < columns + VS_COUNT(columns); c++) {
-        if (c->measure & ~measures) continue;
-        if (row)
-            add_cell(&csv, c, row);
-        else
-            vs_csv_add_heading(&csv, c->name);
+    const json_t *isotherm = json_object_get(row, "isotherm");
+    for (size_t line = 0; line < vs_isotherm_line_count(isotherm); line++) {
+        for (const column *c = columns; c < columns + VS_COUNT(columns); c++) {
+            if (c->measure & ~measures) continue;
+            if (row)
+                add_cell(&csv, c, row);
+            else
+                vs_csv_add_heading(&csv, c->name);
+        }
+        if (settings->options.task == VS_TASK_ISOTHERM && row)
+            vs_add_isotherm_cells(&csv, isotherm, line);
+        if (settings->options.task == VS_TASK_ISOTHERM && !row) vs_add_isotherm_headings(&csv);
+        vs_csv_end_line(&csv);
     }
-    vs_csv_end_line(&csv);
     return csv.text;
 }

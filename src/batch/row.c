@@ -15,7 +15,7 @@ static const char *const causes[] = {[VS_ERR_ARGUMENT] = "limit",
 /* A hash is stored as text, since many readers of JSON round large numbers. */
 static json_t *hash_json(uint64_t hash) { return json_sprintf("%016" PRIx64, hash); }
 
-static json_t *with_info(json_t *row, const vs_row_info *info) {
+json_t *vs_row_of_result(json_t *row, const vs_row_info *info) {
     json_t *batch = json_pack(
         "{so so so sI sI so so ss ss*}", "file", hash_json(info->file), "place",
         hash_json(info->place), "content", hash_json(info->content), "frame",
@@ -30,17 +30,13 @@ static json_t *with_info(json_t *row, const vs_row_info *info) {
     return row;
 }
 
-json_t *vs_row_of_result(const vs_result *result, const vs_row_info *info) {
-    return with_info(vs_json_of_result(result), info);
-}
-
 json_t *vs_row_of_failure(const char *path, const char *message, const vs_row_info *info) {
     json_t *structure = json_pack("{so}", "path", vs_json_text(path));
     if (info->frame_count > 1)
         vs_json_put(&structure, "frame", json_integer((json_int_t)info->frame));
-    return with_info(json_pack("{si so so}", "schema", VS_JSON_SCHEMA, "structure", structure,
-                               "error", vs_json_text(message)),
-                     info);
+    return vs_row_of_result(json_pack("{si so so}", "schema", VS_JSON_SCHEMA, "structure",
+                                      structure, "error", vs_json_text(message)),
+                            info);
 }
 
 bool vs_row_parse(json_t *row, vs_row_info *info, const char **path, const char **error) {

@@ -19,8 +19,8 @@ typedef struct {
     vs_status status;
 } vs_row_info;
 
-/* NULL when memory has run out. */
-json_t *vs_row_of_result(const vs_result *result, const vs_row_info *info);
+/* NULL when memory has run out. The first takes over a result's document. */
+json_t *vs_row_of_result(json_t *row, const vs_row_info *info);
 json_t *vs_row_of_failure(const char *path, const char *message, const vs_row_info *info);
 
 /* Returns false unless the JSON is a batch's row. The strings that it sets belong to the row. */

@@ -4,6 +4,8 @@
 #include <math.h>
 
 #include "api/analyze.h"
+#include "api/isotherm.h"
+#include "api/simulation_options.h"
 #include "base/hash.h"
 #include "base/text.h"
 #include "chemistry/model_selection.h"
@@ -12,9 +14,12 @@
 #include "model/radii.h"
 #include "output/json.h"
 
-static vs_status hash_probe(const vs_probe *probe, uint64_t *hash, vs_error *err) {
+/* A simulation depends on more of a probe's values than an analysis does. */
+static vs_status hash_probe(const vs_settings *s, const vs_probe *probe, uint64_t *hash,
+                            vs_error *err) {
     char *values;
-    VS_TRY(vs_json_dump(vs_json_of_probe(probe), 0, &values, err));
+    VS_TRY(vs_json_dump((s->options.task ? vs_json_of_gas : vs_json_of_probe)(probe), 0, &values,
+                        err));
     *hash = vs_hash_text(values, 0);
     free(values);
     return VS_OK;
@@ -22,20 +27,21 @@ static vs_status hash_probe(const vs_probe *probe, uint64_t *hash, vs_error *err
 
 /* A probe file is identified by its values, since it may be edited. The label is safe to use in a
  * file's name. */
-static vs_status label_molecule(vs_batch_probe *probe, vs_error *err) {
+static vs_status label_molecule(const vs_settings *s, vs_batch_probe *probe, vs_error *err) {
     const vs_probe *molecule = probe->molecule;
     int length = snprintf(probe->label, sizeof probe->label, "%.20s", molecule->name);
     if (!*molecule->path) return VS_OK;
     for (char *c = probe->label; *c; c++)
         if (!vs_is_letter(*c) && !vs_is_digit(*c)) *c = '_';
     uint64_t hash;
-    VS_TRY(hash_probe(molecule, &hash, err));
+    VS_TRY(hash_probe(s, molecule, &hash, err));
     snprintf(probe->label + length, sizeof probe->label - (size_t)length, "-%016" PRIx64, hash);
     return VS_OK;
 }
 
 /* A gas's name may stand for a molecule file in the force field's folder. */
-static vs_status hash_folder_model(vs_batch_probe *probe, vs_options options, vs_error *err) {
+static vs_status hash_folder_model(const vs_settings *s, vs_batch_probe *probe, vs_error *err) {
+    vs_options options = s->analysis;
     options.probe = probe->molecule;
     options.probe_radius = probe->radius;
     if (vs_cost_for(options.cost, options.probe) != VS_COST_ENERGY ||
@@ -43,7 +49,8 @@ static vs_status hash_folder_model(vs_batch_probe *probe, vs_options options, vs
         return VS_OK;
     vs_model_selection selection;
     vs_status status = vs_select_probe(&selection, &options, err);
-    if (!status && *selection.probe->path) status = hash_probe(selection.probe, &probe->model, err);
+    if (!status && *selection.probe->path)
+        status = hash_probe(s, selection.probe, &probe->model, err);
     vs_model_selection_free(&selection);
     return status;
 }
@@ -61,8 +68,8 @@ static vs_status add_probe(vs_settings *s, const vs_probe *given, vs_error *err)
         return vs_fail(err, VS_ERR_ARGUMENT, "a probe's radius is %g, but must be from 0 to %g Å",
                        radius, VS_MAX_RADIUS);
     vs_batch_probe probe = {fabs(radius), named ? given : NULL, "", 0};
-    if (probe.molecule) VS_TRY(label_molecule(&probe, err));
-    VS_TRY(hash_folder_model(&probe, s->analysis, err));
+    if (probe.molecule) VS_TRY(label_molecule(s, &probe, err));
+    VS_TRY(hash_folder_model(s, &probe, err));
     size_t at = 0;
     while (at < s->probe_count && compare_probes(&s->probes[at], &probe) < 0) at++;
     if (at < s->probe_count && compare_probes(&s->probes[at], &probe) == 0) {
@@ -124,13 +131,34 @@ static void describe_energy(const vs_options *options, vs_text *text) {
     if (options->quantum == VS_QUANTUM_NONE) vs_text_add(text, " quantum=none");
 }
 
+static void describe_probe(const vs_batch_probe *probe, vs_text *text) {
+    vs_text_add(text, "%s", probe->label);
+    if (!probe->molecule) vs_text_add(text, "%.15g", probe->radius);
+    if (probe->model) vs_text_add(text, ":%016" PRIx64, probe->model);
+}
+
+static void describe_simulation(const vs_settings *settings, vs_text *text) {
+    const vs_simulation_options *s = &settings->simulation;
+    vs_text_add(text, " task=isotherm precision=%.15g seed=%" PRIu64 " pockets=%s", s->precision,
+                s->seed, s->pockets == VS_POCKETS_OPEN ? "open" : "blocked");
+    for (size_t i = 0; i < s->gas_count; i++) {
+        vs_text_add(text, i ? "," : " mixture=");
+        describe_probe(&settings->gases[i], text);
+        vs_text_add(text, "=%.15g", vs_fraction_of_gas(s, i));
+    }
+    for (size_t i = 0; i < s->pressure_count; i++)
+        vs_text_add(text, "%s%.15g", i ? "," : " pressures=", s->pressures[i]);
+    if (s->release_pressure != 0) vs_text_add(text, " release-pressure=%.15g", s->release_pressure);
+    if (s->release_temperature != 0)
+        vs_text_add(text, " release-temperature=%.15g", s->release_temperature);
+}
+
 /* Resuming compares this text, so a setting added later may appear only when not at its default. */
 static void describe(const vs_settings *s, vs_text *text) {
     static const char *const measures[] = {"diameters", "surface", "volume", "occupiable", "psd"};
     for (size_t i = 0; i < s->probe_count; i++) {
-        vs_text_add(text, "%s%s", i ? "," : "probe=", s->probes[i].label);
-        if (!s->probes[i].molecule) vs_text_add(text, "%.15g", s->probes[i].radius);
-        if (s->probes[i].model) vs_text_add(text, ":%016" PRIx64, s->probes[i].model);
+        vs_text_add(text, i ? "," : "probe=");
+        describe_probe(&s->probes[i], text);
     }
     describe_radii(s->analysis.radii, text);
     vs_text_add(text, " measure=%s", s->analysis.measures ? "" : "none");
@@ -151,6 +179,7 @@ static void describe(const vs_settings *s, vs_text *text) {
     if (s->reading.disorder)
         vs_text_add(text, " disorder=%s", vs_disorder_name(s->reading.disorder));
     if (s->reading.solvent) vs_text_add(text, " solvent=%s", vs_solvent_name(s->reading.solvent));
+    if (s->options.task) describe_simulation(s, text);
 }
 
 /* For free(); NULL without memory. */
@@ -181,6 +210,35 @@ char *vs_settings_text_in_1_0(vs_settings settings) {
     return text;
 }
 
+/* A mixture makes one row, which goes by its first gas. */
+static vs_status take_simulation(vs_settings *s, vs_error *err) {
+    const vs_batch_options *options = &s->options;
+    if ((unsigned)options->task > VS_TASK_ISOTHERM)
+        return vs_fail(err, VS_ERR_ARGUMENT, "this library knows no task %d", (int)options->task);
+    vs_options given = s->analysis;
+    size_t probe = 0;
+    do {
+        if (options->probe_count) given.probe = options->probes[probe];
+        VS_TRY(vs_take_isotherm_options(&given, options->simulation, &s->analysis, &s->simulation,
+                                        err));
+    } while (++probe < options->probe_count);
+    s->analysis.measures = VS_MEASURE_VOLUME;
+    if (!s->simulation.gas_count) return VS_OK;
+    if (options->probe_count)
+        return vs_fail(err, VS_ERR_ARGUMENT, "give either probes or a mixture");
+    if (options->block_dir)
+        return vs_fail(err, VS_ERR_ARGUMENT,
+                       "each gas of a mixture has its own blocking spheres; write them in a batch "
+                       "with the gases as probes");
+    s->analysis.probe = s->simulation.gases[0];
+    for (size_t i = 0; i < s->simulation.gas_count; i++) {
+        s->gases[i].molecule = s->simulation.gases[i];
+        VS_TRY(label_molecule(s, &s->gases[i], err));
+        VS_TRY(hash_folder_model(s, &s->gases[i], err));
+    }
+    return VS_OK;
+}
+
 vs_status vs_settings_init(vs_settings *s, const vs_batch_options *given, vs_error *err) {
     *s = (vs_settings){.options = VS_BATCH_OPTIONS_INIT,
                        .reading = VS_READ_OPTIONS_INIT,
@@ -196,6 +254,7 @@ vs_status vs_settings_init(vs_settings *s, const vs_batch_options *given, vs_err
     if (s->reading.frame > UINT32_MAX)
         return vs_fail(err, VS_ERR_ARGUMENT, "no file can have a frame %zu", s->reading.frame);
     if (!options->block_extension) options->block_extension = ".block";
+    if (options->task) VS_TRY(take_simulation(s, err));
     if (!options->probe_count) VS_TRY(add_probe(s, s->analysis.probe, err));
     for (size_t i = 0; i < options->probe_count; i++) VS_TRY(add_probe(s, options->probes[i], err));
     for (size_t i = 0; i < s->probe_count; i++) {

@@ -18,8 +18,10 @@ typedef struct {
     vs_batch_options options;
     vs_read_options reading;
     vs_options analysis;
+    vs_simulation_options simulation;
     vs_batch_probe probes[VS_MAX_BATCH_PROBES]; /* each once: spheres, rising, then molecules */
     size_t probe_count;
+    vs_batch_probe gases[VS_MAX_GASES]; /* of a mixture */
     char *text; /* everything that the results depend on; each row stores it */
 } vs_settings;
 

@@ -93,7 +93,7 @@ static vs_status send_failure(vs_worker *worker, const vs_job *job, vs_row_info 
 
 /* The block file is written first, so that no stored row lacks its file. */
 static vs_status send_result(vs_worker *worker, const vs_job *job, vs_row_info info, size_t probe,
-                             const vs_result *result, vs_error *err) {
+                             const vs_result *result, json_t *document, vs_error *err) {
     const vs_settings *settings = &worker->settings;
     const vs_summary *summary = vs_result_summary(result);
     vs_message head = {.count = summary->warning_count};
@@ -103,7 +103,7 @@ static vs_status send_result(vs_worker *worker, const vs_job *job, vs_row_info i
         info.block = basename(path);
         VS_TRY(vs_block_write(settings, job, result, path, &info.block_content, &head.claim, err));
     }
-    return send_row(worker, vs_row_of_result(result, &info), head,
+    return send_row(worker, vs_row_of_result(json_incref(document), &info), head,
                     summary->device_count == 1 ? vs_result_device(result, 0)->id : "several", err);
 }
 
@@ -119,11 +119,21 @@ static vs_status analyse(vs_worker *worker, const vs_job *job, const vs_structur
     options.probe = worker->settings.probes[probe].molecule;
     options.progress = stop_if_cancelled;
     options.progress_user = &worker->settings;
-    vs_result *result;
+    vs_result *result = NULL;
+    vs_isotherm *isotherm = NULL;
+    json_t *document = NULL;
     vs_error failure;
-    vs_status status = vs_analyze(worker->engine, structure, &options, &result, &failure)
-                           ? send_failure(worker, job, info, probe, &failure, err)
-                           : send_result(worker, job, info, probe, result, err);
+    vs_status status = worker->settings.options.task == VS_TASK_ISOTHERM
+                           ? vs_simulate_isotherm(worker->engine, structure, &options,
+                                                  &worker->settings.simulation, &isotherm, &failure)
+                           : vs_analyze(worker->engine, structure, &options, &result, &failure);
+    if (!status) document = isotherm ? vs_json_of_isotherm(isotherm) : vs_json_of_result(result);
+    status =
+        status ? send_failure(worker, job, info, probe, &failure, err)
+               : send_result(worker, job, info, probe,
+                             isotherm ? vs_isotherm_analysis(isotherm, 0) : result, document, err);
+    json_decref(document);
+    vs_isotherm_free(isotherm);
     vs_result_free(result);
     return status;
 }
@@ -316,7 +326,8 @@ static vs_status start_engine(vs_worker *worker, vs_error *err) {
     if (!options.threads)
         options.threads = vs_ceil_div(vs_usable_cores(), VS_MAX(batch->workers_on_cores, 1));
     if (!options.memory) options.memory = vs_memory_share(options.threads, batch->workers_on_node);
-    if (worker->settings.probe_count < 2) options.keep_no_grids = 1;
+    if (worker->settings.probe_count < 2 && worker->settings.simulation.gas_count < 2)
+        options.keep_no_grids = 1;
     VS_TRY(vs_engine_new(&options, &worker->engine, err));
     vs_engine_share_gpus(worker->engine, batch->node_rank, batch->workers_on_node);
     return vs_engine_begin_screening(worker->engine, err);

@@ -28,6 +28,12 @@ static bool take_block_format(void *extension, const char *value) {
     return which >= 0;
 }
 
+static bool take_task(void *task, const char *value) {
+    const int which = CLI_CHOICE(value, "analyze", "isotherm");
+    *(vs_task *)task = (vs_task)which;
+    return which >= 0;
+}
+
 /* Job arrays count from 0 or from 1, so shard N is shard 0. */
 static bool take_shard(void *target, const char *value) {
     vs_batch_options *options = target;
@@ -45,6 +51,8 @@ static const cli_option batch_options[] = {
     {"out", "FILE",
      "The results, as JSON Lines; a file that exists is resumed; - is standard output",
      "a file's name", cli_take_text, AT(options.out)},
+    {"task", "TASK", "analyze (the default) or isotherm", "analyze or isotherm", take_task,
+     AT(options.task)},
     {"list", "FILE...", "Also take the paths on its lines; - is standard input; may be repeated",
      "a file's name", take_list, AT(lists)},
     {"csv", "FILE", "Also write a flat table", "a file's name", cli_take_text, AT(options.csv)},
@@ -180,11 +188,15 @@ static int is_interrupted(void *user) {
 int cli_run_parse(cli_run *run, const cli_command *command, int argc, char **argv) {
     *run = (cli_run){.options = VS_BATCH_OPTIONS_INIT,
                      .how = CLI_ANALYSIS_INIT,
+                     .simulation = CLI_SIMULATION_INIT,
                      .reading = VS_READ_OPTIONS_INIT,
                      .lists.at = calloc((size_t)argc + 1, sizeof(char *))};
     if (!run->lists.at) return cli_fail(&CLI_NO_MEMORY);
     run->how.options.jit = VS_JIT_AUTO;
     const cli_group groups[] = {{batch_options, run},
+                                {cli_gas_options, &run->simulation},
+                                {cli_sampling_options, &run->simulation},
+                                {cli_release_options, &run->simulation},
                                 {cli_analysis_options, &run->how},
                                 {cli_read_options, &run->reading},
                                 {0}};
@@ -194,6 +206,10 @@ int cli_run_parse(cli_run *run, const cli_command *command, int argc, char **arg
     if (!argc && !run->lists.count)
         return cli_usage_error(command, "batch needs files, folders or --list FILE");
     if (!options->out) return cli_usage_error(command, "batch needs --out FILE.jsonl");
+    const vs_simulation_options *s = options->simulation = &run->simulation.options;
+    if (!options->task && (run->simulation.mixture || s->pressure_count || s->pockets || s->seed ||
+                           s->precision + s->release_pressure + s->release_temperature > 0))
+        return cli_usage_error(command, "the options of a simulation need --task isotherm");
     options->paths = (const char *const *)argv;
     options->path_count = (size_t)argc;
     options->lists = run->lists.at;
@@ -226,7 +242,9 @@ static void keep_heaps_within(uint64_t budget) {
 vs_status cli_run_start(cli_run *run, vs_error *err) {
     keep_heaps_within(run->how.engine.memory);
     run->on_terminal = cli_progress_begin(&run->bar) != NULL;
-    if (cli_load_inputs(&run->how, err)) return err->status;
+    if (run->options.task ? cli_load_simulation(&run->how, &run->simulation, err)
+                          : cli_load_inputs(&run->how, err))
+        return err->status;
     for (size_t i = 0; i < run->probes.count; i++)
         if (vs_probe_load(run->probes.names[i], run->how.options.radii, &run->probes.at[i], err))
             return err->status;
@@ -264,6 +282,7 @@ void cli_run_free(cli_run *run) {
     vs_batch_free(run->batch);
     vs_worker_free(run->worker);
     for (size_t i = 0; i < run->probes.count; i++) vs_probe_free(run->probes.at[i]);
+    cli_free_simulation(&run->simulation);
     cli_free_inputs(&run->how);
     free(run->lists.at);
 }

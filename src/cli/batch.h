@@ -19,6 +19,7 @@ typedef struct {
 typedef struct {
     vs_batch_options options;
     cli_analysis how;
+    cli_simulation simulation;
     vs_read_options reading;
     cli_texts lists;
     cli_probe_list probes;

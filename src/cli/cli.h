@@ -109,6 +109,19 @@ vs_status cli_choose_cost(cli_analysis *how, bool writes_blocks, vs_probe *const
                           size_t count, vs_error *err);
 void cli_free_inputs(cli_analysis *how);
 
+/* An entry of a list of options, for a `request` with an array of `files`. */
+#define CLI_FILE_OPTION(which, name, help)                                                         \
+    [which] = {name, "FILE", help, "a file's name", cli_take_text, offsetof(request, files[which])}
+/* CLI_PARSED, or a usage error if two of the files, which may be NULL, are one. */
+int cli_check_files_differ(const cli_command *command, const cli_option *options,
+                           const char *const *files, size_t count);
+/* vs_check_output(), for each file and each input. */
+vs_status cli_check_outputs(const cli_analysis *how, const vs_structure *structure,
+                            const char *const *files, size_t count, vs_error *err);
+/* A large grid takes minutes, and Ctrl-C must not leave its temporary file behind. */
+vs_status cli_write_grid(cli_analysis *how, vs_engine *engine, const vs_result *result,
+                         vs_grid_options options, const char *path, vs_error *err);
+
 /* The options of a simulation, or of an export for one. */
 typedef struct {
     vs_simulation_options options;
@@ -118,7 +131,7 @@ typedef struct {
 } cli_simulation;
 #define CLI_SIMULATION_INIT                                                                        \
     { .options = VS_SIMULATION_OPTIONS_INIT }
-extern const cli_option cli_gas_options[];
+extern const cli_option cli_gas_options[], cli_sampling_options[], cli_release_options[];
 /* As cli_load_inputs(), for an energy, and with the gases. Free both after a failure too. */
 vs_status cli_load_simulation(cli_analysis *how, cli_simulation *simulation, vs_error *err);
 void cli_free_simulation(cli_simulation *simulation);
@@ -129,6 +142,7 @@ void cli_print_chemistry(const vs_chemistry *chemistry);
 void cli_print_probe(const vs_summary *summary);
 void cli_print_profile(const vs_route_summary *route);
 void cli_print_result(const vs_result *result);
+void cli_print_isotherm(const vs_isotherm *isotherm);
 
 int cli_analyze(const cli_command *command, int argc, char **argv);
 int cli_batch(const cli_command *command, int argc, char **argv);
@@ -136,6 +150,7 @@ int cli_bench(const cli_command *command, int argc, char **argv);
 int cli_devices(const cli_command *command, int argc, char **argv);
 int cli_export(const cli_command *command, int argc, char **argv);
 int cli_info(const cli_command *command, int argc, char **argv);
+int cli_isotherm(const cli_command *command, int argc, char **argv);
 int cli_network(const cli_command *command, int argc, char **argv);
 int cli_path(const cli_command *command, int argc, char **argv);
 int cli_probes(const cli_command *command, int argc, char **argv);

@@ -5,6 +5,7 @@
 
 static const cli_command commands[] = {
     {"analyze", "FILE", "Find channels, pockets, blocking spheres and pore measures", cli_analyze},
+    {"isotherm", "FILE", "Simulate how much of a gas or a mixture the crystal holds", cli_isotherm},
     {"batch", "PATH...", "Analyse many structures into one results file", cli_batch},
     {"path", "FILE", "Find the shortest route through the void", cli_path},
     {"export", "FILE", "Write a folder in which RASPA2, RASPA3 or gRASPA runs as it is",
@@ -22,7 +23,7 @@ static int print_help(FILE *stream, int exit_code) {
           "Usage: voidscope COMMAND [OPTIONS]\n\n",
           stream);
     for (const cli_command *command = commands; command->name; command++)
-        fprintf(stream, "  %-8s %-10s %s\n", command->name, command->operands, command->summary);
+        fprintf(stream, "  %-9s %-10s %s\n", command->name, command->operands, command->summary);
     fputs("\nFor example: voidscope analyze LTA.cif --probe 1.825 --block LTA.block\n"
           "`voidscope COMMAND --help` lists a command's options; `voidscope --version` gives the "
           "version.\n",

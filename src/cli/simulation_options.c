@@ -55,6 +55,37 @@ const cli_option cli_gas_options[] = {
     {0},
 };
 
+/* JSON's readers keep whole numbers up to 2⁵³. */
+static bool take_seed(void *seed, const char *value) {
+    const size_t digits = strspn(value, "0123456789");
+    *(uint64_t *)seed = strtoull(value, NULL, 10);
+    return digits && digits <= 15 && !value[digits];
+}
+
+const cli_option cli_sampling_options[] = {
+    {"precision", "X", "The relative standard error at which to stop (0.01)",
+     "a share above 0, such as 0.01 for 1 %", cli_take_positive, AT(options.precision)},
+    {"seed", "N", "Another seed gives other random numbers (0)",
+     "a whole number of up to 15 digits", take_seed, AT(options.seed)},
+    {0},
+};
+
+static bool take_pressure(void *pressure, const char *value) {
+    char *copy = strdup(value);
+    const bool is_good = copy && read_pressure(copy, pressure);
+    free(copy);
+    return is_good;
+}
+
+const cli_option cli_release_options[] = {
+    {"release-pressure", "P",
+     "The working capacity is from the highest pressure to this (the lowest)",
+     "a pressure above 0, such as 5.8bar", take_pressure, AT(options.release_pressure)},
+    {"release-temperature", "K", "And to this temperature (that of the isotherm)",
+     "a temperature in K above 0", cli_take_positive, AT(options.release_temperature)},
+    {0},
+};
+
 static vs_status refuse(vs_error *err, const char *message) {
     snprintf(err->message, sizeof err->message, "%s", message);
     return err->status = VS_ERR_ARGUMENT;

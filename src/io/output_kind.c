@@ -43,7 +43,7 @@ static bool is_route(const char *head) { return strstr(head, "travelled="); }
 static bool is_structure(const char *head) {
     static const char *const marks[] = {"_cell_length_a", "\ndata_",  "SPGR",
                                         "Unit cell",      "Lattice=", "CRYST1"};
-    if (is_route(head)) return false;
+    if (is_route(head) || starts_with(head, VS_AIF_OPENING)) return false;
     for (size_t i = 0; i < VS_COUNT(marks); i++)
         if (strstr(head, marks[i])) return true;
     return starts_with(head, "data_");
@@ -53,6 +53,13 @@ static bool is_structure(const char *head) {
 static bool is_table(const char *head) {
     return starts_with(head, "name,path,frame,probe,atoms,a,b,c,alpha,beta,gamma,");
 }
+
+static bool is_isotherm_table(const char *head) {
+    return starts_with(head, "name,temperature,pressure,");
+}
+
+/* A measured isotherm is in this format too, and could not be made again. */
+static bool is_aif(const char *head) { return starts_with(head, VS_AIF_OPENING); }
 
 static bool is_bench(const char *head) { return strstr(head, "\"" VS_BENCH_FORMAT "\""); }
 
@@ -66,6 +73,8 @@ static const struct {
     [VS_OUTPUT_ROUTE] = {"a route", is_route},
     [VS_OUTPUT_CSV] = {"a table of results", is_table},
     [VS_OUTPUT_BENCH] = {"a benchmark", is_bench},
+    [VS_OUTPUT_ISOTHERM_CSV] = {"an isotherm's table", is_isotherm_table},
+    [VS_OUTPUT_AIF] = {"a simulated isotherm", is_aif},
     [VS_OUTPUT_OTHER] = {"this output", NULL},
 };
 

@@ -60,6 +60,10 @@ static inline vec3 vec_wrap(vec3 a) {
     return a;
 }
 
+static inline vec3 mat_column(const mat3 *m, int k) {
+    return vec(m->row[0].at[k], m->row[1].at[k], m->row[2].at[k]);
+}
+
 static inline double mat_determinant(const mat3 *m) {
     return vec_dot(m->row[0], vec_cross(m->row[1], m->row[2]));
 }

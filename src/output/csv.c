@@ -24,6 +24,7 @@ void vs_csv_add_cell(vs_csv *csv, const json_t *value) {
     if (json_is_integer(value))
         vs_text_add(&csv->text, "%lld", (long long)json_integer_value(value));
     if (json_is_real(value)) vs_text_add(&csv->text, "%.*g", csv->digits, json_real_value(value));
+    if (json_is_boolean(value)) vs_text_add(&csv->text, json_is_true(value) ? "true" : "false");
     if (json_is_string(value)) add_string(csv, json_string_value(value));
 }
 

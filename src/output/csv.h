@@ -15,7 +15,8 @@ typedef struct {
 
 /* A heading is the program's own word, and is written as it is. */
 void vs_csv_add_heading(vs_csv *csv, const char *heading);
-/* Adds a cell with a number or a string. Anything else, or NULL, leaves the cell empty. */
+/* Adds a cell with a number, a truth value or a string. Anything else, or NULL, leaves the cell
+ * empty. */
 void vs_csv_add_cell(vs_csv *csv, const json_t *value);
 void vs_csv_end_line(vs_csv *csv);
 

@@ -45,7 +45,8 @@ vs_status vs_grid_flush_if_full(vs_grid_file *out, vs_error *err) {
 }
 
 static void set_title(vs_grid_file *out) {
-    static const char *const units[] = {"in angstrom", "in kJ/mol", "(channels > 0, pockets < 0)"};
+    static const char *const units[] = {"in angstrom", "in kJ/mol", "(channels > 0, pockets < 0)",
+                                        "guests per cubic angstrom"};
     snprintf(out->title, sizeof out->title, "voidscope %s %s of %s",
              vs_grid_kind_name(out->grid.kind), units[out->grid.kind], out->structure->name);
     for (char *c = out->title; *c; c++)

@@ -12,12 +12,14 @@
 #define LINEAR_ENERGY_RANGE 30.0F /* kJ/mol, below which the asinh scale is about linear */
 
 const char *vs_grid_kind_name(vs_grid_kind kind) {
-    return (const char *const[]){"clearance", "energy", "regions"}[kind];
+    return (const char *const[]){"clearance", "energy", "regions", "density"}[kind];
 }
 
 vs_status vs_check_grid_kind(const vs_result *result, vs_grid_kind kind, vs_error *err) {
     if (kind == VS_GRID_ENERGY && !result->summary.energy)
         return vs_fail(err, VS_ERR_ARGUMENT, "an analysis of hard spheres has no energies");
+    if (kind == VS_GRID_DENSITY && !result->density_grid)
+        return vs_fail(err, VS_ERR_ARGUMENT, "only an isotherm with VS_KEEP_GRIDS has a density");
     if (kind == VS_GRID_CLEARANCE || vs_is_hard_sphere(result) || result->region_grid) return VS_OK;
     return vs_fail(err, VS_ERR_ARGUMENT, "the analysis was run without VS_KEEP_GRIDS");
 }
@@ -176,7 +178,8 @@ static vs_status label_row(const row_range *b, size_t row, vs_region_query *regi
 }
 
 static const float *kept_grid(const vs_result *result, vs_grid_kind kind) {
-    return (const float *const[]){NULL, result->energy_grid, result->region_grid}[kind];
+    return (const float *const[]){NULL, result->energy_grid, result->region_grid,
+                                  result->density_grid}[kind];
 }
 
 static vs_status sample_task(void *context, size_t task, vs_error *err) {

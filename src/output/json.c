@@ -40,6 +40,10 @@ json_t *vs_json_texts(const char *const *texts, size_t count) {
     return array;
 }
 
+json_t *vs_json_real_or_null(double value) {
+    return isfinite(value) ? json_real(value) : json_null();
+}
+
 json_t *vs_json_reals(const double *values, size_t count) {
     json_t *array = json_array();
     for (size_t i = 0; i < count; i++) vs_json_append(&array, json_real(values[i]));

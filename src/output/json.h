@@ -12,6 +12,8 @@
 /* Text that is not UTF-8, as a file's name may be, has ? for each byte outside ASCII. */
 json_t *vs_json_text(const char *text);
 json_t *vs_json_texts(const char *const *texts, size_t count);
+/* null for a number that is not finite. */
+json_t *vs_json_real_or_null(double value);
 json_t *vs_json_reals(const double *values, size_t count);
 
 /* Each takes over its last argument. On failure it releases the container and sets it to NULL. */
@@ -31,5 +33,7 @@ json_t *vs_json_of_gas(const vs_probe *probe);
 /* A result's schema, structure, chemistry and settings. */
 json_t *vs_json_heading(const vs_result *result);
 json_t *vs_json_of_result(const vs_result *result);
+/* The first gas's result, with the isotherm. */
+json_t *vs_json_of_isotherm(const vs_isotherm *isotherm);
 
 #endif

@@ -84,12 +84,12 @@ static vs_status add_grids(vs_text *page, vs_sampler *sampler, vs_sampling grid,
     return VS_OK;
 }
 
-static vs_status write_page(vs_sampler *sampler, vs_sampling grid, const char *path,
-                            vs_error *err) {
+static vs_status write_page(vs_sampler *sampler, vs_sampling grid, json_t *document,
+                            const char *path, vs_error *err) {
     float *values = vs_new_array(float, vs_grid_points(grid.shape));
     if (!values) return vs_no_memory(err);
     vs_text page = vs_page_begin(vs_embedded_report_body);
-    vs_page_add_json(&page, "result", vs_json_of_result(sampler->result));
+    vs_page_add_json(&page, "result", json_incref(document));
     vs_status status = add_grids(&page, sampler, grid, values, err);
     free(values);
     if (status) {
@@ -102,8 +102,8 @@ static vs_status write_page(vs_sampler *sampler, vs_sampling grid, const char *p
     return vs_result_save(sampler->result, path, &page, err);
 }
 
-vs_status vs_result_write_report(vs_engine *engine, const vs_result *result, const char *path,
-                                 vs_error *err) {
+static vs_status write_report(vs_engine *engine, const vs_result *result, json_t *document,
+                              const char *path, vs_error *err) {
     vs_sampling grid = {.kind = result->energy_grid ? VS_GRID_ENERGY : VS_GRID_CLEARANCE,
                         .axis = 2};
     VS_TRY(vs_check_report_output(path, NULL, err));
@@ -113,7 +113,26 @@ vs_status vs_result_write_report(vs_engine *engine, const vs_result *result, con
     uint64_t memory = BYTES_PER_POINT * vs_grid_points(grid.shape) +
                       BYTES_PER_ATOM * VS_MIN(result->structure->atoms.count, MAX_ATOMS);
     vs_status status = vs_sampler_open(&sampler, memory, err);
-    if (!status) status = write_page(&sampler, grid, path, err);
+    if (!status) status = write_page(&sampler, grid, document, path, err);
     vs_sampler_close(&sampler);
     return status;
+}
+
+/* Releases the document, which has the result's figures and any more that the page is to show. */
+static vs_status report_with(vs_engine *engine, const vs_result *result, json_t *document,
+                             const char *path, vs_error *err) {
+    const vs_status status = write_report(engine, result, document, path, err);
+    json_decref(document);
+    return status;
+}
+
+vs_status vs_result_write_report(vs_engine *engine, const vs_result *result, const char *path,
+                                 vs_error *err) {
+    return report_with(engine, result, vs_json_of_result(result), path, err);
+}
+
+vs_status vs_isotherm_write_report(vs_engine *engine, const vs_isotherm *isotherm, const char *path,
+                                   vs_error *err) {
+    return report_with(engine, vs_isotherm_analysis(isotherm, 0), vs_json_of_isotherm(isotherm),
+                       path, err);
 }

@@ -236,12 +236,13 @@ static void put_measures(json_t **document, const vs_result *result) {
 }
 
 static json_t *timings_json(const vs_timings *t) {
-    return json_pack("{sf sf sf sf sf sf sf sf sf sf sf sf sf sf sf sf}", "read", t->read,
+    return json_pack("{sf sf sf sf sf sf sf sf sf sf sf sf sf sf sf sf sf}", "read", t->read,
                      "device_start", t->device_start, "compile", t->compile, "grid", t->grid,
                      "transfer", t->transfer, "flood_fill", t->flood_fill, "network", t->network,
                      "refinement", t->refinement, "ewald", t->ewald, "splines", t->splines,
                      "basins", t->basins, "barriers", t->barriers, "random_walks", t->random_walks,
-                     "blocking", t->blocking, "measures", t->measures, "analysis", t->analysis);
+                     "simulation", t->simulation, "blocking", t->blocking, "measures", t->measures,
+                     "analysis", t->analysis);
 }
 
 json_t *vs_json_heading(const vs_result *result) {

@@ -49,7 +49,7 @@ static size_t add_kind(vs_interactions *model, const vs_site *site) {
     return model->kind_count++;
 }
 
-static vs_pair pair_of(const vs_pair_rule *rule, double cutoff, double temperature) {
+vs_pair vs_pair_of(const vs_pair_rule *rule, double cutoff, double temperature) {
     vs_pair pair = {.attraction = 4 * rule->well.epsilon * pow(rule->well.sigma, 6)};
     pair.repulsion = pair.attraction * pow(rule->well.sigma, 6);
     if (rule->well.reduced_mass > 0 && pair.repulsion > 0)
@@ -59,8 +59,7 @@ static vs_pair pair_of(const vs_pair_rule *rule, double cutoff, double temperatu
     return pair;
 }
 
-/* Integrates the pair's energy over evenly spread atoms, from the cutoff outward. */
-static void add_tail(vs_site_kind *kind, const vs_pair *pair, double density, double cutoff) {
+void vs_add_tail(vs_site_kind *kind, const vs_pair *pair, double density, double cutoff) {
     double cube = pow(cutoff, -3), repulsion = pair->repulsion * cube * cube;
     double factor = 4 * M_PI * density * cube;
     double quantum =
@@ -81,10 +80,11 @@ static vs_status mix_kind(vs_interactions *model, const vs_interactions_plan *pl
                               vs_well_of_site(kind->site), &rule, err));
         if (plan->quantum == VS_QUANTUM_NONE) rule.well.reduced_mass = 0;
         vs_pair *pair = &model->pairs[k * model->types.count + t];
-        *pair = pair_of(&rule, model->cutoff, of_probe ? plan->temperature : VS_HELIUM_TEMPERATURE);
+        *pair =
+            vs_pair_of(&rule, model->cutoff, of_probe ? plan->temperature : VS_HELIUM_TEMPERATURE);
         if (rule.tail_corrections)
-            add_tail(kind, pair, (double)type->count / model->structure->cell.volume,
-                     model->cutoff);
+            vs_add_tail(kind, pair, (double)type->count / model->structure->cell.volume,
+                        model->cutoff);
         model->shifted |= rule.shifted;
         kind->has_well |= pair->repulsion > 0;
         kind->is_quantum |= pair->quantum > 0;

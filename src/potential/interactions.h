@@ -62,6 +62,10 @@ typedef struct {
     bool is_quantum; /* any of the probe's kinds */
 } vs_interactions;
 
+vs_pair vs_pair_of(const vs_pair_rule *rule, double cutoff, double temperature);
+/* Integrates the pair's energy over evenly spread atoms, from the cutoff outward. */
+void vs_add_tail(vs_site_kind *kind, const vs_pair *pair, double density, double cutoff);
+
 /* The helium of the void fraction: the built-in one, with the type He for a force field's pairs. It
  * is classical, as it is by convention in RASPA. */
 vs_status vs_load_helium(vs_probe **helium, vs_error *err);

@@ -11,8 +11,7 @@
 spline_layout vs_spline_layout(const vs_potential_plan *plan, double reach) {
     const mat3 *inverse = &plan->model->structure->cell.inverse;
     const int *shape = plan->shape;
-    double steps =
-        reach * shape[0] * vec_length(vec(inverse->row[0].x, inverse->row[1].x, inverse->row[2].x));
+    double steps = reach * shape[0] * vec_length(mat_column(inverse, 0));
     int halo = (int)ceil(steps) + 2;
     return (spline_layout){shape[0], shape[1], shape[2], halo, shape[0] + 2 * halo + 1};
 }

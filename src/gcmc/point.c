@@ -1,0 +1,142 @@
+#include "gcmc/point.h"
+
+#define FIRST_STAGE 6 /* rounds */
+#define GROWTH 1.2    /* of each stage over the one before */
+#define LEAST_STAGES 6
+#define FILLED_GROWTH 0.03 /* filling ends with a stage that adds less than this share */
+#define TESTED_COUNT 1.0   /* test particles are kept for a gas with fewer guests than this */
+/* The most rounds, at a precision of 1 %. Other precisions scale it, within these factors. */
+#define MAX_ROUNDS 6e4
+#define LEAST_SCALE 0.1
+#define MOST_SCALE 1e3
+/* A launch must be short for a display's watchdog, and for sums in single precision. */
+#define OPERATIONS_IN_LAUNCH 4e8
+#define MAX_ROUNDS_IN_LAUNCH 128
+#define OPERATIONS_PER_TERM 40.0
+#define TERMS_OF_MOVE 100.0
+
+vs_gcmc_point vs_start_point(const vs_gcmc_model *model, const vs_gcmc_condition *condition,
+                             const chain_task *task, double precision) {
+    vs_gcmc_point p = {model, condition, precision, *task, .stage_length = FIRST_STAGE};
+    p.task.stream[0] = (uint32_t)condition->name;
+    p.task.stream[1] = (uint32_t)(condition->name >> 32);
+    return p;
+}
+
+double vs_rounds_due(const vs_gcmc_point *p) {
+    return p->phase == VS_FINISHED ? 0 : floor(p->stage_length) - p->stage.of_replicas->rounds;
+}
+
+static double operations_in_round(const vs_gcmc_point *p) {
+    const gcmc_system *s = &p->model->system;
+    double sites = 0, widest = 0;
+    for (int gas = 0; gas < s->gases; gas++) {
+        sites += p->states[VS_REPLICAS - 1][gas] * s->kinds[gas].sites;
+        widest = fmax(widest, s->kinds[gas].sites);
+    }
+    return MOVES_IN_ROUND * OPERATIONS_PER_TERM * widest * (TERMS_OF_MOVE + sites + s->waves / 4.0);
+}
+
+double vs_plan_launch(vs_gcmc_point *p, double most, chain_task tasks[VS_REPLICAS]) {
+    const double operations = operations_in_round(p);
+    p->task.rounds =
+        (int)fmin(fmin(most, MAX_ROUNDS_IN_LAUNCH), ceil(OPERATIONS_IN_LAUNCH / operations));
+    for (int r = 0; r < VS_REPLICAS; r++) {
+        tasks[r] = p->task;
+        tasks[r].stream[1] += (uint32_t)r;
+        for (int gas = 0; gas < MAX_GASES && p->phase == VS_FILLING && r >= VS_REPLICAS / 2; gas++)
+            tasks[r].log_activity[gas] += (float)log(p->condition->filling_factor);
+    }
+    return operations * p->task.rounds;
+}
+
+/* Adds sums of changes since `state` to sums of the numbers themselves, and moves the state on. */
+static void add_sums(const vs_gcmc_point *p, const chain_sums *s, double *state, vs_moments *m) {
+    const gcmc_system *system = &p->model->system;
+    const double rounds = p->task.rounds;
+    const double deletions_in_round =
+        MOVES_IN_ROUND * (double)(system->deletion_limit - system->insertion_limit) / system->gases;
+    m->rounds += rounds;
+    for (int k = 0; k <= VS_ENERGY; k++) m->sums[k] += rounds * state[k] + s->sums[k];
+    for (int gas = 0; gas < system->gases; gas++) {
+        const double scale = exp((double)p->task.log_activity[gas]) / deletions_in_round;
+        m->test_weights[gas] += scale * s->test_weights[gas];
+        for (int k = 0; k <= VS_ENERGY; k++) {
+            m->products[gas][k] += (rounds * state[gas] + s->sums[gas]) * state[k] +
+                                   state[gas] * s->sums[k] + s->products[gas][k];
+            m->test_products[gas][k] +=
+                scale * (s->test_weights[gas] * state[k] + s->test_products[gas][k]);
+        }
+    }
+    for (int k = 0; k <= VS_ENERGY; k++) state[k] += s->changes[k];
+}
+
+/* The mean over the stage, in one half of the replicas. */
+static double count_in_half(const vs_stage *stage, int half, int gas) {
+    double sum = 0;
+    for (int r = half * VS_REPLICAS / 2; r < (half + 1) * VS_REPLICAS / 2; r++)
+        sum += stage->of_replicas[r].sums[gas];
+    return 2 * sum / (VS_REPLICAS * stage->of_replicas->rounds);
+}
+
+static double most_rounds(const vs_gcmc_point *p) {
+    return MAX_ROUNDS * fmin(fmax(pow(0.01 / p->precision, 2), LEAST_SCALE), MOST_SCALE);
+}
+
+static void judge_filling(vs_gcmc_point *p) {
+    const double before = p->filled;
+    p->filled = 0;
+    for (int gas = 0; gas < p->model->system.gases; gas++)
+        p->filled += count_in_half(&p->stage, 1, gas);
+    if (p->filled < before * (1 + FILLED_GROWTH) + 0.5 || p->task.first_round > most_rounds(p) / 10)
+        p->phase = VS_SAMPLING;
+}
+
+/* An error from so few replicas is itself uncertain, and a run that stopped at the first low one
+ * would understate it. So the stage before must have led to expect it. */
+static void judge_sampling(vs_gcmc_point *p) {
+    if (p->stages.count + 1 < LEAST_STAGES) return;
+    double rounds = 0;
+    for (size_t i = 0; i < p->stages.count; i++) rounds += p->stages.at[i].of_replicas->rounds;
+    const vs_estimates *e = &p->outcome.estimates;
+    p->outcome.estimates =
+        vs_estimate(p->stages.at, p->stages.count, p->model->system.gases, p->precision);
+    p->outcome.converged = p->stages.count >= LEAST_STAGES && e->starts_agree && e->is_steady &&
+                           fmax(e->worst_error, sqrt(p->variance_before / rounds)) <= p->precision;
+    p->variance_before = e->worst_error * e->worst_error * rounds;
+    if (p->outcome.converged || p->task.first_round > most_rounds(p)) p->phase = VS_FINISHED;
+}
+
+vs_status vs_take_launch(vs_gcmc_point *p, const chain_sums sums[VS_REPLICAS], vs_error *err) {
+    if (!p->task.rounds) return VS_OK;
+    for (int r = 0; r < VS_REPLICAS; r++) {
+        if (sums[r].was_full && r < VS_REPLICAS / 2)
+            return vs_fail(err, VS_ERR_INPUT,
+                           "the guests pack more densely than any liquid; check that the probe's "
+                           "sites repel each other, and the pressure's unit");
+        add_sums(p, &sums[r], p->states[r], &p->stage.of_replicas[r]);
+    }
+    p->task.first_round += (uint32_t)p->task.rounds;
+    if (p->phase == VS_FINISHED) return VS_OK;
+    p->outcome.steps = (uint64_t)p->task.first_round * MOVES_IN_ROUND * VS_REPLICAS;
+    if (vs_rounds_due(p) > 0) return VS_OK;
+    if (p->phase == VS_FILLING) {
+        judge_filling(p);
+    } else {
+        if (!vs_list_push(&p->stages, p->stage)) return vs_no_memory(err);
+        judge_sampling(p);
+    }
+    vs_stage next = {0};
+    for (int gas = 0; gas < p->model->system.gases; gas++)
+        p->task.tests[gas] = next.tested[gas] = count_in_half(&p->stage, 0, gas) < TESTED_COUNT;
+    p->stage = next;
+    p->stage_length *= GROWTH;
+    return VS_OK;
+}
+
+double vs_share_done(const vs_gcmc_point *p) {
+    if (p->phase == VS_FINISHED) return 1;
+    const double error = p->outcome.estimates.worst_error;
+    const double by_error = error > 0 ? pow(p->precision / error, 2) : 0;
+    return fmin(fmax(by_error, p->task.first_round / most_rounds(p)), 0.9);
+}
