@@ -707,7 +707,7 @@ typedef struct {
 typedef struct {
     double area, error; /* m²/g */
     double constant, monolayer, saturation_pressure;
-    double from, to; /* the pressures between which it was fitted */
+    double lowest_pressure, highest_pressure; /* of the fit */
 } vs_bet_area;
 
 typedef struct {

@@ -49,8 +49,8 @@ static double fit_range(const vs_bet_point *points, size_t count, double saturat
     *fit = (vs_bet_area){.constant = slope / intercept + 1,
                          .monolayer = 1 / (slope + intercept),
                          .saturation_pressure = saturation,
-                         .from = points->pressure,
-                         .to = points[count - 1].pressure};
+                         .lowest_pressure = points->pressure,
+                         .highest_pressure = points[count - 1].pressure};
     fit->error = fit->monolayer * fit->monolayer * sqrt(variance);
     const double complete = pressure_at(points, count, fit->monolayer);
     if (!(intercept > 0 && slope > 0 && xy * xy >= LEAST_CORRELATION * xx * yy && complete > 0))

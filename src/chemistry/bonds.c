@@ -111,7 +111,8 @@ static vs_status list_by_atom(vs_bonds *bonds, const pair *pairs, size_t count, 
         starts[pairs[i].bond.atom + 2]++;
     }
     for (size_t i = 2; i <= bonds->atom_count; i++) starts[i] += starts[i - 1];
-    for (const pair *p = pairs; p < pairs + count; p++) {
+    for (size_t i = 0; i < count; i++) {
+        const pair *p = &pairs[i];
         bonds->at[starts[p->from + 1]++] = p->bond;
         bonds->at[starts[p->bond.atom + 1]++] = reversed(p->from, &p->bond);
     }

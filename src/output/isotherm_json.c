@@ -66,8 +66,8 @@ static json_t *bet_json(const vs_bet_area *bet) {
                                         FIELD(vs_bet_area, constant),
                                         FIELD(vs_bet_area, monolayer),
                                         FIELD(vs_bet_area, saturation_pressure),
-                                        FIELD(vs_bet_area, from),
-                                        FIELD(vs_bet_area, to)};
+                                        FIELD(vs_bet_area, lowest_pressure),
+                                        FIELD(vs_bet_area, highest_pressure)};
     return with_reals(json_object(), bet, fields, VS_COUNT(fields));
 }
 

@@ -94,7 +94,8 @@ def test_ase_and_pymatgen_agree_with_the_file(checkout):
 def test_disorder_and_oxidation_states():
     structure = Structure(CUBE, ["Si4+", {"O2-": 0.25}], [[0, 0, 0], [0.5, 0.5, 0.5]])
     with pytest.warns(voidscope.ResultWarning, match="occup"):
-        assert voidscope.analyze(structure).structure.elements == {"O": 1, "Si": 1}
+        assert voidscope.analyze(structure, disorder="all").structure.elements == {"O": 1, "Si": 1}
+    assert voidscope.info(structure).structure.elements == {"Si": 1}
     assert voidscope.analyze(structure, min_occupancy=0.5).structure.elements == {"Si": 1}
 
 
@@ -283,8 +284,9 @@ def test_a_gas_is_blocked_by_its_energy_unless_a_cost_is_given(checkout, tmp_pat
 
 def test_a_charged_gas_needs_charges_or_leave_to_go_without(checkout):
     zif, quick = checkout / "structures/ZIF-8.cif", {"spacing": 0.6, "angle_step": 60}
-    with pytest.raises(voidscope.InputError, match="--charges none"):
-        voidscope.analyze(zif, "co2", cost="energy", **quick)
+    with pytest.raises(voidscope.InputError, match="charges"):
+        voidscope.analyze(zif, "co2", cost="energy", charges="file", **quick)
+    assert voidscope.analyze(zif, "co2", cost="energy", **quick).settings["charges"] == "predicted"
     result = voidscope.analyze(zif, "co2", cost="energy", charges="none", **quick)
     assert (result.settings["forcefield"], result.settings["charges"]) == ("uff", "none")
     assert "coarse_grid" in result.warning_codes

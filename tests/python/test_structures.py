@@ -16,7 +16,8 @@ def elements(crystal, **options):
 @pytest.mark.parametrize("least", [0, 0.5, 1])
 def test_occupancies_of_a_cif_come_with_the_atoms(checkout, name, least):
     file = checkout / "tests" / "data" / name
-    assert elements(ase.io.read(file), min_occupancy=least) == elements(file, min_occupancy=least)
+    reading = {"min_occupancy": least, "disorder": "all"}  # ASE keeps no disorder groups
+    assert elements(ase.io.read(file), **reading) == elements(file, **reading)
 
 
 def test_occupancies_by_tag_or_by_atom():

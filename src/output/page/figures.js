@@ -57,7 +57,7 @@ function showFigures(result) {
     section("Model", null, !result.energy ? [] : [
         ["Force field", result.settings.forcefield],
         ["Guest", result.settings.probe_model + (result.settings.quantum === "feynman-hibbs" ? ", with Feynman-Hibbs terms" : "")],
-        ["Framework's charges", { structure: "from the file", forcefield: "from the force field", none: "none" }[result.settings.charges]],
+        ["Framework's charges", { structure: "from the file", forcefield: "from the force field", predicted: "predicted", none: "none" }[result.settings.charges]],
     ]);
     section("Energies (kJ/mol)", null, named(result.energy, { lowest: "Lowest", percolation: "Percolation",
         activation: "Activation", threshold: "Edge of the regions" }));
@@ -153,6 +153,7 @@ function showReport() {
     const result = readData("result"), field = readField(result);
     showHeading(result);
     showWarnings(result.warnings);
+    showIsotherm(result);
     showFigures(result);
     showRegions(result);
     showSettings(result);

@@ -4,7 +4,7 @@ result = voidscope.analyze("LTA.cif", probe=1.825)
 result.diameters.free, len(result.pockets)
 """
 
-from ._commands import analyze, devices, export, info, load, path, probes
+from ._commands import analyze, devices, export, info, isotherm, load, path, probes
 from ._engines import close
 from ._header import library as _library
 from ._options import Options
@@ -19,7 +19,7 @@ from .errors import (
     OutputError,
     ResultWarning,
 )
-from .results import ExportResult, Info, PathResult, Result
+from .results import ExportResult, Info, IsothermResult, PathResult, Result
 
 __version__: str = _library.vs_version().decode()
 __all__ = [
@@ -30,6 +30,7 @@ __all__ = [
     "Info",
     "InputError",
     "InternalError",
+    "IsothermResult",
     "LoadedStructure",
     "MemoryLimitError",
     "Options",
@@ -42,6 +43,7 @@ __all__ = [
     "devices",
     "export",
     "info",
+    "isotherm",
     "load",
     "path",
     "probes",

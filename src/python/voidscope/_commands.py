@@ -4,16 +4,16 @@ from collections.abc import Iterable, Sequence
 from ctypes import byref, c_int, c_void_p
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
-from ._calls import FilePath, Handle, call_watched, choice, document, make, text
+from ._calls import FilePath, Handle, call_watched, choice, document, make, positive, text
 from ._engines import engine_for
 from ._header import AXES, BETWEEN, TARGETS, library, vs_route_options
 from ._options import Job, Options, Probe, ReadOptions, measure_flags, prepare, structure_of
 from ._records import build
-from ._simulations import Gas, Pockets, Pressures, prepare_simulation
+from ._simulations import Gas, Pockets, Pressures, prepare_simulation, set_sampling
 from ._structures import Crystal, LoadedStructure
 from .errors import ArgumentError
 from .parts import Device
-from .results import Document, ExportResult, Info, PathResult, Result
+from .results import Document, ExportResult, Info, IsothermResult, PathResult, Result
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -86,6 +86,39 @@ def path(
     arguments = engine_for(job.machine), job.structure, byref(job.options), byref(where), route.out
     call_watched("vs_find_route", *arguments, options=job.options, progress=options.get("progress"))
     return _wrap(PathResult, "vs_route_json", job, route)
+
+
+def isotherm(
+    structure: Crystal | LoadedStructure,
+    probe: Gas | None = None,
+    *,
+    pressures: Pressures | None = None,
+    pockets: Pockets = "blocked",
+    precision: float | None = None,
+    seed: int = 0,
+    release_pressure: float | None = None,
+    release_temperature: float | None = None,
+    grids: bool = False,
+    **options: "Unpack[Options]",
+) -> IsothermResult:
+    """Simulates the loadings of a gas, or of a mixture such as {"co2": 0.15, "n2": 0.85}.
+
+    Without `pressures`, which are in Pa, they run from the Henry regime upward. With `grids`, the
+    result has the guests' density and can write a report.
+    """
+    job, simulation, _gases = prepare_simulation(structure, probe, pressures, pockets, options)
+    set_sampling(job, simulation, precision, seed, grids)
+    simulation.release_pressure = positive("release_pressure", release_pressure)
+    simulation.release_temperature = positive("release_temperature", release_temperature)
+    simulated = Handle("isotherm")
+    call_watched(
+        "vs_simulate_isotherm",
+        *(engine_for(job.machine), job.structure, byref(job.options), byref(simulation)),
+        simulated.out,
+        options=job.options,
+        progress=options.get("progress"),
+    )
+    return _wrap(IsothermResult, "vs_isotherm_json", job, simulated)
 
 
 def export(

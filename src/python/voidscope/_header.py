@@ -30,7 +30,7 @@ KEEP_GRIDS = 2
 DEFAULT_PROBE_RADIUS = 1.825
 AXES = ("a", "b", "c")
 BETWEEN = 3
-GRID_KINDS = ("clearance", "energy", "regions")
+GRID_KINDS = ("clearance", "energy", "regions", "density")
 
 vs_progress_fn = CFUNCTYPE(c_int, c_double, c_void_p)
 
@@ -128,6 +128,10 @@ class vs_simulation_options(Sized):
         ("pressure_count", c_size_t),
         ("pockets", c_int),
         ("reserved", c_int),
+        ("precision", c_double),
+        ("seed", c_uint64),
+        ("release_pressure", c_double),
+        ("release_temperature", c_double),
     )
 
 
@@ -149,5 +153,6 @@ library.vs_version.restype = c_char_p
 library.vs_probe_describe.restype = POINTER(vs_probe_info)
 library.vs_structure_charge.restype = c_double
 library.vs_devices.restype = c_void_p
+library.vs_isotherm_analysis.restype = c_void_p
 library.vs_route_frame.restype = c_void_p
 free = CDLL(None).free

@@ -13,7 +13,7 @@ def build(kind: Any, value: Any) -> Any:
     """Gives a JSON value the type `kind`. Keys that are absent keep their default, None."""
     origin, arguments = typing.get_origin(kind), typing.get_args(kind)
     if origin in (types.UnionType, typing.Union):
-        return build(arguments[0], value)
+        return None if value is None else build(arguments[0], value)
     if origin in (list, tuple):
         return origin(build(arguments[0], item) for item in value)
     if isinstance(kind, type) and dataclasses.is_dataclass(kind):
@@ -26,5 +26,6 @@ def plain(value: Any) -> Any:
     """The reverse of build()."""
     if dataclasses.is_dataclass(value):
         fields = ((field.name, getattr(value, field.name)) for field in dataclasses.fields(value))
-        return {name: plain(item) for name, item in fields if item is not None}
+        optional = {field.name for field in dataclasses.fields(value) if field.default is None}
+        return {key: plain(item) for key, item in fields if item is not None or key not in optional}
     return [plain(item) for item in value] if isinstance(value, list | tuple) else value

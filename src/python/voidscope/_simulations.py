@@ -5,8 +5,8 @@ from ctypes import c_double, c_void_p
 from numbers import Real
 from typing import Literal
 
-from ._calls import Handle, choice
-from ._header import POCKETS, vs_simulation_options
+from ._calls import Handle, choice, count, positive
+from ._header import KEEP_GRIDS, POCKETS, vs_simulation_options
 from ._options import Job, Options, Probe, load_probe, prepare
 from ._structures import Crystal, LoadedStructure
 from .errors import ArgumentError
@@ -43,3 +43,11 @@ def prepare_simulation(
         simulation.pressures = (c_double * len(listed))(*listed)
         simulation.pressure_count = len(listed)
     return job, simulation, gases
+
+
+def set_sampling(
+    job: Job, simulation: vs_simulation_options, precision: float | None, seed: int, grids: bool
+) -> None:
+    simulation.precision = positive("precision", precision)
+    simulation.seed = count("seed", seed or None)
+    job.options.keep = KEEP_GRIDS if grids else 0

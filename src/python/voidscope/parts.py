@@ -227,6 +227,7 @@ class Timings:
     basins: float
     barriers: float
     random_walks: float
+    simulation: float
     blocking: float
     measures: float
     analysis: float

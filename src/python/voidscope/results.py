@@ -8,13 +8,13 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from . import parts
+from . import parts, simulation_parts
 from ._calls import FilePath, Handle, call, call_watched, choice, document, positive, text
 from ._engines import engine_for
 from ._header import COSTS, GRID_KINDS, KEEP_GRIDS, library, vs_grid_options
 from ._options import Job
 from ._records import plain
-from .errors import Error, ResultWarning
+from .errors import ArgumentError, Error, ResultWarning
 
 GridKind = Literal["clearance", "energy", "regions"]
 
@@ -153,15 +153,70 @@ class Result(Analysis):
         return engine_for(job.machine), result, options
 
     def _fill(self, kind: GridKind, spacing: float | None) -> NDArray[np.float32]:
-        engine, result, options = self._sampling(kind, spacing)
-        shape = (c_int * 3)()
-        call("vs_result_grid_shape", result, byref(options), shape)
-        values = np.empty(tuple(shape), np.float32)
-        target = c_void_p(values.ctypes.data), c_size_t(values.size)
-        call_watched(
-            "vs_result_fill_grid", engine, result, byref(options), *target, options=options
-        )
-        return values
+        return _grid_values(*self._sampling(kind, spacing))
+
+
+def _grid_values(
+    engine: Handle, result: Handle | c_void_p, options: vs_grid_options
+) -> NDArray[np.float32]:
+    shape = (c_int * 3)()
+    call("vs_result_grid_shape", result, byref(options), shape)
+    values = np.empty(tuple(shape), np.float32)
+    target = c_void_p(values.ctypes.data), c_size_t(values.size)
+    call_watched("vs_result_fill_grid", engine, result, byref(options), *target, options=options)
+    return values
+
+
+@dataclass(frozen=True, kw_only=True)
+class SimulationResult(Analysis):
+    """Beside the simulation, it has the analysis by energy of the first gas."""
+
+    channels: list[parts.Channel]
+    pockets: list[parts.Pocket]
+    blocking_spheres: list[parts.BlockingSphere]
+    unblocked: float
+    volume: parts.Volume
+    energy: parts.Energy
+    adsorption: parts.Adsorption
+
+    def _with_grids(self) -> tuple[Handle, Handle]:
+        job, simulated = self._native()
+        if not job.options.keep:
+            raise ArgumentError("grids and reports of a simulation need grids=True")
+        return engine_for(job.machine), simulated
+
+
+@dataclass(frozen=True, kw_only=True)
+class IsothermResult(SimulationResult):
+    isotherm: simulation_parts.Isotherm
+
+    def pressures(self) -> NDArray[np.float64]:
+        """In Pa."""
+        return np.array([point.pressure for point in self.isotherm.points])
+
+    def loadings(self, gas: int = 0) -> NDArray[np.float64]:
+        """Of that gas of the mixture, in mol/kg; NaN where a point has not converged."""
+        points = self.isotherm.points
+        return np.array([p.components[gas].loading if p.converged else np.nan for p in points])
+
+    def density_grid(self, gas: int = 0) -> NDArray[np.float32]:
+        """The guests' centres per Å³, at the highest pressure."""
+        engine, simulated = self._with_grids()
+        index = c_size_t(range(len(self.isotherm.gases))[gas])
+        analysis = c_void_p(library.vs_isotherm_analysis(simulated, index))
+        return _grid_values(engine, analysis, vs_grid_options(kind=GRID_KINDS.index("density")))
+
+    def write_csv(self, path: FilePath) -> None:
+        """A line for each pressure and gas."""
+        call("vs_isotherm_write_csv", self._native()[1], text(path))
+
+    def write_aif(self, path: FilePath) -> None:
+        """One gas in the Adsorption Information Format, which pyGAPS reads."""
+        call("vs_isotherm_write_aif", self._native()[1], text(path))
+
+    def write_report(self, path: FilePath) -> None:
+        """A page of HTML."""
+        call("vs_isotherm_write_report", *self._with_grids(), text(path))
 
 
 @dataclass(frozen=True, kw_only=True)
