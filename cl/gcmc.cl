@@ -216,12 +216,13 @@ KERNEL run_chains(int first_group, uint seed_low, uint seed_high, GLOBAL const g
 
             float of_item = 0.0f, among_guests = 0.0f, of_images = 0.0f;
             int is_charged = 0;
-            for (int comes = 0; comes < 2; comes++) {
+            for (int comes = 1; comes >= 0; comes--) {
                 const int gas = comes ? t.gases[1] : t.gases[0];
                 const float sign = (float)(2 * comes - 1);
                 if (gas < 0) continue;
-                of_item += sign * energy_of_pairs(all, gas, comes ? own.added : own.removed,
-                                                  t.gases[0], t.index);
+                if (of_item < OVERLAP)
+                    of_item += sign * energy_of_pairs(all, gas, comes ? own.added : own.removed,
+                                                      t.gases[0], t.index);
                 among_guests += sign * energy_of_tails(all, gas, t.gases[0]);
                 of_images += sign * system->kinds[gas].own_images;
                 is_charged |= system->kinds[gas].is_charged;

@@ -3,6 +3,8 @@
 
 #define CLOSEST_SQUARE 0.04f /* Å²; keeps the energy of two overlapping sites finite */
 
+#define HOPELESS 300.0f /* no pressure and no attraction makes up for this energy */
+
 /* Adding this and taking it away again rounds to a whole number, in any lanes. */
 #define ROUNDING 12582912.0f
 
@@ -56,11 +58,14 @@ FUNCTION float framework_energy(GLOBAL const gcmc_system *system, GLOBAL const g
 }
 
 FUNCTION float sum_of_lanes(lanes v) {
-    float parts[LANES], sum = 0.0f;
+    float parts[LANES];
     lanes_store(v, parts);
     UNROLL
-    for (int i = 0; i < LANES; i++) sum += parts[i];
-    return sum;
+    for (int width = LANES / 2; width > 0; width /= 2) {
+        VECTOR_LOOP
+        for (int i = 0; i < width; i++) parts[i] += parts[i + width];
+    }
+    return parts[0];
 }
 
 /* The sum of what each item has, which every item gets. Unlike group_sum(), it takes two barriers
@@ -120,7 +125,7 @@ FUNCTION float energy_of_pairs(guests all, int gas, LOCAL_POINTER const float *g
     GLOBAL const gcmc_system *system = all.system;
     const box_edges e = system->box;
     const int first_own = system->kinds[gas].first_site, own_sites = system->kinds[gas].sites;
-    lanes sum = lanes_of(0.0f);
+    float sum = 0.0f;
     for (int other = 0; other < system->gases; other++) {
         GLOBAL const guest_kind *kind = &system->kinds[other];
         const int count = all.counts[other], capacity = kind->capacity;
@@ -147,10 +152,11 @@ FUNCTION float energy_of_pairs(guests all, int gas, LOCAL_POINTER const float *g
             }
             const lanes index = LANE_NUMBERS + (float)j, apart = index - left_out;
             energy = lanes_if_below(apart * apart, 0.5f, lanes_of(0.0f), energy);
-            sum += lanes_if_below(index, (float)count, energy, lanes_of(0.0f));
+            sum += sum_of_lanes(lanes_if_below(index, (float)count, energy, lanes_of(0.0f)));
+            if (sum > HOPELESS) return OVERLAP;
         }
     }
-    return sum_of_lanes(sum);
+    return sum;
 }
 
 /* A guest's tail correction with all others, but for one of the gas `removed_gas`. */

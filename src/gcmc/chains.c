@@ -47,6 +47,8 @@ vs_status vs_run_chains(vs_chains *c, const chain_task *tasks, double operations
     const uint32_t seed_low = (uint32_t)c->seed, seed_high = (uint32_t)(c->seed >> 32);
     vs_named_kernel kernel = vs_gcmc_kernels()->run_chains;
     if (!c->model->system.waves) kernel.group_size = ITEMS_WITHOUT_CHARGES;
+    /* A CPU runs a group on one thread, and PoCL miscompiles barriers that some moves skip. */
+    if (vs_queue_device(c->queue)->device->type == VS_CPU) kernel.group_size = 1;
     vs_buffer *of_tasks = vs_upload(c->queue, tasks, c->count * sizeof *tasks);
     vs_buffer *of_sums = vs_buffer_new(c->queue, c->count * sizeof *sums);
     vs_launch(c->queue, kernel, c->count, operations, VS_VALUE(seed_low), VS_VALUE(seed_high),

@@ -2,7 +2,7 @@
 
 #define HALF (VS_REPLICAS / 2)
 #define DILUTE 0.25     /* guests in the box, under which test particles are the better measure */
-#define SIGNIFICANT 2.5 /* standard errors */
+#define SIGNIFICANT 2.0 /* standard errors */
 
 static void add_moments(vs_moments *to, const vs_moments *more, int gases, double sign) {
     to->rounds += sign * more->rounds;
@@ -115,24 +115,32 @@ vs_estimates vs_estimate(const vs_stage *stages, size_t count, int gases, double
         }
         for (int gas = 0; gas < gases; gas++) is_dilute[gas] &= stages[i].tested[gas];
     }
+    /* The last stages that are left out show a slow drift better than the two halves can. */
+    vs_moments before[VS_REPLICAS] = {0};
+    for (size_t i = first; i-- > 0 && before->rounds < 2 * start / 3;)
+        for (int r = 0; r < VS_REPLICAS; r++)
+            add_moments(&before[r], &stages[i].of_replicas[r], gases, 1);
+    const bool counted[MAX_GASES] = {false};
     for (int gas = 0; gas < gases; gas++) is_dilute[gas] &= all.sums[gas] < DILUTE * all.rounds;
 
     vs_estimates e = {.starts_agree = true, .is_steady = true};
     set_errors(kept, &all, gases, is_dilute, &e);
     for (int gas = 0; gas < gases; gas++) {
-        double counts[VS_REPLICAS], drifts[VS_REPLICAS];
+        double counts[VS_REPLICAS], drifts[VS_REPLICAS], rises[VS_REPLICAS];
         for (int r = 0; r < VS_REPLICAS; r++) {
             counts[r] = count_of(&kept[r], gas, is_dilute);
+            rises[r] = count_of(&kept[r], gas, counted) - count_of(&before[r], gas, counted);
             drifts[r] = count_of(&late[r], gas, is_dilute) - count_of(&early[r], gas, is_dilute);
         }
         const vs_measured empty = mean_of(counts, HALF), full = mean_of(counts + HALF, HALF),
-                          drift = mean_of(drifts, VS_REPLICAS);
+                          drift = mean_of(drifts, VS_REPLICAS), rise = mean_of(rises, VS_REPLICAS);
         const double allowed = precision * e.counts[gas].value;
         e.from_empty[gas] = empty.value;
         e.from_full[gas] = full.value;
         e.starts_agree &=
             is_negligible(full.value - empty.value, hypot(empty.error, full.error), allowed);
-        e.is_steady &= is_negligible(drift.value, drift.error, allowed / 2);
+        e.is_steady &= is_negligible(drift.value, drift.error, allowed / 2) &&
+                       (is_dilute[gas] || is_negligible(rise.value, rise.error, allowed / 2));
         if (e.counts[gas].value > 0)
             e.worst_error = fmax(e.worst_error, e.counts[gas].error / e.counts[gas].value);
     }

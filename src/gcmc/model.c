@@ -15,7 +15,9 @@ _Static_assert(MAX_GASES == VS_MAX_GASES && MAX_GUEST_SITES == VS_MAX_SITES,
 /* A molecule's Boltzmann factor varies more within a voxel than one site's. */
 #define EXCESS_INSERTIONS_OF_SITE 2.0
 #define EXCESS_INSERTIONS_OF_MOLECULE 6.0
-#define IDENTITY_CHANGES 0.5 /* for each deletion */
+/* These two are for each deletion too. */
+#define DISPLACEMENTS_OF_MOLECULE 2.0
+#define IDENTITY_CHANGES 0.5
 
 static box_edges edges_of(const mat3 *m) {
     return (box_edges){(float)m->row[0].x, (float)m->row[1].x, (float)m->row[1].y,
@@ -170,10 +172,11 @@ static void choose_moves(vs_gcmc_model *model) {
     gcmc_system *s = &model->system;
     const double insertions = model->excess_insertions =
         s->sites > s->gases ? EXCESS_INSERTIONS_OF_MOLECULE : EXCESS_INSERTIONS_OF_SITE;
-    const double all = insertions + 2 + (s->gases > 1 ? IDENTITY_CHANGES : 0);
+    const double displacements = s->sites > s->gases ? DISPLACEMENTS_OF_MOLECULE : 1;
+    const double all = insertions + 1 + displacements + (s->gases > 1 ? IDENTITY_CHANGES : 0);
     s->insertion_limit = (float)(insertions / all);
     s->deletion_limit = (float)((insertions + 1) / all);
-    s->displacement_limit = (float)((insertions + 2) / all);
+    s->displacement_limit = (float)((insertions + 1 + displacements) / all);
 }
 
 vs_status vs_gcmc_model_finish(vs_gcmc_model *model, const vs_forcefield *forcefield,

@@ -1,10 +1,12 @@
 #include "gcmc/point.h"
 
-#define FIRST_STAGE 6 /* rounds */
+#define FIRST_STAGE 4 /* rounds */
 #define GROWTH 1.2    /* of each stage over the one before */
 #define LEAST_STAGES 6
-#define FILLED_GROWTH 0.03 /* filling ends with a stage that adds less than this share */
-#define TESTED_COUNT 1.0   /* test particles are kept for a gas with fewer guests than this */
+/* Filling ends when a doubling of the time adds less than these shares to the two halves. */
+#define GROWTH_OF_EMPTY 0.025
+#define GROWTH_OF_FULL 0.2
+#define TESTED_COUNT 1.0 /* test particles are kept for a gas with fewer guests than this */
 /* The most rounds, at a precision of 1 %. Other precisions scale it, within these factors. */
 #define MAX_ROUNDS 6e4
 #define LEAST_SCALE 0.1
@@ -83,13 +85,19 @@ static double most_rounds(const vs_gcmc_point *p) {
     return MAX_ROUNDS * fmin(fmax(pow(0.01 / p->precision, 2), LEAST_SCALE), MOST_SCALE);
 }
 
+/* Where room is hard to find, both halves creep upward together and agree long before they are
+ * right. So filling goes on until their growth has slowed, over a doubling of the time. */
 static void judge_filling(vs_gcmc_point *p) {
-    const double before = p->filled;
-    p->filled = 0;
-    for (int gas = 0; gas < p->model->system.gases; gas++)
-        p->filled += count_in_half(&p->stage, 1, gas);
-    if (p->filled < before * (1 + FILLED_GROWTH) + 0.5 || p->task.first_round > most_rounds(p) / 10)
-        p->phase = VS_SAMPLING;
+    bool has_slowed = p->filling_stages >= VS_STAGES_IN_DOUBLING;
+    double *earlier = p->filled[p->filling_stages++ % VS_STAGES_IN_DOUBLING];
+    for (int half = 0; half < 2; half++) {
+        double count = 0;
+        for (int gas = 0; gas < p->model->system.gases; gas++)
+            count += count_in_half(&p->stage, half, gas);
+        has_slowed &= count < earlier[half] * (1 + (half ? GROWTH_OF_FULL : GROWTH_OF_EMPTY)) + 0.5;
+        earlier[half] = count;
+    }
+    if (has_slowed || p->task.first_round > most_rounds(p) / 5) p->phase = VS_SAMPLING;
 }
 
 /* An error from so few replicas is itself uncertain, and a run that stopped at the first low one

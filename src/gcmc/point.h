@@ -6,6 +6,8 @@
 
 #include "gcmc/estimates.h"
 
+#define VS_STAGES_IN_DOUBLING 4 /* of a run's length */
+
 typedef struct {
     double activities[MAX_GASES]; /* molecules per Å³ */
     double filling_factor;        /* by which the full replicas' activities are raised at first */
@@ -26,7 +28,9 @@ typedef struct {
     enum { VS_FILLING, VS_SAMPLING, VS_FINISHED } phase;
     double states[VS_REPLICAS][MAX_GASES + 1]; /* counts and energy */
     vs_stage stage;                            /* under way */
-    double stage_length, filled;               /* the full replicas' count in the stage before */
+    double stage_length;
+    size_t filling_stages;
+    double filled[VS_STAGES_IN_DOUBLING][2]; /* each half's count in the last of those */
     VS_LIST(vs_stage) stages;
     double variance_before; /* × the rounds that it came from */
     vs_gcmc_outcome outcome;

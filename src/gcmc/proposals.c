@@ -6,9 +6,10 @@
 #define TOLERATED_FACTOR 1.25
 #define SAMPLE_GROWTH 6
 #define MAX_POSES 2e7
-#define VOLUME_OF_PLACE 10.0 /* Å³ that the centre of one guest keeps to itself */
+#define VOLUME_OF_PLACE 30.0 /* Å³ that the centre of one guest keeps to itself */
 #define LOG_CAP_STEP 2.0     /* pressures within this of each other share a table */
 #define UNIFORM_SHARE 0.05   /* of the draws, so that no place is out of reach */
+#define NEIGHBOURS_SHARE 0.1
 #define NO_ACTIVITY (-1e30f)
 
 static vs_status weigh_cell(vs_proposals *p, const vs_chains *chains, int gas, vs_error *err) {
@@ -45,20 +46,40 @@ static void pair_entries(voxel_proposal *entries, double *shares, size_t count) 
         }
 }
 
+/* A few samples can miss the part of a well that reaches into a voxel, so each voxel also gets a
+ * share of its neighbours' weights. Returns the mean. `spare` is as long as `weights`. */
+static double spread_weights(const int voxels[3], double *weights, double *spare) {
+    const size_t count = (size_t)voxels[0] * (size_t)voxels[1] * (size_t)voxels[2];
+    size_t stride = 1;
+    double mean = 0;
+    for (int axis = 0; axis < 3; stride *= (size_t)voxels[axis++]) {
+        const size_t period = stride * (size_t)voxels[axis];
+        memcpy(spare, weights, count * sizeof *spare);
+        for (size_t start = 0; start < count; start += period)
+            for (size_t i = 0; i < period; i++)
+                weights[start + i] =
+                    (1 - 2 * NEIGHBOURS_SHARE) * spare[start + i] +
+                    NEIGHBOURS_SHARE *
+                        (spare[start + (i < stride ? i + period : i) - stride] +
+                         spare[start + i + stride - (i + stride < period ? 0 : period)]);
+    }
+    for (size_t i = 0; i < count; i++) mean += weights[i];
+    return mean / (double)count;
+}
+
 static vs_status add_table(vs_proposals *p, const vs_gcmc_model *model, int gas, double log_cap,
                            vs_error *err) {
     const size_t count = vs_voxel_count(&model->system);
     if (p->entries.count + count > INT32_MAX) return vs_no_memory(err);
-    double *shares = vs_new_array(double, count), mean = 0;
+    double *shares = vs_new_array(double, 2 * count);
     if (!shares || !vs_list_reserve(&p->entries, p->entries.count + count) ||
         !vs_list_reserve(&p->tables, p->tables.count + 1)) {
         free(shares);
         return vs_no_memory(err);
     }
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++)
         shares[i] = expf(fmaxf(fminf(p->log_weights[gas][i] - (float)log_cap, 0), -80));
-        mean += shares[i] / (double)count;
-    }
+    const double mean = spread_weights(model->system.voxels, shares, shares + count);
     const vs_proposal_table table = {gas, (int)p->entries.count, log_cap,
                                      log_cap + log(mean * (1 + UNIFORM_SHARE))};
     const double log_unit = table.log_mean_weight + log(model->excess_insertions);

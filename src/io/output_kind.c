@@ -82,6 +82,7 @@ static const struct {
 static const char *name_of_contents(const char *head) {
     if (is_bench(head)) return kinds[VS_OUTPUT_BENCH].name;
     if (has_first_key(head, "\"schema\"")) return "results";
+    if (is_table(head)) return kinds[VS_OUTPUT_CSV].name; /* its errors may quote a CIF's tags */
     for (size_t i = 0; i < VS_OUTPUT_OTHER; i++)
         if (kinds[i].matches(head)) return kinds[i].name;
     return NULL;

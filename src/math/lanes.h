@@ -77,6 +77,10 @@ static inline floats floats_inverse(floats v) {
     floats rough = _mm512_rcp14_ps(v);
     return rough * _mm512_fnmadd_ps(v, rough, floats_of(2));
 }
+static inline floats floats_inverse_root(floats v) {
+    floats rough = _mm512_rsqrt14_ps(v);
+    return rough * _mm512_fnmadd_ps(v * rough, rough * 0.5f, floats_of(1.5f));
+}
 #else
 static inline double lanes_least(lanes v) {
     return VS_MIN(VS_MIN(v[0], v[LANES / 2]), VS_MIN(v[LANES / 2 - 1], v[LANES - 1]));
@@ -90,6 +94,7 @@ static inline floats floats_if_below(floats v, float limit, floats chosen, float
     return floats_where(v < limit, chosen, otherwise);
 }
 static inline floats floats_inverse(floats v) { return 1.0f / v; }
+static inline floats floats_inverse_root(floats v) { return 1.0f / floats_sqrt(v); }
 #endif
 
 static inline lanes lanes_abs(lanes v) { return (lanes)((lane_mask)v & INT64_MAX); }

@@ -172,3 +172,13 @@ Test(report, a_page_replaces_no_input_and_needs_a_molecules_grid) {
     vs_probe_free(probe);
     vs_engine_free(engine);
 }
+
+Test(report, an_isotherms_page_has_its_points_with_error_bars) {
+    need_chromium();
+    shell("cp structures/EDI.cif '%s'", scratch_path(""));
+    const char *seen = shown(page_from("isotherm EDI.cif --mixture methane=0.5,ar=0.5 --pressures "
+                                       "1e4,1e6 --precision 0.1 --spacing 0.4 --cutoff 7"));
+    expect_in(seen, "Absolute loading (mol/kg)");
+    expect_in(seen, "1000000|methane|");
+    expect_in(seen, "Working capacity for ar");
+}
