@@ -141,18 +141,21 @@ FUNCTION void take_sample(int gases, LOCAL_POINTER chain_sums *sums) {
     sums->sums[ENERGY] += sums->changes[ENERGY];
 }
 
+FUNCTION int nearest_point(float at, int points) {
+    return (int)((at - floor(at)) * (float)points + 0.5f) % points;
+}
+
 /* Counts each centre at its nearest grid point. The gases' grids follow one another. */
 FUNCTION void add_to_density(guests all, GLOBAL uint *density) {
     for (int gas = 0; gas < all.system->gases; gas++) {
         GLOBAL const guest_kind *kind = &all.system->kinds[gas];
         const spline_layout s = kind->layout;
         FOR_ITEMS(j, all.counts[gas]) {
-            triple steps = triple_of(0.5f, 0.5f, 0.5f);
+            triple at = triple_of(0.0f, 0.0f, 0.0f);
             for (int k = 0; k < 3; k++)
-                steps = triple_step(steps, kind->to_grid[k], *number_of(all, gas, CENTRE + k, j));
-            const int a = wrapped((int)floor(steps.x), s.na),
-                      b = wrapped((int)floor(steps.y), s.nb);
-            atomic_inc(&density[(wrapped((int)floor(steps.z), s.nc) * s.nb + b) * s.na + a]);
+                at = triple_step(at, all.system->to_cell[k], *number_of(all, gas, CENTRE + k, j));
+            const int row = nearest_point(at.z, s.nc) * s.nb + nearest_point(at.y, s.nb);
+            atomic_inc(&density[row * s.na + nearest_point(at.x, s.na)]);
         }
         density += s.na * s.nb * s.nc;
     }
@@ -169,8 +172,13 @@ KERNEL run_chains(int first_group, uint seed_low, uint seed_high, GLOBAL const g
     LOCAL chain_memory own;
     GLOBAL const chain_task *task = &tasks[GROUP_INDEX];
     const framework_grids grids = {values, blocked};
-    const guests all = {system, sites, pairs,
-                        numbers + (ulong)GROUP_INDEX * (ulong)system->numbers_in_chain, own.counts};
+    const pair_settings settings = system->pairs;
+    const guests all = {&settings,
+                        system,
+                        sites,
+                        pairs,
+                        numbers + (ulong)GROUP_INDEX * (ulong)system->numbers_in_chain,
+                        own.counts};
     const chain_sums no_sums = {{0.0f}, {{0.0f}}, {0.0f}, {{0.0f}}, {0.0f}, 0};
     const int factors = 2 * system->waves;
     int current = 0; /* where the structure factors are */
@@ -202,8 +210,6 @@ KERNEL run_chains(int first_group, uint seed_low, uint seed_high, GLOBAL const g
                 for (int s = 0; s < system->kinds[m.new_gas].sites; s++)
                     m.energy += own.of_sites[s];
                 if (m.energy > 1000.0f) continue;
-                const int voxel = task->first_proposal[m.new_gas] + voxel_at(system, m.centre);
-                m.bias = max(-m.energy - proposals[voxel].log_weight, 0.0f);
             }
             t.energy = m.energy - (t.gases[0] < 0 ? 0.0f : own.removed[FRAMEWORK_ENERGY]);
             t.log_ratio = log_ideal_ratio(all, task, t, &m,
@@ -253,6 +259,10 @@ KERNEL run_chains(int first_group, uint seed_low, uint seed_high, GLOBAL const g
                 continue;
             }
 
+            if (m.type != DELETION && m.type != INSERTION) {
+                const int voxel = task->first_proposal[m.new_gas] + voxel_at(system, m.centre);
+                m.bias = max(-m.energy - proposals[voxel].log_weight, 0.0f);
+            }
             store_guests(all, t, &m, &own);
             if (is_charged) current = factors - current;
             BARRIER();

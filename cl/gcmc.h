@@ -34,7 +34,7 @@ typedef struct {
     int is_charged;
     int first_blocked_word; /* of its pockets, which have a bit for each grid point; -1: none */
     spline_layout layout;
-    triple to_grid[3];      /* each edge of the box, in grid steps */
+
     float own_images;       /* the Fourier energy of one guest alone, averaged over orientations */
     float tails[MAX_GASES]; /* past the cutoff, between one guest and one of each gas */
 } guest_kind;
@@ -44,13 +44,21 @@ typedef struct {
     float ax, bx, by, cx, cy, cz;
 } box_edges;
 
+/* What the sums over pairs keep in registers. */
 typedef struct {
-    box_edges box, inverse;
+    box_edges box;
+    float square_cutoff, square_coulomb_cutoff;
+    /* erf(α r) / r is a polynomial in r² × per_square − 1, with the lowest power first. */
+    float per_square, screening[SCREENING_TERMS];
+} pair_settings;
+
+typedef struct {
+    pair_settings pairs;
+    box_edges inverse;
+    triple to_cell[3];       /* each edge of the box, in those of the cell as given */
     int cells[3], voxels[3]; /* in the box, and in each cell */
     int gases, sites, waves, numbers_in_chain;
-    float per_kelvin, square_cutoff;
-    /* erf(α r) / r as a polynomial in 2 r² / (Coulomb cutoff)² − 1, the lowest power first. */
-    float square_coulomb_cutoff, screening[SCREENING_TERMS];
+    float per_kelvin;
     /* A move is an insertion, a deletion or a displacement if a random number is under these. */
     float insertion_limit, deletion_limit, displacement_limit;
     guest_kind kinds[MAX_GASES];

@@ -32,17 +32,16 @@ typedef struct {
 FUNCTION float framework_energy(GLOBAL const gcmc_system *system, GLOBAL const guest_kind *kind,
                                 GLOBAL const guest_site *site, framework_grids grids, triple at) {
     const spline_layout s = kind->layout;
-    const triple steps =
-        triple_step(triple_step(triple_scale(kind->to_grid[0], at.x), kind->to_grid[1], at.y),
-                    kind->to_grid[2], at.z);
-    const float along[3] = {steps.x, steps.y, steps.z};
+    const triple in_cell =
+        triple_step(triple_step(triple_scale(system->to_cell[0], at.x), system->to_cell[1], at.y),
+                    system->to_cell[2], at.z);
+    const float along[3] = {in_cell.x, in_cell.y, in_cell.z};
     const int shape[3] = {s.na, s.nb, s.nc};
     int point[3], nearest[3];
     float within[3];
     UNROLL
     for (int k = 0; k < 3; k++) {
-        const float periods = floor(along[k] / (float)shape[k]);
-        const float place = max(along[k] - periods * (float)shape[k], 0.0f);
+        const float place = (along[k] - floor(along[k])) * (float)shape[k];
         point[k] = min((int)place, shape[k] - 1);
         within[k] = place - (float)point[k];
         nearest[k] = within[k] < 0.5f ? point[k] : point[k] + 1 < shape[k] ? point[k] + 1 : 0;
@@ -85,24 +84,29 @@ FUNCTION float total_of_items(float own, LOCAL_POINTER float *room) {
 
 FUNCTION lanes nearest_image(lanes apart) { return apart - (apart + ROUNDING - ROUNDING); }
 
-FUNCTION lanes pair_energy(GLOBAL const gcmc_system *system, site_pair pair, float charges,
+FUNCTION lanes pair_energy(const pair_settings *settings, site_pair pair, float charges,
                            lanes square) {
     const lanes none = lanes_of(0.0f);
     lanes energy = none;
     if (pair.repulsion != 0.0f) {
         const lanes inverse = lanes_inverse(square), sixth = inverse * inverse * inverse;
-        const lanes repulsion = pair.repulsion + pair.quantum_repulsion * inverse;
-        const lanes attraction = pair.attraction + pair.quantum_attraction * inverse;
-        energy = lanes_if_below(square, system->square_cutoff,
-                                sixth * (sixth * repulsion - attraction) - pair.shift, none);
+        const lanes repulsion =
+            lanes_mad(inverse, lanes_of(pair.quantum_repulsion), lanes_of(pair.repulsion));
+        const lanes attraction =
+            lanes_mad(inverse, lanes_of(pair.quantum_attraction), lanes_of(pair.attraction));
+        energy = lanes_if_below(
+            square, settings->square_cutoff,
+            lanes_mad(sixth, lanes_mad(sixth, repulsion, -attraction), lanes_of(-pair.shift)),
+            none);
     }
     if (charges != 0.0f) {
-        const float limit = system->square_coulomb_cutoff;
-        const lanes t = lanes_min(square * (2.0f / limit) - 1.0f, lanes_of(1.0f));
-        lanes screened = lanes_of(system->screening[SCREENING_TERMS - 1]);
+        const float limit = settings->square_coulomb_cutoff;
+        const lanes t = lanes_min(
+            lanes_mad(square, lanes_of(settings->per_square), lanes_of(-1.0f)), lanes_of(1.0f));
+        lanes screened = lanes_of(settings->screening[SCREENING_TERMS - 1]);
         UNROLL
         for (int k = SCREENING_TERMS - 2; k >= 0; k--)
-            screened = lanes_mad(screened, t, lanes_of(system->screening[k]));
+            screened = lanes_mad(screened, t, lanes_of(settings->screening[k]));
         energy +=
             lanes_if_below(square, limit, charges * (lanes_inverse_root(square) - screened), none);
     }
@@ -111,6 +115,7 @@ FUNCTION lanes pair_energy(GLOBAL const gcmc_system *system, site_pair pair, flo
 
 /* The guests of one chain, and how they meet. */
 typedef struct {
+    const pair_settings *settings;
     GLOBAL const gcmc_system *system;
     GLOBAL const guest_site *sites;
     GLOBAL const site_pair *pairs;
@@ -123,7 +128,7 @@ typedef struct {
 FUNCTION float energy_of_pairs(guests all, int gas, LOCAL_POINTER const float *guest,
                                int removed_gas, int removed) {
     GLOBAL const gcmc_system *system = all.system;
-    const box_edges e = system->box;
+    const box_edges e = all.settings->box;
     const int first_own = system->kinds[gas].first_site, own_sites = system->kinds[gas].sites;
     float sum = 0.0f;
     for (int other = 0; other < system->gases; other++) {
@@ -142,12 +147,15 @@ FUNCTION float energy_of_pairs(guests all, int gas, LOCAL_POINTER const float *g
                     LOCAL_POINTER const float *own = guest + FIRST_SITE + 3 * s;
                     const lanes a = nearest_image(u - own[0]), b = nearest_image(v - own[1]),
                                 c = nearest_image(w - own[2]);
-                    const lanes x = a * e.ax + b * e.bx + c * e.cx, y = b * e.by + c * e.cy,
-                                z = c * e.cz;
+                    const lanes x = lanes_mad(a, lanes_of(e.ax),
+                                              lanes_mad(b, lanes_of(e.bx), c * e.cx)),
+                                y = lanes_mad(b, lanes_of(e.by), c * e.cy), z = c * e.cz;
                     energy += pair_energy(
-                        system, all.pairs[(first_own + s) * system->sites + kind->first_site + t],
+                        all.settings,
+                        all.pairs[(first_own + s) * system->sites + kind->first_site + t],
                         charge * all.sites[first_own + s].charge,
-                        lanes_max(x * x + y * y + z * z, lanes_of(CLOSEST_SQUARE)));
+                        lanes_max(lanes_mad(x, x, lanes_mad(y, y, z * z)),
+                                  lanes_of(CLOSEST_SQUARE)));
                 }
             }
             const lanes index = LANE_NUMBERS + (float)j, apart = index - left_out;
@@ -171,14 +179,20 @@ FUNCTION float energy_of_tails(guests all, int gas, int removed_gas) {
 /* Adds charge × exp(2πi turns), to 2 parts in 10⁶, by the series of half the angle. */
 FUNCTION void add_phase(lanes turns, float charge, lanes *real, lanes *imaginary) {
     const lanes x = nearest_image(turns) * 3.14159265f, s = x * x;
-    const lanes sine =
-        x * (0.999999977f + s * (-0.166666476f +
-                                 s * (8.33289982e-3f + s * (-1.98008978e-4f + s * 2.5904885e-6f))));
-    const lanes cosine =
-        0.999999953f +
-        s * (-0.499999053f + s * (4.16635847e-2f + s * (-1.38537043e-3f + s * 2.31539317e-5f)));
-    *real += charge * (1.0f - 2.0f * sine * sine);
-    *imaginary += 2.0f * charge * sine * cosine;
+    const float of_sine[5] = {0.999999977f, -0.166666476f, 8.33289982e-3f, -1.98008978e-4f,
+                              2.5904885e-6f};
+    const float of_cosine[5] = {0.999999953f, -0.499999053f, 4.16635847e-2f, -1.38537043e-3f,
+                                2.31539317e-5f};
+    lanes sine = lanes_of(of_sine[4]), cosine = lanes_of(of_cosine[4]);
+    UNROLL
+    for (int k = 3; k >= 0; k--) {
+        sine = lanes_mad(sine, s, lanes_of(of_sine[k]));
+        cosine = lanes_mad(cosine, s, lanes_of(of_cosine[k]));
+    }
+    sine *= x;
+    const lanes twice = (2.0f * charge) * sine;
+    *real = lanes_mad(-twice, sine, *real + charge);
+    *imaginary = lanes_mad(twice, cosine, *imaginary);
 }
 
 /* This item's part of the change in the Fourier energy when one guest goes and one comes, of which
@@ -202,8 +216,9 @@ FUNCTION float change_in_fourier(guests all, GLOBAL const float *waves, GLOBAL c
                 LOCAL_POINTER const float *at = (comes ? added : removed) + FIRST_SITE + 3 * s;
                 const float charge = all.sites[kind->first_site + s].charge;
                 if (charge != 0.0f)
-                    add_phase(h * at[0] + k * at[1] + l * at[2], comes ? charge : -charge, &real,
-                              &imaginary);
+                    add_phase(
+                        lanes_mad(h, lanes_of(at[0]), lanes_mad(k, lanes_of(at[1]), l * at[2])),
+                        comes ? charge : -charge, &real, &imaginary);
             }
         }
         const lanes old_real = lanes_load(before + j),

@@ -23,7 +23,8 @@
 #define HENRY_TOLERANCE 0.05
 /* For the choice of a device: the host's operations for a point at 1 %, for each pair of sites and
  * each Å³ of the box. */
-#define OPERATIONS_PER_VOLUME 1e5
+#define OPERATIONS_PER_VOLUME 6e5
+#define SLOWER_ON_GPU 6.0 /* one chain, than on a core */
 
 vs_status vs_check_rigid_guest(const vs_probe *probe, vs_error *err) {
     if (!probe) return VS_OK;
@@ -196,12 +197,22 @@ static vs_status run_job(void *job, vs_queue *queue, vs_error *err) {
     return vs_run_gcmc(job, queue, err);
 }
 
-static vs_status simulate(vs_adsorption_run *run, vs_gcmc_job *job, vs_error *err) {
+/* Only the part of the host's work that a GPU would save counts for it. A GPU wins by running all
+ * chains at once, so for one structure it needs many more of them than the host has threads. */
+static double operations_to_save(const vs_adsorption_run *run, const vs_gcmc_job *job) {
     const double sites = (double)run->model.system.sites / (double)run->gases.count;
-    const vs_kernel_job kernels = {OPERATIONS_PER_VOLUME * run->model.volume * sites * sites *
-                                       (double)(job->count * run->gases.count) *
-                                       fmax(pow(VS_ISOTHERM_PRECISION / job->precision, 2), 0.2),
-                                   vs_gcmc_bytes(job), vs_pass_gcmc_self_test, run_job, job};
+    const double on_host = OPERATIONS_PER_VOLUME * run->model.volume * sites * sites *
+                           (double)(job->count * run->gases.count) *
+                           fmax(pow(VS_ISOTHERM_PRECISION / job->precision, 2), 0.2);
+    const double chains_in_thread =
+        (double)(job->count * VS_REPLICAS) / (double)vs_pool_threads(run->engine->pool);
+    return run->engine->screening ? on_host
+                                  : on_host * fmax(1 - SLOWER_ON_GPU / chains_in_thread, 0.001);
+}
+
+static vs_status simulate(vs_adsorption_run *run, vs_gcmc_job *job, vs_error *err) {
+    const vs_kernel_job kernels = {operations_to_save(run, job), vs_gcmc_bytes(job),
+                                   vs_pass_gcmc_self_test, run_job, job};
     vs_timings *timings = &run->analyses[0]->summary.timings;
     const double began = vs_now();
     double paused;

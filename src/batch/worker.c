@@ -12,6 +12,7 @@
 #include "batch/row.h"
 #include "batch/tally.h"
 
+#define THREADS_ON_CORE 2
 #define MEMORY_FOR_A_JOB (1u << 19)      /* beside its file and its analysis */
 #define MIN_SHARED_FILE_BYTES (1u << 16) /* bytes */
 
@@ -323,8 +324,11 @@ static vs_status start_engine(vs_worker *worker, vs_error *err) {
     const vs_batch_options *batch = &worker->settings.options;
     vs_engine_options options = VS_ENGINE_OPTIONS_INIT;
     VS_TRY(vs_take_options(batch->engine, &options, sizeof options, err));
+    /* A simulation's thread mostly waits for a GPU, which it takes many structures to fill. */
+    const bool waits = batch->task && !(options.devices && strcmp(options.devices, "host") == 0);
     if (!options.threads)
-        options.threads = vs_ceil_div(vs_usable_cores(), VS_MAX(batch->workers_on_cores, 1));
+        options.threads = (waits ? THREADS_ON_CORE : 1) *
+                          vs_ceil_div(vs_usable_cores(), VS_MAX(batch->workers_on_cores, 1));
     if (!options.memory) options.memory = vs_memory_share(options.threads, batch->workers_on_node);
     if (worker->settings.probe_count < 2 && worker->settings.simulation.gas_count < 2)
         options.keep_no_grids = 1;

@@ -241,6 +241,8 @@ static void keep_heaps_within(uint64_t budget) {
 
 vs_status cli_run_start(cli_run *run, vs_error *err) {
     keep_heaps_within(run->how.engine.memory);
+    /* NVIDIA's driver otherwise runs only 8 of the threads' long kernels at a time. */
+    if (run->options.task) setenv("CUDA_DEVICE_MAX_CONNECTIONS", "32", 0);
     run->on_terminal = cli_progress_begin(&run->bar) != NULL;
     if (run->options.task ? cli_load_simulation(&run->how, &run->simulation, err)
                           : cli_load_inputs(&run->how, err))

@@ -5,7 +5,7 @@
 #define REACH 2.8
 
 /* Interpolates erf(α r) / r at Chebyshev's nodes, and multiplies Newton's form out. */
-static void fit_screening(gcmc_system *s, double cutoff) {
+static void fit_screening(pair_settings *s, double cutoff) {
     double nodes[SCREENING_TERMS], differences[SCREENING_TERMS], powers[SCREENING_TERMS] = {0};
     for (int i = 0; i < SCREENING_TERMS; i++) {
         nodes[i] = cos(M_PI * (i + 0.5) / SCREENING_TERMS);
@@ -20,6 +20,7 @@ static void fit_screening(gcmc_system *s, double cutoff) {
             powers[k] = (k ? powers[k - 1] : differences[i]) - nodes[i] * powers[k];
     for (int k = 0; k < SCREENING_TERMS; k++) s->screening[k] = (float)powers[k];
     s->square_coulomb_cutoff = (float)(cutoff * cutoff);
+    s->per_square = (float)(2 / (cutoff * cutoff));
 }
 
 /* The square of a guest's structure factor, averaged over orientations. */
@@ -54,7 +55,7 @@ vs_status vs_plan_guest_ewald(vs_gcmc_model *model, const mat3 *box, vs_error *e
         reciprocal.row[k] = vec_scale(mat_column(&inverse, k), 2 * M_PI);
         cutoff = fmin(cutoff, M_PI / vec_length(reciprocal.row[k]));
     }
-    fit_screening(s, cutoff);
+    fit_screening(&s->pairs, cutoff);
     const double alpha = REACH / cutoff, longest = 2 * alpha * REACH;
     int most[3];
     for (int k = 0; k < 3; k++) most[k] = (int)(longest * vec_length(box->row[k]) / (2 * M_PI));

@@ -53,10 +53,12 @@ vs_status vs_gcmc_model_init(vs_gcmc_model *model, const vs_cell *cell, double c
                        "cell or cutoff",
                        model->volume, VS_MAX_BOX_VOLUME);
     const mat3 box = box_of(model), inverse = mat_inverse(&box);
-    s->box = edges_of(&box);
+    for (int k = 0; k < 3; k++)
+        s->to_cell[k] = triple_from(int3_vec(vs_shift_of(&model->reduced, box.row[k])));
+    s->pairs.box = edges_of(&box);
     s->inverse = edges_of(&inverse);
     s->per_kelvin = (float)(1 / temperature);
-    s->square_cutoff = (float)(cutoff * cutoff);
+    s->pairs.square_cutoff = (float)(cutoff * cutoff);
     return VS_OK;
 }
 
@@ -105,12 +107,6 @@ vs_status vs_gcmc_add_gas(vs_gcmc_model *model, const vs_adsorbate *gas, vs_erro
     model->mean_weights[s->gases++] = gas->mean_weight;
     *kind = (guest_kind){.first_site = s->sites, .sites = (int)gas->site_count, .layout = layout};
     s->sites += kind->sites;
-    const mat3 box = box_of(model);
-    for (int k = 0; k < 3; k++) {
-        const int3 cells = vs_shift_of(&model->reduced, box.row[k]);
-        kind->to_grid[k] = triple_from(
-            vec(cells.at[0] * layout.na, cells.at[1] * layout.nb, cells.at[2] * layout.nc));
-    }
     const size_t in_spline = (size_t)layout.nc * (size_t)layout.nb * (size_t)layout.row_length;
     size_t splines = 0;
     double sigma = LEAST_SIGMA;

@@ -39,7 +39,8 @@ Test(guest_ewald, rock_salt_has_the_madelung_energy) {
     const guest_kind *kind = model.system.kinds;
     float *numbers = vs_new_array(float, model.system.numbers_in_chain), room[1];
     int count = 0;
-    const guests all = {&model.system, model.sites.at, model.pairs.at, numbers, &count};
+    const guests all = {&model.system.pairs, &model.system, model.sites.at,
+                        model.pairs.at,      numbers,       &count};
     double energy = 0;
     for (; count < IONS_ALONG * IONS_ALONG * IONS_ALONG / 2; count++) {
         const int x = 2 * count % IONS_ALONG, y = 2 * count / IONS_ALONG % IONS_ALONG,
