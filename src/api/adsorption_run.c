@@ -17,6 +17,7 @@
 #define MOST_FILLING 1000.0
 #define SUPERSATURATION 30.0
 #define CONDENSING_SHARE 0.9      /* of the critical temperature */
+#define COHESION_AT_CRITICAL 7.0  /* k times the critical temperature */
 #define CRITICAL_PER_EPSILON 1.32 /* of a Lennard-Jones fluid */
 /* With fewer guests than this in the box, a loading must be the Henry coefficient's. */
 #define HENRY_COUNT 1e-3
@@ -102,18 +103,27 @@ vs_status vs_analyze_gases(vs_adsorption_run *run, vs_error *err) {
     return VS_OK;
 }
 
+/* Of the gas that condenses most readily. */
+static double critical_temperature(const vs_mixture_of_gases *gases) {
+    double highest = 0;
+    for (size_t gas = 0; gas < gases->count; gas++) {
+        const vs_probe *probe = gases->probes[gas];
+        highest =
+            fmax(highest, probe->critical.temperature > 0 ? probe->critical.temperature
+                          : probe->site_count > 1         ? INFINITY
+                                                  : CRITICAL_PER_EPSILON * probe->sites->epsilon);
+    }
+    return highest;
+}
+
+static double cohesion_of(const vs_adsorption_run *run) {
+    const double ratio = critical_temperature(&run->gases) / run->options.temperature;
+    return CONDENSING_SHARE * ratio > 1 ? COHESION_AT_CRITICAL * ratio : 0;
+}
+
 static double filling_factor(const vs_adsorption_run *run, double pressure) {
     const double temperature = run->options.temperature;
-    bool may_condense = false;
-    for (size_t gas = 0; gas < run->gases.count; gas++) {
-        const vs_probe *probe = run->gases.probes[gas];
-        const double critical = probe->critical.temperature > 0 ? probe->critical.temperature
-                                : probe->site_count > 1
-                                    ? INFINITY
-                                    : CRITICAL_PER_EPSILON * probe->sites->epsilon;
-        may_condense |= temperature < CONDENSING_SHARE * critical;
-    }
-    if (!may_condense) return LEAST_FILLING;
+    if (cohesion_of(run) == 0) return LEAST_FILLING;
     const double to_condense =
         SUPERSATURATION * vs_dew_pressure(&run->gases, temperature) / pressure;
     return fmin(fmax(to_condense, LEAST_FILLING), MOST_FILLING);
@@ -260,6 +270,7 @@ static vs_status simulate_into(vs_adsorption_run *run, const double *pressures,
 vs_status vs_simulate_points(vs_adsorption_run *run, const double *pressures, size_t count,
                              vs_error *err) {
     run->point_count = count;
+    run->model.cohesion = cohesion_of(run);
     run->points = vs_new_array(vs_isotherm_point, count);
     run->uptakes = vs_new_array(vs_uptake, count * run->gases.count);
     vs_gcmc_condition *conditions = vs_new_array(vs_gcmc_condition, count);

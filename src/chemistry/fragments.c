@@ -110,7 +110,8 @@ static bool is_remnant(const choice *c) {
     for (size_t i = 0; i < c->atoms.count && c->atoms.count < c->largest; i++)
         VS_FOR_BONDS(contact, &c->a->contacts, c->atoms.at[i]) {
             const vs_partial_site *site = &c->a->sites[contact->atom];
-            if (site->state == VS_SITE_DROPPED && site->share && vs_shares_agree(site->share, c->share, true) &&
+            if (site->state == VS_SITE_DROPPED && site->share &&
+                vs_shares_agree(site->share, c->share, true) &&
                 is_followed(c, c->atoms.at[i], contact))
                 return true;
         }

@@ -50,7 +50,8 @@ void cli_print_isotherm(const vs_isotherm *isotherm) {
     for (size_t gas = 0; gas < s->gas_count; gas++) print_gas(isotherm, gas);
     if (s->bet)
         printf(CLI_LABEL "%.0f ± %.0f m²/g, from %g to %g Pa, with C = %.3g\n", "BET area",
-               s->bet->area, s->bet->error, s->bet->lowest_pressure, s->bet->highest_pressure, s->bet->constant);
+               s->bet->area, s->bet->error, s->bet->lowest_pressure, s->bet->highest_pressure,
+               s->bet->constant);
     double steps = 0;
     for (size_t i = 0; i < s->point_count; i++) steps += (double)s->points[i].steps;
     printf(CLI_LABEL "%.3g steps in %d × %d × %d cells, in %.3g s\n", "Simulation", steps,

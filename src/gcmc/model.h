@@ -30,6 +30,7 @@ typedef struct {
     double temperature, cutoff, volume; /* the last is the box's */
     double mean_weights[MAX_GASES];     /* 0 for a gas that has no place in the crystal */
     double excess_insertions;           /* for each deletion */
+    double cohesion; /* kT, roughly, of a guest in its liquid; the caller sets it if one can form */
     VS_LIST(vs_site) given_sites;
     VS_LIST(guest_site) sites;
     VS_LIST(site_pair) pairs;

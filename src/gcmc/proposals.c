@@ -67,25 +67,40 @@ static double spread_weights(const int voxels[3], double *weights, double *spare
     return mean / (double)count;
 }
 
+/* Sets the weights under a cap, as shares of their mean, and returns the logarithm of that mean.
+ * `spare` is as long as `shares`. */
+static double cap_weights(const vs_proposals *p, const gcmc_system *system, int gas, double log_cap,
+                          double *shares, double *spare) {
+    const size_t count = vs_voxel_count(system);
+    for (size_t i = 0; i < count; i++)
+        shares[i] = expf(fmaxf(fminf(p->log_weights[gas][i] - (float)log_cap, 0), -80));
+    const double mean = spread_weights(system->voxels, shares, spare);
+    for (size_t i = 0; i < count; i++) shares[i] /= mean;
+    return log_cap + log(mean);
+}
+
 static vs_status add_table(vs_proposals *p, const vs_gcmc_model *model, int gas, double log_cap,
                            vs_error *err) {
     const size_t count = vs_voxel_count(&model->system);
     if (p->entries.count + count > INT32_MAX) return vs_no_memory(err);
-    double *shares = vs_new_array(double, 2 * count);
+    double *shares = vs_new_array(double, 3 * count);
     if (!shares || !vs_list_reserve(&p->entries, p->entries.count + count) ||
         !vs_list_reserve(&p->tables, p->tables.count + 1)) {
         free(shares);
         return vs_no_memory(err);
     }
-    for (size_t i = 0; i < count; i++)
-        shares[i] = expf(fmaxf(fminf(p->log_weights[gas][i] - (float)log_cap, 0), -80));
-    const double mean = spread_weights(model->system.voxels, shares, shares + count);
+    double log_mean = cap_weights(p, &model->system, gas, log_cap, shares, shares + count);
+    if (model->cohesion > 0 && log_cap > 0) {
+        log_mean = cap_weights(p, &model->system, gas, fmax(log_cap - model->cohesion, 0),
+                               shares + count, shares + 2 * count);
+        for (size_t i = 0; i < count; i++) shares[i] = (shares[i] + shares[count + i]) / 2;
+    }
     const vs_proposal_table table = {gas, (int)p->entries.count, log_cap,
-                                     log_cap + log(mean * (1 + UNIFORM_SHARE))};
+                                     log_mean + log(1 + UNIFORM_SHARE)};
     const double log_unit = table.log_mean_weight + log(model->excess_insertions);
     voxel_proposal *entries = p->entries.at + p->entries.count;
     for (size_t i = 0; i < count; i++) {
-        shares[i] = (shares[i] / mean + UNIFORM_SHARE) / (1 + UNIFORM_SHARE);
+        shares[i] = (shares[i] + UNIFORM_SHARE) / (1 + UNIFORM_SHARE);
         entries[i] = (voxel_proposal){1, (uint32_t)i, (float)(log_unit + logf((float)shares[i]))};
     }
     pair_entries(entries, shares, count);

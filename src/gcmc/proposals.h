@@ -3,7 +3,10 @@
  *
  * A well that the pressure has filled takes no more guests, however deep it is. So a table's
  * weights are capped at the factor at which a place saturates, and each pressure has the table for
- * its cap. */
+ * its cap.
+ *
+ * In a fluid that can condense, the last guests are held by the others more than by the framework.
+ * There, half of the draws have a cap that is lower by the cohesion. */
 #ifndef VS_GCMC_PROPOSALS_H
 #define VS_GCMC_PROPOSALS_H
 
