@@ -11,6 +11,7 @@ _voidscope_values() {
     --disorder) echo major all ;;
     --solvent) echo keep free all ;;
     --for) echo raspa2 raspa3 graspa ;;
+    --task) echo analyze isotherm ;;
     --pockets) echo blocked open ;;
     --truncation) echo auto plain shifted tail ;;
     --quantum) echo auto none ;;

@@ -18,7 +18,7 @@ LAYERS = [
     "io",
     "pores potential configspace chemistry",
     "landscape hardbody",
-    "blocking route adsorption",
+    "blocking route adsorption gcmc",
     "api",
     "output",
     "batch bench",

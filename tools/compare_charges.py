@@ -59,7 +59,9 @@ def main() -> None:
             pairs = zip(got, wanted, strict=True)
             factors = [math.exp(abs(math.log(a / b))) for a, b in pairs if a > 0 and b > 0]
             median, ninth = (statistics.quantiles(factors, n=10)[i] for i in (4, 8))
-            print(f"{source}: off by a factor of {median:.2f} in the median, and {ninth:.2f} at 90 %")
+            print(
+                f"{source}: off by a factor of {median:.2f} in the median, and {ninth:.2f} at 90 %"
+            )
 
 
 if __name__ == "__main__":

@@ -53,16 +53,22 @@ def main() -> None:
     has_pressure = any(word.startswith("--pressures") for word in options)
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        text, our_seconds = run([args.program, "export", "--for", args.peer, "--out", name, *options])
+        text, our_seconds = run(
+            [args.program, "export", "--for", args.peer, "--out", name, *options]
+        )
         exported = json.loads(text)["export"]
         set_cycles(folder, args.cycles)
         _, their_seconds = run(f"{args.raspa}/bin/{exported['command']}".split(), folder)
-        report = next(folder.glob("Output/*/*" if args.peer == "raspa2" else "output/*.txt")).read_text()
+        report = next(
+            folder.glob("Output/*/*" if args.peer == "raspa2" else "output/*.txt")
+        ).read_text()
     ours = [f"{gas['henry']:.4g}" for gas in exported["components"]]
     if has_pressure:
         text, our_seconds = run([args.program, "isotherm", *options])
         gases = json.loads(text)["isotherm"]["points"][0]["components"]
-        ours = [f"{gas['loading']:.4g} ± {100 * gas['error'] / gas['loading']:.2f} %" for gas in gases]
+        ours = [
+            f"{gas['loading']:.4g} ± {100 * gas['error'] / gas['loading']:.2f} %" for gas in gases
+        ]
     theirs = re.findall((LOADING if has_pressure else HENRY)[args.peer], report)[-len(ours) :]
     for gas, own, (value, error) in zip(exported["components"], ours, theirs, strict=True):
         spread = 100 * float(error) / float(value)

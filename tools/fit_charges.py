@@ -247,7 +247,9 @@ def write_model(weights: Weights, mofs: list[Mof]) -> None:
         f"static const float outputs[WIDTH + 1][2] =\n{c_array(weights['out'])};\n"
     )
     symbols = " ".join(gemmi.Element(int(number)).name for number in known)
-    listed = "".join(f'"{key}",{chr(10) if i % 8 == 7 else ""}' for i, key in enumerate(environments))
+    listed = "".join(
+        f'"{key}",{chr(10) if i % 8 == 7 else ""}' for i, key in enumerate(environments)
+    )
     (ROOT / "src/chemistry/charge_environments.inc").write_text(
         f'{heading}static const char known_elements[] = " {symbols} ";\n'
         f"static const char *const known_environments[] = {{\n{listed}}};\n"

@@ -4,6 +4,8 @@
 #include "api/isotherm.h"
 #include "io/output_kind.h"
 
+#define BAR 1e5 /* Pa; pyGAPS 4.6 takes pressures for bar whatever the file says */
+
 /* A value ends at a quote or at the end of its line, so it may hold neither. */
 static void add_text(vs_text *text, const char *tag, const char *value) {
     vs_text_add(text, "%s '", tag);
@@ -29,13 +31,13 @@ vs_status vs_isotherm_write_aif(const vs_isotherm *iso, const char *path, vs_err
     add_text(&text, "_simltn_sampling", "GCMC");
     add_text(&text, "_simltn_forcefield_adsorbent", result->energetics.forcefield);
     add_text(&text, "_simltn_forcefield_adsorptive", result->energetics.probe_model);
-    vs_text_add(&text,
-                "_units_temperature K\n_units_pressure Pa\n_units_mass g\n_units_loading mmol/g\n\n"
-                "loop_\n_adsorp_pressure\n_adsorp_amount\n_adsorp_amount_uncertainty\n"
-                "_adsorp_amount_excess\n_adsorp_fugacity\n");
+    vs_text_add(
+        &text, "_units_temperature K\n_units_pressure bar\n_units_mass g\n_units_loading mmol/g\n\n"
+               "loop_\n_adsorp_pressure\n_adsorp_amount\n_adsorp_amount_uncertainty\n"
+               "_adsorp_amount_excess\n_adsorp_fugacity\n");
     for (const vs_isotherm_point *p = s->points; p < s->points + s->point_count; p++)
         vs_text_add(&text, "%s%.9g %.6g %.3g %.6g %.6g\n",
-                    p->converged ? "" : "# not converged: ", p->pressure, p->gases->loading,
-                    p->gases->error, p->gases->excess, p->gases->fugacity);
+                    p->converged ? "" : "# not converged: ", p->pressure / BAR, p->gases->loading,
+                    p->gases->error, p->gases->excess, p->gases->fugacity / BAR);
     return vs_result_save(result, path, &text, err);
 }

@@ -14,6 +14,8 @@ static vs_status launch_or_fail(void *queue, vs_launch_request *launch, vs_error
 static vs_device *stand_in(void) {
     vs_device *gpu = watch_as_gpu(need_compiling_device(), (size_t)1 << 31);
     if (gpu->rounds_roughly) cr_skip_test("the device does not round as the host does");
+    if (watched.real->type == VS_GPU)
+        gpu->vector_width = 1; /* as a CPU, it must still work in groups */
     return gpu;
 }
 

@@ -99,7 +99,7 @@ Test(isotherm_command, files_hold_the_points_and_the_density_adds_up) {
     const double loading = of_gas(r, 1, 0, "loading");
     cr_expect(strstr(contents_of(scratch_path("a.csv")),
                      text("LTA,298,1000000,methane,true,true,false,1,")));
-    cr_expect(strstr(contents_of(scratch_path("a.aif")), text("\n1000000 %.6g ", loading)));
+    cr_expect(strstr(contents_of(scratch_path("a.aif")), text("\n10 %.6g ", loading)));
     const char *mean =
         run_there(
             0,
@@ -115,14 +115,14 @@ Test(isotherm_command, files_hold_the_points_and_the_density_adds_up) {
 
 Test(isotherm_command, a_point_that_has_not_converged_is_marked_in_every_output) {
     if (*SANITIZERS) cr_skip_test("it runs to the limit of steps, which takes the plain build");
-    shell("cp structures/LTA.cif '%s'", scratch_path(""));
-    const outcome run = run_there(
-        0, "voidscope isotherm LTA.cif --probe water --temperature 250 --pressures 2000 "
-           "--precision 0.1 --cutoff 5.9 --spacing 0.4 --device host --csv a.csv --aif a.aif");
+    shell("cp structures/ZIF-8.cif '%s'", scratch_path(""));
+    const outcome run =
+        run_there(0, "voidscope isotherm ZIF-8.cif --probe water --pressures 4000 --precision 0.1 "
+                     "--cutoff 7 --spacing 0.5 --device host --csv a.csv --aif a.aif");
     cr_expect(strstr(run.out, "NOT CONVERGED") && strstr(run.out, "(liquid)"), "%s", run.out);
     cr_expect(strstr(run.err, "no equilibrium value"), "%s", run.err);
     cr_expect(strstr(contents_of(scratch_path("a.csv")), ",water,false,"));
-    cr_expect(strstr(contents_of(scratch_path("a.aif")), "\n# not converged: 2000 "));
+    cr_expect(strstr(contents_of(scratch_path("a.aif")), "\n# not converged: 0.04 "));
 }
 
 Test(isotherm_command, what_cannot_be_simulated_is_refused_by_name) {
