@@ -1,7 +1,6 @@
 #include "adsorption/henry.h"
 
 #include "adsorption/narrow_wells.h"
-#include "adsorption/reweighting.h"
 
 #define WELLS_SAMPLED 100
 /* Wells count as narrow if their curvature allows the grid's sum the first error. A molecule's

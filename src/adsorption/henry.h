@@ -3,12 +3,8 @@
 #ifndef VS_ADSORPTION_HENRY_H
 #define VS_ADSORPTION_HENRY_H
 
+#include "adsorption/reweighting.h"
 #include "landscape/barriers.h"
-
-/* What turns the splines' Boltzmann weight, and their mean energy in kT, into the atoms' own. */
-typedef struct {
-    double log_factor, rise;
-} vs_spline_correction;
 
 /* Energies count from the gas. A moment has any Feynman-Hibbs terms twice, as the heat needs them.
  */

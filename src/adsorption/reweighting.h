@@ -11,8 +11,12 @@
 #ifndef VS_ADSORPTION_REWEIGHTING_H
 #define VS_ADSORPTION_REWEIGHTING_H
 
-#include "adsorption/henry.h"
 #include "adsorption/patch_weights.h"
+
+/* What turns the splines' Boltzmann weight, and their mean energy in kT, into the atoms' own. */
+typedef struct {
+    double log_factor, rise;
+} vs_spline_correction;
 
 /* Corrects the sums of the part's components, all by the same factor and the same mean energy.
  * `error` gets the standard error of that factor, as a share of it. */

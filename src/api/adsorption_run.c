@@ -1,10 +1,11 @@
 #include "api/adsorption_run.h"
 
-#include "api/analyze.h"
 #include "api/kernel_stage.h"
+#include "api/run_analysis.h"
 #include "api/simulation_options.h"
 #include "base/hash.h"
 #include "base/system.h"
+#include "gcmc/guest_pairs.h"
 #include "gcmc/simulation.h"
 
 #define BOLTZMANN 1.380649e7     /* Pa Å³ per K */
@@ -235,7 +236,7 @@ static vs_status simulate(vs_adsorption_run *run, vs_gcmc_job *job, vs_error *er
 static vs_status simulate_into(vs_adsorption_run *run, const double *pressures,
                                vs_gcmc_condition *conditions, vs_gcmc_outcome *outcomes,
                                vs_error *err) {
-    float *densities[VS_MAX_GASES];
+    float *densities[VS_MAX_GASES] = {NULL};
     vs_gcmc_job job = {&run->model,
                        conditions,
                        run->point_count,
@@ -258,7 +259,7 @@ static vs_status simulate_into(vs_adsorption_run *run, const double *pressures,
     }
     VS_TRY(simulate(run, &job, err));
     for (size_t i = 0; i < job.count; i++) fill_point(run, i, pressures[i], &outcomes[i]);
-    for (size_t gas = 0; gas < run->gases.count && job.densities; gas++) {
+    for (size_t gas = 0; gas < VS_MAX_GASES && densities[gas]; gas++) {
         const size_t points = vs_grid_points(run->analyses[gas]->summary.shape);
         const double scale = run->points[job.density_index].gases[gas].per_cell * (double)points /
                              run->structure->cell.volume;

@@ -2,7 +2,7 @@
 #ifndef VS_API_ANALYZE_H
 #define VS_API_ANALYZE_H
 
-#include "api/energy_analysis.h"
+#include "voidscope.h"
 
 /* VS_COST_HARD or VS_COST_ENERGY: what `cost` comes to for this probe, which may be NULL. */
 vs_cost vs_cost_for(vs_cost cost, const vs_probe *probe);
@@ -14,10 +14,6 @@ vs_status vs_check_analysis_options(const vs_options *options, vs_error *err);
  * Release it with vs_result_free(), after a failure too. */
 vs_status vs_result_init(vs_engine *engine, const vs_structure *structure, vs_options *options,
                          vs_result **out, vs_error *err);
-/* vs_analyze(), with a user of an energy's potentials, which may be NULL. */
-vs_status vs_analyze_for(vs_engine *engine, const vs_structure *structure,
-                         const vs_options *options, const vs_potential_user *user, vs_result **out,
-                         vs_error *err);
 /* Brings the summary's counts up to date. */
 void vs_result_finish(vs_result *result);
 

@@ -102,7 +102,7 @@ static int64_t share_of_place(const choice *c) {
     for (size_t i = 0; i < c->excluded.count; i++)
         if (sites[c->excluded.at[i]].is_anchored == sites[c->atoms.at[0]].is_anchored)
             sum += sites[c->excluded.at[i]].share;
-    return sum / (int64_t)c->atoms.count;
+    return sum / (int64_t)VS_MAX(c->atoms.count, 1);
 }
 
 /* The ends of an image that has lost its middle to another. */

@@ -39,7 +39,7 @@ static int64_t common_divisor(const int64_t numbers[3]) {
 
 /* The nets are the index of the lattice among all translations in its line, plane or space. */
 static void describe(const lattice *l, vs_piece *piece) {
-    const int64_t *rows[3];
+    const int64_t *rows[3] = {l->rows[0], l->rows[1], l->rows[2]};
     for (int k = 0; k < 3; k++)
         if (l->rows[k][k]) rows[piece->dimensionality++] = l->rows[k];
     if (piece->dimensionality == 1) piece->nets = (size_t)common_divisor(rows[0]);

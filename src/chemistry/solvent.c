@@ -115,14 +115,11 @@ void vs_classify_molecules(const vs_bonds *bonds, const vs_pieces *pieces,
          * beside much larger. One with many polar atoms is a partner in hydrogen bonds. */
         const bool is_large =
             c.heavy > LARGEST_SOLVENT || is_clathrate || (!dimensionality && 2 * c.heavy > largest);
-        if (dimensionality < 2 && is_large)
-            kinds[i] = VS_MOLECULE_HOST;
-        else if (is_ion(bonds, piece, c))
-            kinds[i] = VS_MOLECULE_ION;
-        else if (dimensionality < 2 && c.nitrogens + c.oxygens >= 4)
-            kinds[i] = VS_MOLECULE_HOST;
-        else
-            kinds[i] = VS_MOLECULE_SOLVENT;
+        const bool is_counter_ion = is_ion(bonds, piece, c);
+        const bool is_polar = !is_counter_ion && c.nitrogens + c.oxygens >= 4;
+        kinds[i] = dimensionality < 2 && (is_large || is_polar) ? VS_MOLECULE_HOST
+                   : is_counter_ion                             ? VS_MOLECULE_ION
+                                                                : VS_MOLECULE_SOLVENT;
     }
 }
 

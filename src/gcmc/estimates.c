@@ -1,6 +1,8 @@
 #include "gcmc/estimates.h"
 
 #define HALF (VS_REPLICAS / 2)
+/* A loading that creeps has several times its drift still to go, so a rough run allows no more. */
+#define MOST_DRIFT 0.005
 #define DILUTE 0.25     /* guests in the box, under which test particles are the better measure */
 #define SIGNIFICANT 2.0 /* standard errors */
 
@@ -135,12 +137,13 @@ vs_estimates vs_estimate(const vs_stage *stages, size_t count, int gases, double
         const vs_measured empty = mean_of(counts, HALF), full = mean_of(counts + HALF, HALF),
                           drift = mean_of(drifts, VS_REPLICAS), rise = mean_of(rises, VS_REPLICAS);
         const double allowed = precision * e.counts[gas].value;
+        const double allowed_drift = fmin(precision / 2, MOST_DRIFT) * e.counts[gas].value;
         e.from_empty[gas] = empty.value;
         e.from_full[gas] = full.value;
         e.starts_agree &=
             is_negligible(full.value - empty.value, hypot(empty.error, full.error), allowed);
-        e.is_steady &= is_negligible(drift.value, drift.error, allowed / 2) &&
-                       (is_dilute[gas] || is_negligible(rise.value, rise.error, allowed / 2));
+        e.is_steady &= is_negligible(drift.value, drift.error, allowed_drift) &&
+                       (is_dilute[gas] || is_negligible(rise.value, rise.error, allowed_drift));
         if (e.counts[gas].value > 0)
             e.worst_error = fmax(e.worst_error, e.counts[gas].error / e.counts[gas].value);
     }

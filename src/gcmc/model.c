@@ -1,7 +1,5 @@
 #include "gcmc/model.h"
 
-#include "gcmc/guest_ewald.h"
-#include "model/pair_rules.h"
 #include "potential/interactions.h"
 
 _Static_assert(MAX_GASES == VS_MAX_GASES && MAX_GUEST_SITES == VS_MAX_SITES,
@@ -12,23 +10,9 @@ _Static_assert(MAX_GASES == VS_MAX_GASES && MAX_GUEST_SITES == VS_MAX_SITES,
 /* Storage is set aside for more guests than close packing allows: one in this many σ³. */
 #define VOLUME_OF_GUEST 0.6
 #define LEAST_SIGMA 2.0
-/* A molecule's Boltzmann factor varies more within a voxel than one site's. */
-#define EXCESS_INSERTIONS_OF_SITE 2.0
-#define EXCESS_INSERTIONS_OF_MOLECULE 6.0
-/* These two are for each deletion too. */
-#define DISPLACEMENTS_OF_MOLECULE 2.0
-#define IDENTITY_CHANGES 0.5
-
 static box_edges edges_of(const mat3 *m) {
     return (box_edges){(float)m->row[0].x, (float)m->row[1].x, (float)m->row[1].y,
                        (float)m->row[2].x, (float)m->row[2].y, (float)m->row[2].z};
-}
-
-static mat3 box_of(const vs_gcmc_model *model) {
-    mat3 box;
-    for (int k = 0; k < 3; k++)
-        box.row[k] = vec_scale(model->reduced.lattice.row[k], model->system.cells[k]);
-    return box;
 }
 
 static triple triple_from(vec3 v) { return (triple){(float)v.x, (float)v.y, (float)v.z}; }
@@ -52,7 +36,7 @@ vs_status vs_gcmc_model_init(vs_gcmc_model *model, const vs_cell *cell, double c
                        "the simulation box would be %.3g Å³, and the limit is %.3g; give a smaller "
                        "cell or cutoff",
                        model->volume, VS_MAX_BOX_VOLUME);
-    const mat3 box = box_of(model), inverse = mat_inverse(&box);
+    const mat3 box = vs_box_of(model), inverse = mat_inverse(&box);
     for (int k = 0; k < 3; k++)
         s->to_cell[k] = triple_from(int3_vec(vs_shift_of(&model->reduced, box.row[k])));
     s->pairs.box = edges_of(&box);
@@ -137,60 +121,6 @@ vs_status vs_gcmc_add_gas(vs_gcmc_model *model, const vs_adsorbate *gas, vs_erro
     return vs_list_extend(&model->values, &values) && block_pockets(model, gas, kind)
                ? VS_OK
                : vs_no_memory(err);
-}
-
-static vs_status add_pairs(vs_gcmc_model *model, int gas, const vs_site *own,
-                           const vs_forcefield *forcefield, vs_truncation truncation,
-                           vs_quantum quantum, vs_error *err) {
-    gcmc_system *s = &model->system;
-    const double per_kelvin = 1 / model->temperature;
-    for (int other = 0; other < s->gases; other++)
-        for (int t = 0; t < s->kinds[other].sites; t++) {
-            const vs_site *site = &model->given_sites.at[s->kinds[other].first_site + t];
-            vs_pair_rule rule;
-            VS_TRY(vs_settle_pair(forcefield, truncation, own->type, vs_well_of_site(own),
-                                  site->type, vs_well_of_site(site), &rule, err));
-            if (quantum == VS_QUANTUM_NONE) rule.well.reduced_mass = 0;
-            const vs_pair p = vs_pair_of(&rule, model->cutoff, model->temperature);
-            const site_pair pair = {
-                (float)(per_kelvin * p.repulsion), (float)(per_kelvin * p.attraction),
-                (float)(per_kelvin * 132 * p.quantum * p.repulsion),
-                (float)(per_kelvin * 30 * p.quantum * p.attraction), (float)(per_kelvin * p.shift)};
-            if (!vs_list_push(&model->pairs, pair)) return vs_no_memory(err);
-            vs_site_kind beyond = {0};
-            if (rule.tail_corrections) vs_add_tail(&beyond, &p, 1 / model->volume, model->cutoff);
-            s->kinds[gas].tails[other] += (float)(per_kelvin * beyond.tail);
-        }
-    return VS_OK;
-}
-
-static void choose_moves(vs_gcmc_model *model) {
-    gcmc_system *s = &model->system;
-    const double insertions = model->excess_insertions =
-        s->sites > s->gases ? EXCESS_INSERTIONS_OF_MOLECULE : EXCESS_INSERTIONS_OF_SITE;
-    const double displacements = s->sites > s->gases ? DISPLACEMENTS_OF_MOLECULE : 1;
-    const double all = insertions + 1 + displacements + (s->gases > 1 ? IDENTITY_CHANGES : 0);
-    s->insertion_limit = (float)(insertions / all);
-    s->deletion_limit = (float)((insertions + 1) / all);
-    s->displacement_limit = (float)((insertions + 1 + displacements) / all);
-}
-
-vs_status vs_gcmc_model_finish(vs_gcmc_model *model, const vs_forcefield *forcefield,
-                               vs_truncation truncation, vs_quantum quantum, vs_error *err) {
-    gcmc_system *s = &model->system;
-    const mat3 box = box_of(model);
-    VS_TRY(vs_plan_guest_ewald(model, &box, err));
-    s->numbers_in_chain = 4 * s->waves;
-    for (int gas = 0; gas < s->gases; gas++) {
-        guest_kind *kind = &s->kinds[gas];
-        kind->first_number = s->numbers_in_chain;
-        s->numbers_in_chain += (FIRST_SITE + 3 * kind->sites) * kind->capacity;
-        for (int i = 0; i < kind->sites; i++)
-            VS_TRY(add_pairs(model, gas, &model->given_sites.at[kind->first_site + i], forcefield,
-                             truncation, quantum, err));
-    }
-    choose_moves(model);
-    return VS_OK;
 }
 
 void vs_gcmc_model_free(vs_gcmc_model *model) {

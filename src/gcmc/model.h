@@ -43,11 +43,15 @@ vs_status vs_gcmc_model_init(vs_gcmc_model *model, const vs_cell *cell, double c
                              double temperature, vs_error *err);
 /* Copies what it needs. */
 vs_status vs_gcmc_add_gas(vs_gcmc_model *model, const vs_adsorbate *gas, vs_error *err);
-/* After the last gas, works out how the guests meet one another. */
-vs_status vs_gcmc_model_finish(vs_gcmc_model *model, const vs_forcefield *forcefield,
-                               vs_truncation truncation, vs_quantum quantum, vs_error *err);
 /* Leaves the system's sizes, and may be called again. */
 void vs_gcmc_model_free(vs_gcmc_model *model);
+
+static inline mat3 vs_box_of(const vs_gcmc_model *model) {
+    mat3 box;
+    for (int k = 0; k < 3; k++)
+        box.row[k] = vec_scale(model->reduced.lattice.row[k], model->system.cells[k]);
+    return box;
+}
 
 static inline size_t vs_voxel_count(const gcmc_system *s) {
     return (size_t)s->voxels[0] * (size_t)s->voxels[1] * (size_t)s->voxels[2];

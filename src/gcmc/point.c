@@ -6,8 +6,7 @@
 /* Filling ends when a doubling of the time adds less than these shares to the two halves. */
 #define GROWTH_OF_EMPTY 0.025
 #define GROWTH_OF_FULL 0.2
-#define GROWTH_PER_PRECISION 2.5 /* a rough result allows more */
-#define TESTED_COUNT 1.0         /* test particles are kept for a gas with fewer guests than this */
+#define TESTED_COUNT 1.0 /* test particles are kept for a gas with fewer guests than this */
 /* The most rounds, at a precision of 1 %. Other precisions scale it, within these factors. */
 #define MAX_ROUNDS 6e4
 #define LEAST_SCALE 0.1
@@ -95,8 +94,7 @@ static void judge_filling(vs_gcmc_point *p) {
         double count = 0;
         for (int gas = 0; gas < p->model->system.gases; gas++)
             count += count_in_half(&p->stage, half, gas);
-        const double allowed =
-            fmax(half ? GROWTH_OF_FULL : GROWTH_OF_EMPTY, GROWTH_PER_PRECISION * p->precision);
+        const double allowed = half ? GROWTH_OF_FULL : GROWTH_OF_EMPTY;
         has_slowed &= count < earlier[half] * (1 + allowed) + 0.5;
         earlier[half] = count;
     }

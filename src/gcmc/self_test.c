@@ -3,6 +3,7 @@
 #include "compute/self_test.h"
 #include "compute/devices.h"
 #include "embedded.h"
+#include "gcmc/guest_pairs.h"
 #include "gcmc/proposals.h"
 #include "gcmc/simulation.h"
 

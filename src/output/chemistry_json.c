@@ -1,4 +1,6 @@
-/* The "chemistry" of a JSON document, which docs/preparing.md describes. */
+/* The "chemistry" of a JSON document, which docs/preparing.md describes, and the document of
+ * `info`. */
+#include "model/structure.h"
 #include "output/json.h"
 
 /* "C6 H4" becomes {"C": 6, "H": 4}. */
@@ -45,4 +47,12 @@ json_t *vs_json_of_chemistry(const vs_chemistry *c) {
                      molecules_json(c->bound_solvent, c->bound_solvent_count), "open_metal_sites",
                      metals, "dropped", elements_json(c->dropped), "removed",
                      elements_json(c->removed));
+}
+
+vs_status vs_structure_json(const vs_structure *structure, int indent, char **out, vs_error *err) {
+    json_t *document = json_pack("{si so so}", "schema", VS_JSON_SCHEMA, "structure",
+                                 vs_json_of_structure(structure), "chemistry",
+                                 vs_json_of_chemistry(structure->info.chemistry));
+    vs_json_put_warnings(&document, &structure->warnings);
+    return vs_json_dump(document, indent, out, err);
 }

@@ -84,14 +84,6 @@ json_t *vs_json_of_structure(const vs_structure *structure) {
     return object;
 }
 
-vs_status vs_structure_json(const vs_structure *structure, int indent, char **out, vs_error *err) {
-    json_t *document = json_pack("{si so so}", "schema", VS_JSON_SCHEMA, "structure",
-                                 vs_json_of_structure(structure), "chemistry",
-                                 vs_json_of_chemistry(structure->info.chemistry));
-    vs_json_put_warnings(&document, &structure->warnings);
-    return vs_json_dump(document, indent, out, err);
-}
-
 vs_status vs_devices_json(const vs_device_list *list, int indent, char **out, vs_error *err) {
     json_t *devices = json_array(), *missing = json_array();
     const vs_device_info *device;

@@ -3,6 +3,7 @@
 #include "gcmc/simulation.h"
 
 #include "compute/devices.h"
+#include "gcmc/guest_pairs.h"
 #include "support/grid_support.h"
 
 #define HALO 2

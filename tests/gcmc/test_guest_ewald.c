@@ -1,5 +1,5 @@
 /* The kernels' Ewald sum among guests, against the Madelung constant of rock salt. */
-#include "gcmc/model.h"
+#include "gcmc/guest_pairs.h"
 #include "potential/interactions.h"
 #include "support/support.h"
 
