@@ -59,15 +59,18 @@ static vs_status take_potentials(void *context, const vs_energy_setup *setup,
     if (!run->gases.count)
         VS_TRY(vs_gcmc_model_init(&run->model, &run->structure->cell, setup->model.cutoff,
                                   run->options.temperature, err));
-    const double weight = (blocks_pockets(run) ? sums->of_channels : sums->of_cell).weight;
+    const vs_result *regions = run->with_regions ? run->with_regions[run->gases.count] : result;
+    double weight = sums->of_cell.weight;
+    if (blocks_pockets(run) && sums->of_channels.weight > 0) weight = sums->of_channels.weight;
+    if (blocks_pockets(run) && !regions->summary.channel_count) weight = 0;
     const vs_adsorbate gas = {setup->poses.body.sites,
                               setup->poses.body.count,
                               setup->fields.layout,
                               setup->fields.values,
                               setup->fields.scales,
                               setup->model.kind_of_site,
-                              result->spheres.at,
-                              blocks_pockets(run) ? result->spheres.count : 0,
+                              regions->spheres.at,
+                              blocks_pockets(run) ? regions->spheres.count : 0,
                               weight / (double)result->summary.points};
     VS_TRY(vs_gcmc_add_gas(&run->model, &gas, err));
     run->corrections[run->gases.count] = sums->correction;
@@ -100,6 +103,9 @@ vs_status vs_analyze_gases(vs_adsorption_run *run, vs_error *err) {
         run->gases.probes[gas] = run->analyses[gas]->molecule;
         run->gases.fractions[run->gases.count++] = vs_fraction_of_gas(&run->simulation, gas);
         if (gas) VS_TRY(vs_add_analysis(run->analyses[0], run->analyses[gas], err));
+        if (run->simulation.gas_count > 1 && run->model.mean_weights[gas] == 0)
+            VS_TRY(vs_warn(&run->analyses[0]->warnings, "no_channel", err,
+                           "%s cannot enter, so its loading is 0", run->gases.probes[gas]->name));
     }
     return VS_OK;
 }
@@ -264,6 +270,7 @@ static vs_status simulate_into(vs_adsorption_run *run, const double *pressures,
         const double scale = run->points[job.density_index].gases[gas].per_cell * (double)points /
                              run->structure->cell.volume;
         for (size_t i = 0; i < points; i++) densities[gas][i] *= (float)scale;
+        run->analyses[gas]->density_converged = run->points[job.density_index].converged;
     }
     return VS_OK;
 }

@@ -8,13 +8,15 @@
 #include "gcmc/model.h"
 #include "model/gas_phase.h"
 
-/* The caller sets the first four fields, with options that vs_take_simulation_options() has
+/* The caller sets the first five fields, with options that vs_take_simulation_options() has
  * completed, and zeroes the rest. */
 typedef struct {
     vs_engine *engine;
     const vs_structure *structure;
     vs_options options;
     vs_simulation_options simulation;
+    /* Unless NULL, these analyses decide where each gas may be, in place of the run's own. */
+    vs_result *const *with_regions;
 
     vs_result *analyses[VS_MAX_GASES]; /* the first gets the warnings, devices and times of all */
     vs_mixture_of_gases gases;

@@ -10,6 +10,7 @@
 #define HIGHEST_DEFAULT 1e7
 #define DECADES_IN_DETAIL 6 /* lower ones get one pressure each */
 #define LEAST_DECADES 2
+#define SAME_PRESSURE 1e-12 /* as a share; units round differently */
 #define BET_RANGE_FROM 1e-4 /* of the saturation pressure */
 #define BET_RANGE_TO 0.1
 
@@ -17,6 +18,20 @@ vs_status vs_take_isotherm_options(const vs_options *given, const vs_simulation_
                                    vs_options *options, vs_simulation_options *s, vs_error *err) {
     VS_TRY(vs_take_simulation_options(given, asked, options, s, err));
     if (s->precision == 0) s->precision = VS_ISOTHERM_PRECISION;
+    double highest = s->pressure_count ? 0 : INFINITY;
+    for (size_t i = 0; i < s->pressure_count; i++) {
+        highest = fmax(highest, s->pressures[i]);
+        for (size_t k = 0; k < i; k++)
+            if (fabs(s->pressures[k] / s->pressures[i] - 1) < SAME_PRESSURE)
+                return vs_fail(err, VS_ERR_ARGUMENT, "the pressure %g Pa is given twice",
+                               s->pressures[i]);
+    }
+    if (s->release_pressure > (1 + SAME_PRESSURE) * highest &&
+        s->release_temperature <= options->temperature)
+        return vs_fail(
+            err, VS_ERR_ARGUMENT,
+            "the release pressure, %g Pa, is above every pressure, so no gas would be released",
+            s->release_pressure);
     for (size_t gas = 0; gas < vs_gas_count(s); gas++)
         VS_TRY(vs_check_rigid_guest(vs_options_of_gas(*options, s, gas).probe, err));
     return VS_OK;
@@ -99,7 +114,8 @@ static int report_end(double share, void *context) {
     return options->progress(1, options->progress_user);
 }
 
-/* Sets the summary's `release`, by a simulation of its own unless it is one of the points. */
+/* Sets the summary's `release`, by a simulation of its own unless it is one of the points.
+ * Guests can leave only the places that they entered, so it keeps the isotherm's pockets. */
 static vs_status find_release(vs_isotherm *iso, vs_error *err) {
     const vs_adsorption_run *run = &iso->run;
     const vs_simulation_options *s = &run->simulation;
@@ -109,11 +125,13 @@ static vs_status find_release(vs_isotherm *iso, vs_error *err) {
     for (size_t i = 0; i < run->point_count && s->release_pressure == 0; i++)
         pressure = fmin(pressure, run->points[i].pressure);
     for (size_t i = 0; i < run->point_count; i++)
-        if (run->points[i].pressure == pressure && run->options.temperature == temperature) {
+        if (fabs(run->points[i].pressure / pressure - 1) < SAME_PRESSURE &&
+            run->options.temperature == temperature) {
             iso->summary.release = &run->points[i];
             return VS_OK;
         }
-    iso->release = (vs_adsorption_run){run->engine, run->structure, run->options, .simulation = *s};
+    iso->release = (vs_adsorption_run){run->engine, run->structure, run->options, *s,
+                                       .with_regions = run->analyses};
     vs_options *options = &iso->release.options;
     options->temperature = temperature;
     options->keep = 0;

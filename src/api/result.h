@@ -34,6 +34,7 @@ struct vs_result {
      * n-th channel, -n in the n-th pocket, 0 where closed. A hard sphere needs neither. */
     float *energy_grid, *region_grid;
     float *density_grid; /* likewise, of an isotherm: guests per Å³ */
+    bool density_converged;
 
     /* The settings that the summary lacks. */
     vs_radii radii;

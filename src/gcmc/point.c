@@ -6,7 +6,8 @@
 /* Filling ends when a doubling of the time adds less than these shares to the two halves. */
 #define GROWTH_OF_EMPTY 0.025
 #define GROWTH_OF_FULL 0.2
-#define TESTED_COUNT 1.0 /* test particles are kept for a gas with fewer guests than this */
+#define LEAST_DESCENT 0.03 /* of the full replicas, after the filling */
+#define TESTED_COUNT 1.0   /* test particles are kept for a gas with fewer guests than this */
 /* The most rounds, at a precision of 1 %. Other precisions scale it, within these factors. */
 #define MAX_ROUNDS 6e4
 #define LEAST_SCALE 0.1
@@ -101,6 +102,23 @@ static void judge_filling(vs_gcmc_point *p) {
     if (has_slowed || p->task.first_round > most_rounds(p) / 5) p->phase = VS_SAMPLING;
 }
 
+/* If the full replicas never came down to the loading, both halves have crept up to it from below,
+ * and their agreement proves nothing. The loading must then have held since the run was a quarter
+ * as long. */
+static bool is_bounded_from_above(vs_gcmc_point *p) {
+    vs_measured all = {0};
+    for (int gas = 0; gas < p->model->system.gases; gas++) {
+        all.value += p->outcome.estimates.counts[gas].value;
+        all.error = hypot(all.error, p->outcome.estimates.counts[gas].error);
+    }
+    vs_measured *slot = &p->totals[p->stages.count % VS_COUNT(p->totals)];
+    const vs_measured earlier = *slot;
+    *slot = all;
+    const double when_filled = p->filled[(p->filling_stages - 1) % VS_STAGES_IN_DOUBLING][1];
+    return all.value < TESTED_COUNT || when_filled > (1 + LEAST_DESCENT) * all.value ||
+           all.value - earlier.value <= fmax(earlier.error, LEAST_DESCENT / 10 * all.value);
+}
+
 /* An error from so few replicas is itself uncertain, and a run that stopped at the first low one
  * would understate it. So the stage before must have led to expect it. */
 static void judge_sampling(vs_gcmc_point *p) {
@@ -110,7 +128,8 @@ static void judge_sampling(vs_gcmc_point *p) {
     const vs_estimates *e = &p->outcome.estimates;
     p->outcome.estimates =
         vs_estimate(p->stages.at, p->stages.count, p->model->system.gases, p->precision);
-    p->outcome.converged = p->stages.count >= LEAST_STAGES && e->starts_agree && e->is_steady &&
+    p->outcome.converged = is_bounded_from_above(p) && p->stages.count >= LEAST_STAGES &&
+                           e->starts_agree && e->is_steady &&
                            fmax(e->worst_error, sqrt(p->variance_before / rounds)) <= p->precision;
     p->variance_before = e->worst_error * e->worst_error * rounds;
     if (p->outcome.converged || p->task.first_round > most_rounds(p)) p->phase = VS_FINISHED;

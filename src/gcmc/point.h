@@ -32,7 +32,8 @@ typedef struct {
     size_t filling_stages;
     double filled[VS_STAGES_IN_DOUBLING][2]; /* each half's count in the last of those */
     VS_LIST(vs_stage) stages;
-    double variance_before; /* × the rounds that it came from */
+    double variance_before;                        /* × the rounds that it came from */
+    vs_measured totals[2 * VS_STAGES_IN_DOUBLING]; /* of all gases, after the last stages */
     vs_gcmc_outcome outcome;
 } vs_gcmc_point;
 

@@ -3,9 +3,10 @@
 #include "gcmc/proposals.h"
 
 #define BYTES_AT_ONCE 1.28e8 /* for the chains and their proposals; more conditions take turns */
-/* The density is counted after the point has finished, until either of these is reached. */
-#define DENSITY_SAMPLES 4e6
-#define DENSITY_ROUNDS 2e4
+/* The density is counted after the point has finished, until either of these is reached. A
+ * precision rougher than 1 % takes fewer. */
+#define DENSITY_SAMPLES 2e6
+#define DENSITY_ROUNDS 5e3
 
 typedef struct {
     const vs_gcmc_job *job;
@@ -96,7 +97,8 @@ static vs_status count_density(turn *t, vs_error *err) {
     point->task.counts_density = 1;
     const double end =
         point->task.first_round +
-        ceil(fmin(DENSITY_SAMPLES / (VS_REPLICAS * raise_rare_gases(point)), DENSITY_ROUNDS));
+        ceil(fmin(0.01 / t->job->precision, 1) *
+             fmin(DENSITY_SAMPLES / (VS_REPLICAS * raise_rare_gases(point)), DENSITY_ROUNDS));
     while (point->task.first_round < end) VS_TRY(launch(t, end - point->task.first_round, err));
     const uint32_t *counts = vs_download(queue, t->chains.density, points * sizeof *counts);
     VS_TRY(vs_queue_finish(queue, err));

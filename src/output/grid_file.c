@@ -44,10 +44,12 @@ vs_status vs_grid_flush_if_full(vs_grid_file *out, vs_error *err) {
     return out->buffer.count < BYTES_AT_ONCE ? VS_OK : flush(out, err);
 }
 
-static void set_title(vs_grid_file *out) {
+static void set_title(vs_grid_file *out, const vs_result *result) {
     static const char *const units[] = {"in angstrom", "in kJ/mol", "(channels > 0, pockets < 0)",
                                         "guests per cubic angstrom"};
-    snprintf(out->title, sizeof out->title, "voidscope %s %s of %s",
+    snprintf(out->title, sizeof out->title, "voidscope %s%s %s of %s",
+             out->grid.kind == VS_GRID_DENSITY && !result->density_converged ? "NOT CONVERGED "
+                                                                             : "",
              vs_grid_kind_name(out->grid.kind), units[out->grid.kind], out->structure->name);
     for (char *c = out->title; *c; c++)
         if (*c < ' ' || *c > '~') *c = '?';
@@ -119,7 +121,7 @@ vs_status vs_write_grid_file(vs_sampler *sampler, vs_sampling grid, const vs_gri
                  format,
                  {result->structure, grid, .path = path, .min = INFINITY, .max = -INFINITY},
                  .rows = 0};
-    set_title(&w.out);
+    set_title(&w.out, sampler->result);
     uint64_t buffers = 2 * (BYTES_AT_ONCE + MAX_BYTES_PER_POINT * vs_points_at_once(&grid));
     vs_status status = vs_sampler_open(sampler, buffers, err);
     if (!status) status = vs_write_file_by(path, write_all, &w, err);

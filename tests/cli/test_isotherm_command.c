@@ -36,12 +36,8 @@ Test(isotherm_command, pockets_stay_empty_unless_they_are_opened) {
     expect_henry(blocked, 0);
     expect_henry(open, 0);
     cr_expect_gt(of_gas(open, 0, 0, "loading"), 1.5 * of_gas(blocked, 0, 0, "loading"));
-    json_t *shut = isotherm("structures/LTA.cif --probe xe --barrier 0.01 --temperature 2000 "
-                            "--pressures 1e6 --precision 0.1");
-    cr_expect_eq(of_gas(shut, 0, 0, "loading") == 0, !json_array_size(json_at(shut, "channels")));
     json_decref(blocked);
     json_decref(open);
-    json_decref(shut);
 }
 
 Test(isotherm_command, units_excess_and_capacity_follow_from_the_loading) {
@@ -128,6 +124,8 @@ Test(isotherm_command, a_point_that_has_not_converged_is_marked_in_every_output)
 Test(isotherm_command, what_cannot_be_simulated_is_refused_by_name) {
     const char *cases[][2] = {
         {"isotherm structures/EDI.cif --probe butane", "butane"},
+        {"isotherm structures/EDI.cif --pressures 1.1bar,110kPa", "twice"},
+        {"isotherm structures/EDI.cif --pressures 1bar --release-pressure 2bar", "above every"},
         {"isotherm structures/EDI.cif --precision 1", "0.01 is 1 %"},
         {"isotherm structures/EDI.cif --mixture co2=0.5,n2=0.5 --aif a.aif", "one gas"},
         {"isotherm structures/EDI.cif --release-temperature 1", "temperature"},
@@ -137,4 +135,22 @@ Test(isotherm_command, what_cannot_be_simulated_is_refused_by_name) {
         cr_expect(run.exit_code == 2 && strstr(run.err, cases[i][1]), "%s: %s", cases[i][0],
                   run.err);
     }
+}
+
+/* The loading creeps up from 3.6 mol/kg, and is 3.90 at a precision of 0.3 %. */
+Test(isotherm_command, a_loading_that_creeps_does_not_pass_for_converged) {
+    if (*SANITIZERS) cr_skip_test("it runs to the limit of steps, which takes the plain build");
+    json_t *r =
+        isotherm("structures/MFI.cif --probe ar --temperature 87 --pressures 5e4 --precision 0.03");
+    cr_expect(json_is_false(json_at(r, "isotherm.points.0.converged")) ||
+              of_gas(r, 0, 0, "loading") > 0.97 * 3.90);
+    json_decref(r);
+}
+
+Test(isotherm_command, a_gas_that_is_shut_out_has_no_capacity_though_heat_would_let_it_in) {
+    json_t *r = isotherm(
+        "structures/EDI.cif --probe xe --pressures 1bar --release-temperature 600 --precision 0.1");
+    cr_expect_eq(of_gas(r, 0, 0, "loading"), 0);
+    cr_expect_eq(number_at(r, "isotherm.working_capacity.components.0.capacity"), 0);
+    json_decref(r);
 }
