@@ -8,12 +8,28 @@
 #define GUEST_NUMBERS (FIRST_SITE + 3 * MAX_GUEST_SITES)
 #define ENERGY MAX_GASES /* its place in the sums */
 
+typedef struct {
+    GLOBAL const gcmc_system *system;
+    GLOBAL const guest_site *sites;
+    GLOBAL const site_pair *pairs;
+    GLOBAL const float *waves;
+    framework_grids grids;
+    GLOBAL const voxel_proposal *proposals;
+    GLOBAL const chain_task *task;
+    GLOBAL float *numbers;
+    GLOBAL int *counts;
+    GLOBAL chain_sums *sums;
+    GLOBAL uint *density;
+
+} chain_inputs;
+
 /* What a chain keeps in local memory. */
 typedef struct {
     move moves[MOVES_IN_ROUND];
     float removed[GUEST_NUMBERS], added[GUEST_NUMBERS], of_sites[MAX_GUEST_SITES];
     float room[MAX_CHAIN_ITEMS + 8];
     int counts[MAX_GASES];
+    chain_inputs inputs;
     chain_sums sums;
 } chain_memory;
 
@@ -163,34 +179,47 @@ FUNCTION void add_to_density(guests all, GLOBAL uint *density) {
 
 /* A chain's numbers begin with two sets of structure factors, of which the first is current between
  * launches. Zeroed numbers and counts are an empty box. */
-KERNEL run_chains(int first_group, uint seed_low, uint seed_high, GLOBAL const gcmc_system *system,
-                  GLOBAL const guest_site *sites, GLOBAL const site_pair *pairs,
-                  GLOBAL const float *waves, GLOBAL const float *values, GLOBAL const uint *blocked,
+KERNEL run_chains(int first_group, GLOBAL const gcmc_system *model, GLOBAL const guest_site *sites,
+                  GLOBAL const site_pair *pairs, GLOBAL const float *waves,
+                  GLOBAL const float *values, GLOBAL const uint *blocked,
                   GLOBAL const voxel_proposal *proposals, GLOBAL const chain_task *tasks,
                   GLOBAL float *numbers, GLOBAL int *counts, GLOBAL chain_sums *sums,
                   GLOBAL uint *density) {
     LOCAL chain_memory own;
-    GLOBAL const chain_task *task = &tasks[GROUP_INDEX];
-    const framework_grids grids = {values, blocked};
-    const pair_settings settings = system->pairs;
-    const guests all = {&settings,
-                        system,
-                        sites,
-                        pairs,
-                        numbers + (ulong)GROUP_INDEX * (ulong)system->numbers_in_chain,
-                        own.counts};
-    const chain_sums no_sums = {{0.0f}, {{0.0f}}, {0.0f}, {{0.0f}}, {0.0f}, 0};
-    const int factors = 2 * system->waves;
+    /* By way of local memory, the inputs stay out of AMD's few scalar registers. */
+    if (!ITEM_INDEX) {
+        const chain_inputs given = {model,
+                                    sites,
+                                    pairs,
+                                    waves,
+                                    {values, blocked},
+                                    proposals,
+                                    &tasks[GROUP_INDEX],
+                                    numbers + (ulong)GROUP_INDEX * (ulong)model->numbers_in_chain,
+                                    counts + GROUP_INDEX * MAX_GASES,
+                                    &sums[GROUP_INDEX],
+                                    density};
+        own.inputs = given;
+        const chain_sums no_sums = {{0.0f}, {{0.0f}}, {0.0f}, {{0.0f}}, {0.0f}, 0};
+        own.sums = no_sums;
+        for (int gas = 0; gas < MAX_GASES; gas++) own.counts[gas] = given.counts[gas];
+    }
+    BARRIER();
+
     int current = 0; /* where the structure factors are */
-    FOR_ITEMS(i, MAX_GASES) own.counts[i] = counts[GROUP_INDEX * MAX_GASES + i];
-    if (!ITEM_INDEX) own.sums = no_sums;
-    for (int round = 0; round < task->rounds; round++) {
+
+    for (int round = 0; round < own.inputs.task->rounds; round++) {
         BARRIER();
+        GLOBAL const gcmc_system *system = own.inputs.system;
+        GLOBAL const chain_task *task = own.inputs.task;
+        const framework_grids grids = own.inputs.grids;
+        const pair_settings settings = system->pairs;
+        const guests all = {&settings,          system,    own.inputs.sites, own.inputs.pairs,
+                            own.inputs.numbers, own.counts};
         FOR_ITEMS(i, MOVES_IN_ROUND) {
             const philox_words counter = {
                 {task->stream[0], task->stream[1], task->first_round + (uint)round, 4u * (uint)i}};
-            own.moves[i] =
-                draw_move(system, sites, grids, proposals, task, counter, seed_low, seed_high);
+            own.moves[i] = draw_move(system, all.sites, grids, own.inputs.proposals, task, counter);
         }
         BARRIER();
         for (int i = 0; i < MOVES_IN_ROUND; i++) {
@@ -226,7 +255,7 @@ KERNEL run_chains(int first_group, uint seed_low, uint seed_high, GLOBAL const g
                 const int gas = comes ? t.gases[1] : t.gases[0];
                 const float sign = (float)(2 * comes - 1);
                 if (gas < 0) continue;
-                if (of_item < OVERLAP)
+                if (LANES == 1 || of_item < OVERLAP)
                     of_item += sign * energy_of_pairs(all, gas, comes ? own.added : own.removed,
                                                       t.gases[0], t.index);
                 among_guests += sign * energy_of_tails(all, gas, t.gases[0]);
@@ -242,9 +271,9 @@ KERNEL run_chains(int first_group, uint seed_low, uint seed_high, GLOBAL const g
             const int is_test = m.type == INSERTION && task->tests[m.gas] && among_guests < 20.0f;
             if (m.log_uniform > 0.0f && !is_test) continue;
             if (is_charged) {
-                of_item = change_in_fourier(all, waves, all.numbers + current,
-                                            all.numbers + (factors - current), t.gases, own.removed,
-                                            own.added);
+                of_item = change_in_fourier(all, own.inputs.waves, all.numbers + current,
+                                            all.numbers + (2 * system->waves - current), t.gases,
+                                            own.removed, own.added);
                 const float fourier = total_of_items(of_item, own.room) - of_images;
                 among_guests += fourier;
                 m.log_uniform -= min(-fourier, 0.0f);
@@ -254,6 +283,7 @@ KERNEL run_chains(int first_group, uint seed_low, uint seed_high, GLOBAL const g
                 note_test_particle(system->gases, m.gas, m.bias - among_guests, t.energy,
                                    &own.sums);
             if (!(m.log_uniform <= 0.0f)) continue;
+
             if (!has_room) {
                 if (!ITEM_INDEX) own.sums.was_full = 1;
                 continue;
@@ -261,19 +291,20 @@ KERNEL run_chains(int first_group, uint seed_low, uint seed_high, GLOBAL const g
 
             if (m.type != DELETION && m.type != INSERTION) {
                 const int voxel = task->first_proposal[m.new_gas] + voxel_at(system, m.centre);
-                m.bias = max(-m.energy - proposals[voxel].log_weight, 0.0f);
+                m.bias = max(-m.energy - own.inputs.proposals[voxel].log_weight, 0.0f);
             }
             store_guests(all, t, &m, &own);
-            if (is_charged) current = factors - current;
+            if (is_charged) current = 2 * system->waves - current;
             BARRIER();
             if (!ITEM_INDEX) count_guests(t, &own);
         }
         BARRIER();
         if (!ITEM_INDEX) take_sample(system->gases, &own.sums);
-        if (task->counts_density) add_to_density(all, density);
+        if (task->counts_density) add_to_density(all, own.inputs.density);
     }
     BARRIER();
-    FOR_ITEMS(i, current) all.numbers[i] = all.numbers[current + i];
-    FOR_ITEMS(i, MAX_GASES) counts[GROUP_INDEX * MAX_GASES + i] = own.counts[i];
-    if (!ITEM_INDEX) sums[GROUP_INDEX] = own.sums;
+    FOR_ITEMS(i, current) own.inputs.numbers[i] = own.inputs.numbers[current + i];
+    if (ITEM_INDEX) return;
+    for (int gas = 0; gas < MAX_GASES; gas++) own.inputs.counts[gas] = own.counts[gas];
+    *own.inputs.sums = own.sums;
 }

@@ -73,7 +73,7 @@ typedef struct {
 
 /* What one launch asks of one chain. */
 typedef struct {
-    unsigned stream[2]; /* with the seed, these two name its random numbers */
+    unsigned stream[2]; /* these two name its random numbers */
     unsigned first_round;
     int rounds;
     int counts_density;

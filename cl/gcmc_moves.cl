@@ -89,9 +89,8 @@ FUNCTION float energy_of_pose(GLOBAL const gcmc_system *system, GLOBAL const gue
 /* `counter` names the move; its last word has two bits to spare at the bottom. */
 FUNCTION move draw_move(GLOBAL const gcmc_system *system, GLOBAL const guest_site *sites,
                         framework_grids grids, GLOBAL const voxel_proposal *proposals,
-                        GLOBAL const chain_task *task, philox_words counter, uint seed_low,
-                        uint seed_high) {
-    const philox_words choice = philox(counter, seed_low, seed_high);
+                        GLOBAL const chain_task *task, philox_words counter) {
+    const philox_words choice = philox(counter, 0, 0);
     const float share = uniform_from(choice.at[0]);
     const int gases = system->gases,
               pair_of_gases = picked(choice.at[1], gases * max(gases - 1, 1));
@@ -108,9 +107,9 @@ FUNCTION move draw_move(GLOBAL const gcmc_system *system, GLOBAL const guest_sit
     m.quaternion[1] = m.quaternion[2] = m.quaternion[3] = m.energy = m.bias = m.log_uniform = 0.0f;
     if (m.type != DELETION) {
         counter.at[3] += 1;
-        const philox_words place = philox(counter, seed_low, seed_high);
+        const philox_words place = philox(counter, 0, 0);
         counter.at[3] += 1;
-        const philox_words turn = philox(counter, seed_low, seed_high);
+        const philox_words turn = philox(counter, 0, 0);
         const triple half_way = triple_of(0.5f, 0.5f, 0.5f);
         if (m.type == DISPLACEMENT) {
             /* Steps of many lengths suit tight wells and open pores alike, with nothing to tune. */

@@ -161,7 +161,8 @@ FUNCTION float energy_of_pairs(guests all, int gas, LOCAL_POINTER const float *g
             const lanes index = LANE_NUMBERS + (float)j, apart = index - left_out;
             energy = lanes_if_below(apart * apart, 0.5f, lanes_of(0.0f), energy);
             sum += sum_of_lanes(lanes_if_below(index, (float)count, energy, lanes_of(0.0f)));
-            if (sum > HOPELESS) return OVERLAP;
+            /* Only the host gains by stopping, since its one item has all the guests. */
+            if (LANES > 1 && sum > HOPELESS) return OVERLAP;
         }
     }
     return sum;

@@ -9,8 +9,8 @@
 #define UPLOADED(queue, list)                                                                      \
     ((list).count ? vs_upload(queue, (list).at, (list).count * sizeof *(list).at) : NULL)
 
-vs_chains vs_upload_gcmc_model(const vs_gcmc_model *model, vs_queue *queue, uint64_t seed) {
-    vs_chains chains = {.model = model, .queue = queue, .seed = seed};
+vs_chains vs_upload_gcmc_model(const vs_gcmc_model *model, vs_queue *queue) {
+    vs_chains chains = {.model = model, .queue = queue};
     chains.system = vs_upload(queue, &model->system, sizeof model->system);
     chains.sites = UPLOADED(queue, model->sites);
     chains.pairs = UPLOADED(queue, model->pairs);
@@ -44,18 +44,17 @@ static vs_status fetch(vs_queue *queue, vs_buffer *buffer, void *to, size_t size
 
 vs_status vs_run_chains(vs_chains *c, const chain_task *tasks, double operations, chain_sums *sums,
                         vs_error *err) {
-    const uint32_t seed_low = (uint32_t)c->seed, seed_high = (uint32_t)(c->seed >> 32);
+
     vs_named_kernel kernel = vs_gcmc_kernels()->run_chains;
     if (!c->model->system.waves) kernel.group_size = ITEMS_WITHOUT_CHARGES;
     /* A CPU runs a group on one thread, and PoCL miscompiles barriers that some moves skip. */
     if (vs_queue_device(c->queue)->device->type == VS_CPU) kernel.group_size = 1;
     vs_buffer *of_tasks = vs_upload(c->queue, tasks, c->count * sizeof *tasks);
     vs_buffer *of_sums = vs_buffer_new(c->queue, c->count * sizeof *sums);
-    vs_launch(c->queue, kernel, c->count, operations, VS_VALUE(seed_low), VS_VALUE(seed_high),
-              VS_BUFFER(c->system), VS_BUFFER(c->sites), VS_BUFFER(c->pairs), VS_BUFFER(c->waves),
-              VS_BUFFER(c->values), VS_BUFFER(c->blocked), VS_BUFFER(c->proposals),
-              VS_BUFFER(of_tasks), VS_BUFFER(c->numbers), VS_BUFFER(c->counts), VS_BUFFER(of_sums),
-              VS_BUFFER(c->density));
+    vs_launch(c->queue, kernel, c->count, operations, VS_BUFFER(c->system), VS_BUFFER(c->sites),
+              VS_BUFFER(c->pairs), VS_BUFFER(c->waves), VS_BUFFER(c->values), VS_BUFFER(c->blocked),
+              VS_BUFFER(c->proposals), VS_BUFFER(of_tasks), VS_BUFFER(c->numbers),
+              VS_BUFFER(c->counts), VS_BUFFER(of_sums), VS_BUFFER(c->density));
     vs_buffer_free(c->queue, of_tasks);
     return fetch(c->queue, of_sums, sums, c->count * sizeof *sums, err);
 }

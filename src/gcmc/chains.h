@@ -9,13 +9,13 @@
 typedef struct {
     const vs_gcmc_model *model;
     vs_queue *queue;
-    uint64_t seed;
+
     vs_buffer *system, *sites, *pairs, *waves, *values, *blocked;
     vs_buffer *proposals, *numbers, *counts, *density; /* the last may be NULL */
     size_t count;
 } vs_chains;
 
-vs_chains vs_upload_gcmc_model(const vs_gcmc_model *model, vs_queue *queue, uint64_t seed);
+vs_chains vs_upload_gcmc_model(const vs_gcmc_model *model, vs_queue *queue);
 
 /* Replaces the chains by this many empty boxes. */
 void vs_empty_chains(vs_chains *chains, size_t count);

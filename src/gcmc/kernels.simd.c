@@ -18,9 +18,9 @@
 
 VS_HOST_KERNEL(host_weigh_voxels, weigh_voxels, VALUE_AT(0, int), VALUE_AT(1, int), BUFFER_AT(2),
                BUFFER_AT(3), BUFFER_AT(4), BUFFER_AT(5), BUFFER_AT(6))
-VS_HOST_KERNEL(host_run_chains, run_chains, VALUE_AT(0, uint), VALUE_AT(1, uint), BUFFER_AT(2),
-               BUFFER_AT(3), BUFFER_AT(4), BUFFER_AT(5), BUFFER_AT(6), BUFFER_AT(7), BUFFER_AT(8),
-               BUFFER_AT(9), BUFFER_AT(10), BUFFER_AT(11), BUFFER_AT(12), BUFFER_AT(13))
+VS_HOST_KERNEL(host_run_chains, run_chains, BUFFER_AT(0), BUFFER_AT(1), BUFFER_AT(2), BUFFER_AT(3),
+               BUFFER_AT(4), BUFFER_AT(5), BUFFER_AT(6), BUFFER_AT(7), BUFFER_AT(8), BUFFER_AT(9),
+               BUFFER_AT(10), BUFFER_AT(11))
 
 const vs_gcmc_kernel_set *vs_gcmc_kernels(void) {
     static const vs_gcmc_kernel_set all = {

@@ -20,10 +20,7 @@
 
 vs_gcmc_point vs_start_point(const vs_gcmc_model *model, const vs_gcmc_condition *condition,
                              const chain_task *task, double precision) {
-    vs_gcmc_point p = {model, condition, precision, *task, .stage_length = FIRST_STAGE};
-    p.task.stream[0] = (uint32_t)condition->name;
-    p.task.stream[1] = (uint32_t)(condition->name >> 32);
-    return p;
+    return (vs_gcmc_point){model, condition, precision, *task, .stage_length = FIRST_STAGE};
 }
 
 double vs_rounds_due(const vs_gcmc_point *p) {

@@ -37,7 +37,7 @@ typedef struct {
     vs_gcmc_outcome outcome;
 } vs_gcmc_point;
 
-/* The task has the proposals and the activities. Release with free(point.stages.at). */
+/* The task has the stream, the proposals and the activities. Release with free(point.stages.at). */
 vs_gcmc_point vs_start_point(const vs_gcmc_model *model, const vs_gcmc_condition *condition,
                              const chain_task *task, double precision);
 

@@ -46,7 +46,7 @@ static vs_status run_on(vs_device_context *device, const vs_gcmc_model *model, c
     chain_task tasks[CHAINS] = {{.rounds = ROUNDS, .tests = {1, 1}}};
     vs_status status = vs_queue_open(device, NULL, &queue, err);
     if (!status) {
-        vs_chains chains = vs_upload_gcmc_model(model, queue, 1);
+        vs_chains chains = vs_upload_gcmc_model(model, queue);
         status = vs_propose_for(&proposals, &chains, (const double[]){1e-3, 5e-4}, tasks, err);
         for (uint32_t i = 1; i < CHAINS; i++) {
             tasks[i] = tasks[0];

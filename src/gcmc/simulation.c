@@ -7,6 +7,7 @@
  * precision rougher than 1 % takes fewer. */
 #define DENSITY_SAMPLES 2e6
 #define DENSITY_ROUNDS 5e3
+#define SPREADS_BITS 0x9E3779B97F4A7C15u /* 2⁶⁴ over the golden ratio */
 
 typedef struct {
     const vs_gcmc_job *job;
@@ -36,7 +37,8 @@ double vs_gcmc_bytes(const vs_gcmc_job *job) {
 static vs_status start_points(turn *t, vs_proposals *proposals, vs_error *err) {
     for (size_t i = 0; i < t->count; i++) {
         const vs_gcmc_condition *condition = &t->job->conditions[t->first + i];
-        chain_task task = {0};
+        const uint64_t stream = condition->name ^ t->job->seed * SPREADS_BITS;
+        chain_task task = {.stream = {(uint32_t)stream, (uint32_t)(stream >> 32)}};
         VS_TRY(vs_propose_for(proposals, &t->chains, condition->activities, &task, err));
         t->points[i] = vs_start_point(t->job->model, condition, &task, t->job->precision);
     }
@@ -131,7 +133,7 @@ static vs_status take_turn(turn *t, vs_error *err) {
 
 vs_status vs_run_gcmc(const vs_gcmc_job *job, vs_queue *queue, vs_error *err) {
     const size_t at_once = conditions_at_once(job);
-    turn t = {job, vs_upload_gcmc_model(job->model, queue, job->seed),
+    turn t = {job, vs_upload_gcmc_model(job->model, queue),
               .points = vs_new_array(vs_gcmc_point, at_once),
               .tasks = vs_new_array(chain_task, at_once * VS_REPLICAS),
               .sums = vs_new_array(chain_sums, at_once * VS_REPLICAS)};
