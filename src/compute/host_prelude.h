@@ -100,7 +100,7 @@ FUNCTION uint local_cmpxchg(uint *p, uint expected, uint v) {
 #define lanes_mad floats_mad
 #define lanes_if_below floats_if_below
 #define lanes_inverse floats_inverse
-#define lanes_inverse_root floats_inverse_root
+#define lanes_inverse_root(v) floats_inverse(floats_sqrt(v))
 #define lanes_store(v, to) floats_store(to, v)
 
 FUNCTION uint bits_above(const lanes row[32 / LANES], float threshold) {

@@ -4,6 +4,10 @@
 #include "compute/host_prelude.h"
 #include "embedded.h"
 
+/* The quicker root rounds a little more roughly, which does no harm to a pair's energy. */
+#undef lanes_inverse_root
+#define lanes_inverse_root floats_inverse_root
+
 #include "../../cl/primitives.cl"
 #include "../../cl/spline.cl"
 #include "../../cl/triple.cl"
