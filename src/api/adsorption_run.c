@@ -17,6 +17,7 @@
 #define LEAST_FILLING 5.0
 #define MOST_FILLING 1000.0
 #define SUPERSATURATION 30.0
+#define FURTHER_FILLING 100.0     /* times as high again, if the vapour withstands that */
 #define CONDENSING_SHARE 0.9      /* of the critical temperature */
 #define COHESION_AT_CRITICAL 7.0  /* k times the critical temperature */
 #define CRITICAL_PER_EPSILON 1.32 /* of a Lennard-Jones fluid */
@@ -141,6 +142,7 @@ static vs_gcmc_condition condition_at(const vs_adsorption_run *run, double press
     const vs_gas_phase phase = vs_gas_phase_at(&run->gases, run->options.temperature, pressure);
     vs_gcmc_condition c = {.filling_factor = filling_factor(run, pressure),
                            .name = vs_hash_bytes(&pressure, sizeof pressure, 0)};
+    if (cohesion_of(run) > 0) c.most_filling = FURTHER_FILLING * c.filling_factor;
     for (size_t gas = 0; gas < run->gases.count; gas++)
         c.activities[gas] = phase.fugacities[gas] / (BOLTZMANN * run->options.temperature) *
                             exp(run->corrections[gas].log_factor);

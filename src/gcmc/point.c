@@ -6,6 +6,7 @@
 /* Filling ends when a doubling of the time adds less than these shares to the two halves. */
 #define GROWTH_OF_EMPTY 0.025
 #define GROWTH_OF_FULL 0.2
+#define FILLING_STEP 4.0
 #define LEAST_DESCENT 0.03 /* of the full replicas, after the filling */
 #define TESTED_COUNT 1.0   /* test particles are kept for a gas with fewer guests than this */
 /* The most rounds, at a precision of 1 %. Other precisions scale it, within these factors. */
@@ -20,7 +21,12 @@
 
 vs_gcmc_point vs_start_point(const vs_gcmc_model *model, const vs_gcmc_condition *condition,
                              const chain_task *task, double precision) {
-    return (vs_gcmc_point){model, condition, precision, *task, .stage_length = FIRST_STAGE};
+    return (vs_gcmc_point){model,
+                           condition,
+                           precision,
+                           *task,
+                           .stage_length = FIRST_STAGE,
+                           .filling_factor = condition->filling_factor};
 }
 
 double vs_rounds_due(const vs_gcmc_point *p) {
@@ -45,7 +51,7 @@ double vs_plan_launch(vs_gcmc_point *p, double most, chain_task tasks[VS_REPLICA
         tasks[r] = p->task;
         tasks[r].stream[1] += (uint32_t)r;
         for (int gas = 0; gas < MAX_GASES && p->phase == VS_FILLING && r >= VS_REPLICAS / 2; gas++)
-            tasks[r].log_activity[gas] += (float)log(p->condition->filling_factor);
+            tasks[r].log_activity[gas] += (float)log(p->filling_factor);
     }
     return operations * p->task.rounds;
 }
@@ -96,7 +102,13 @@ static void judge_filling(vs_gcmc_point *p) {
         has_slowed &= count < earlier[half] * (1 + allowed) + 0.5;
         earlier[half] = count;
     }
-    if (has_slowed || p->task.first_round > most_rounds(p) / 5) p->phase = VS_SAMPLING;
+    /* A count that keeps up with the fugacity is a vapour's, which has yet to condense. */
+    if (earlier[1] >= p->filling_factor * earlier[0] / 2 - 0.5 &&
+        p->filling_factor < p->condition->most_filling) {
+        p->filling_factor = fmin(FILLING_STEP * p->filling_factor, p->condition->most_filling);
+        p->filling_stages = 0;
+    } else if (has_slowed || p->task.first_round > most_rounds(p) / 5)
+        p->phase = VS_SAMPLING;
 }
 
 /* If the full replicas never came down to the loading, both halves have crept up to it from below,

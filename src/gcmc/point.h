@@ -12,6 +12,7 @@ typedef struct {
     double activities[MAX_GASES]; /* molecules per Å³ */
     double filling_factor;        /* by which the full replicas' activities are raised at first */
     uint64_t name;                /* for its random numbers */
+    double most_filling;          /* to which that factor rises while the pores stay empty */
 } vs_gcmc_condition;
 
 typedef struct {
@@ -28,7 +29,7 @@ typedef struct {
     enum { VS_FILLING, VS_SAMPLING, VS_FINISHED } phase;
     double states[VS_REPLICAS][MAX_GASES + 1]; /* counts and energy */
     vs_stage stage;                            /* under way */
-    double stage_length;
+    double stage_length, filling_factor;
     size_t filling_stages;
     double filled[VS_STAGES_IN_DOUBLING][2]; /* each half's count in the last of those */
     VS_LIST(vs_stage) stages;

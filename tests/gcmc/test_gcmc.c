@@ -178,7 +178,7 @@ Test(gcmc, a_vapour_and_a_liquid_at_one_pressure_do_not_pass_for_equilibrium) {
     const vs_site atom = {.epsilon = KELVIN / 0.7, .sigma = sigma};
     vs_gcmc_model model =
         model_of(5 * sigma, 2.5 * sigma, 4, flat, &atom, 1, 1, VS_TRUNCATION_TAIL);
-    const vs_gcmc_condition condition = {{0.003 / pow(sigma, 3)}, 100, 0};
+    const vs_gcmc_condition condition = {{0.003 / pow(sigma, 3)}, .most_filling = 100};
     const vs_gcmc_outcome outcome = run_on(vs_host_device(), &model, condition, 0.05, 0);
     cr_expect(!outcome.converged && !outcome.estimates.starts_agree);
     cr_expect(outcome.estimates.from_empty[0] < 5 && outcome.estimates.from_full[0] > 90);
