@@ -65,6 +65,7 @@ list(REMOVE_ITEM library_sources ${simd_sources})
 # No device has to match these to the bit.
 set_source_files_properties(src/landscape/brick_weights.simd.c src/potential/direct_sum.simd.c
     src/landscape/landscape.simd.c src/potential/helium_kernels.simd.c src/gcmc/kernels.simd.c
+    src/diffusion/kernels.simd.c
     PROPERTIES COMPILE_OPTIONS "-ffp-contract=fast;-fno-trapping-math")
 set_source_files_properties(src/pores/kernels.simd.c src/pores/geometry_kernels.simd.c
     PROPERTIES COMPILE_OPTIONS -fno-trapping-math)

@@ -281,10 +281,10 @@ KERNEL mark_slopes(int first_group, const slab_layout g, GLOBAL const int *restr
 }
 
 /* Whether a step may be the lowest between its basins. One that leaves the cell may join a basin to
- * its own image. */
-FUNCTION uint may_be_saddle(uint from, uint to, int leaves_cell) {
+ * its own image. For a flux, all steps count. */
+FUNCTION uint may_be_saddle(uint from, uint to, int leaves_cell, int for_flux) {
     return (leaves_cell | (((from ^ to) & BASIN_OF_MARK) != 0)) &
-           (((from & to & SLOPES_OF_MARK) | ((from | to) & CLOSED_MARK)) == 0);
+           (((for_flux ? 0 : from & to & SLOPES_OF_MARK) | ((from | to) & CLOSED_MARK)) == 0);
 }
 
 /* Takes a word of a slot if it is empty. True if it then holds the value. */
@@ -294,10 +294,17 @@ FUNCTION int claim(GLOBAL uint *word, uint value) {
     return held == value || held == NO_LABEL;
 }
 
+typedef struct {
+    GLOBAL pair_slot *table;
+    GLOBAL saddle_record *steps;
+    GLOBAL basin_counts *counts;
+    GLOBAL uint *fluxes; /* of each slot */
+} step_lists;
+
 /* Lists a step unless its pair of basins is known to have a lower one. So all the lowest are
- * listed, whatever the order in which items come. */
-FUNCTION void offer_step(slab_layout g, saddle_record step, GLOBAL pair_slot *table,
-                         GLOBAL saddle_record *steps, GLOBAL basin_counts *counts) {
+ * listed, whatever the order in which items come. For a flux, the pair's lowest step is known. */
+FUNCTION void offer_step(slab_layout g, saddle_record step, step_lists to, int for_flux) {
+    if (for_flux && step.level >= g.threshold) return;
     const uint axis = step.slot_and_axis, level = (uint)step.level ^ 0x80000000u;
     const int swap = axis == NO_WRAP && step.basins[0] > step.basins[1];
     const uint first = swap ? step.basins[1] : step.basins[0];
@@ -309,15 +316,23 @@ FUNCTION void offer_step(slab_layout g, saddle_record step, GLOBAL pair_slot *ta
          * The later ones take long strides, which lead out of a crowded part of the table. */
         const uint close = 32 * first + hash % 64 + probe, distant = hash + probe * (hash >> 9 | 1);
         const uint slot = (probe < NEAR_PROBES ? close : distant) & (g.table_size - 1);
-        GLOBAL pair_slot *pair = table + slot;
+        GLOBAL pair_slot *pair = to.table + slot;
         if (!claim(&pair->first, first) || !claim(&pair->second_and_axis, second)) continue;
+        if (for_flux) {
+            const float rise =
+                (float)(level - SHARED_LOAD(&pair->level)) * (1.0f / VS_LEVELS_IN_KT);
+            const uint flux =
+                (uint)(boltzmann_factor(within_range(rise)) * (1 << FLUX_BITS) + 0.5f);
+            if (flux) atomic_add(to.fluxes + slot, flux);
+            return;
+        }
         if (SHARED_LOAD(&pair->level) < level || atomic_min(&pair->level, level) < level) return;
         step.slot_and_axis += 4 * slot;
-        uint place = atomic_inc(&counts->steps);
-        if (place < g.step_capacity) steps[place] = step;
+        uint place = atomic_inc(&to.counts->steps);
+        if (place < g.step_capacity) to.steps[place] = step;
         return;
     }
-    atomic_or(&counts->table_is_full, 1u);
+    atomic_or(&to.counts->table_is_full, 1u);
 }
 
 /* The first configuration of a row. */
@@ -346,12 +361,9 @@ FUNCTION saddle_record step_between(row_start from, int from_a, row_start to, in
 /* The steps within a slab: to the next point along each axis, and to each earlier pose. Each
  * configuration first gets a bit for each of its steps that may be a saddle, and those few are then
  * offered. The bits of the poses follow those of the axes. */
-KERNEL find_steps(int first_group, const slab_layout g, GLOBAL const uint *restrict neighbours,
-                  GLOBAL const int *restrict levels, GLOBAL const uint *restrict marks,
-                  GLOBAL pair_slot *table, GLOBAL saddle_record *steps,
-                  GLOBAL basin_counts *counts) {
-    LOCAL uint chosen[ROW_PIECE];
-    const band here = band_at(g, GROUP_INDEX);
+FUNCTION void offer_band(slab_layout g, band here, GLOBAL const uint *restrict neighbours,
+                         GLOBAL const int *restrict levels, GLOBAL const uint *restrict marks,
+                         LOCAL_POINTER uint *restrict chosen, step_lists lists, int for_flux) {
     const int c = g.first_plane + here.plane, has_above = here.plane + 1 < g.planes;
     /* A pose's earlier neighbours are listed first. */
     uint earlier = neighbours[here.pose], end = earlier;
@@ -371,15 +383,15 @@ KERNEL find_steps(int first_group, const slab_layout g, GLOBAL const uint *restr
             FOR_ITEMS(i, width) {
                 const int is_last = begin + i + 1 == g.na;
                 const uint next = own[i + 1];
-                chosen[i] = may_be_saddle(own[i], is_last ? at_start : next, is_last) |
-                            may_be_saddle(own[i], beside[i], !next_b) << 1 |
-                            may_be_saddle(own[i], above[i], 0) << 2;
+                chosen[i] = may_be_saddle(own[i], is_last ? at_start : next, is_last, for_flux) |
+                            may_be_saddle(own[i], beside[i], !next_b, for_flux) << 1 |
+                            may_be_saddle(own[i], above[i], 0, for_flux) << 2;
             }
             for (uint n = earlier; n < end; n++) {
                 GLOBAL const uint *other =
                     marks + row_index(g, g.planes, neighbours[n], here.plane, b) + begin;
                 FOR_ITEMS(i, width)
-                    chosen[i] |= may_be_saddle(own[i], other[i], 0) << (3 + n - earlier);
+                    chosen[i] |= may_be_saddle(own[i], other[i], 0, for_flux) << (3 + n - earlier);
             }
             FOR_ITEMS(i, width) any |= chosen[i];
             if (!any) continue;
@@ -391,12 +403,31 @@ KERNEL find_steps(int first_group, const slab_layout g, GLOBAL const uint *restr
                     const int wraps = bit ? bit == 1 && !next_b : !to_a;
                     const row_start to = row_at(g, levels, marks, g.planes, here.plane + (bit == 2),
                                                 pose, bit == 1 ? next_b : b, c + (bit == 2));
-                    offer_step(g, step_between(from, a, to, to_a, wraps ? bit : NO_WRAP), table,
-                               steps, counts);
+                    offer_step(g, step_between(from, a, to, to_a, wraps ? bit : NO_WRAP), lists,
+                               for_flux);
                 }
             }
         }
     }
+}
+
+KERNEL find_steps(int first_group, const slab_layout g, GLOBAL const uint *restrict neighbours,
+                  GLOBAL const int *restrict levels, GLOBAL const uint *restrict marks,
+                  GLOBAL pair_slot *table, GLOBAL saddle_record *steps,
+                  GLOBAL basin_counts *counts) {
+    LOCAL uint chosen[ROW_PIECE];
+    const step_lists lists = {table, steps, counts, 0};
+    offer_band(g, band_at(g, GROUP_INDEX), neighbours, levels, marks, chosen, lists, 0);
+}
+
+/* The flux between two basins is the sum of the Boltzmann factors of all open steps between them,
+ * in parts of that of the lowest. It follows find_steps(). */
+KERNEL sum_fluxes(int first_group, const slab_layout g, GLOBAL const uint *restrict neighbours,
+                  GLOBAL const int *restrict levels, GLOBAL const uint *restrict marks,
+                  GLOBAL pair_slot *table, GLOBAL uint *fluxes, GLOBAL basin_counts *counts) {
+    LOCAL uint chosen[ROW_PIECE];
+    const step_lists lists = {table, 0, counts, fluxes};
+    offer_band(g, band_at(g, GROUP_INDEX), neighbours, levels, marks, chosen, lists, 1);
 }
 
 /* Keeps one plane of a slab, in all poses, for the steps to the slab beside it. */
@@ -412,21 +443,23 @@ KERNEL keep_plane(int first_group, const slab_layout g, int plane,
     }
 }
 
-/* The steps from plane c, which was kept, to the first of the `planes` that come after it. */
+/* The steps from plane c, which was kept, to the first of the `planes` that come after it. With
+ * `fluxes`, this is the second pass, as sum_fluxes() is. */
 KERNEL find_face_steps(int first_group, const slab_layout g, int c, int planes,
                        GLOBAL const int *restrict levels_below,
                        GLOBAL const uint *restrict marks_below, GLOBAL const int *restrict levels,
                        GLOBAL const uint *restrict marks, GLOBAL pair_slot *table,
-                       GLOBAL saddle_record *steps, GLOBAL basin_counts *counts) {
+                       GLOBAL saddle_record *steps, GLOBAL basin_counts *counts,
+                       GLOBAL uint *fluxes) {
     const band here = band_at(g, GROUP_INDEX);
-    const int next = (c + 1) % g.nc;
+    const step_lists lists = {table, steps, counts, fluxes};
+    const int next = (c + 1) % g.nc, for_flux = fluxes != 0;
     for (int b = here.first_row; b < here.first_row + here.rows; b++) {
         const row_start from = row_at(g, levels_below, marks_below, 1, 0, here.pose, b, c);
         const row_start to = row_at(g, levels, marks, planes, 0, here.pose, b, next);
         FOR_ITEMS(a, g.na) {
-            if (may_be_saddle(from.marks[a], to.marks[a], !next))
-                offer_step(g, step_between(from, a, to, a, next ? NO_WRAP : 2), table, steps,
-                           counts);
+            if (may_be_saddle(from.marks[a], to.marks[a], !next, for_flux))
+                offer_step(g, step_between(from, a, to, a, next ? NO_WRAP : 2), lists, for_flux);
         }
     }
 }
@@ -434,13 +467,16 @@ KERNEL find_face_steps(int first_group, const slab_layout g, int c, int planes,
 /* Keeps the steps that turned out the lowest of their pairs. */
 KERNEL keep_saddles(int first_group, const slab_layout g, GLOBAL const pair_slot *restrict table,
                     GLOBAL const saddle_record *restrict steps,
-                    GLOBAL saddle_record *restrict saddles, GLOBAL basin_counts *counts) {
+                    GLOBAL saddle_record *restrict saddles, GLOBAL basin_counts *counts,
+                    GLOBAL const uint *restrict fluxes) {
     const int first = GROUP_INDEX * STEPS_IN_GROUP,
               count = (int)min(counts->steps, g.step_capacity);
     FOR_ITEMS(i, min(STEPS_IN_GROUP, count - first)) {
-        const saddle_record step = steps[first + i];
-        if (table[step.slot_and_axis / 4].level == ((uint)step.level ^ 0x80000000u))
-            saddles[atomic_inc(&counts->saddles)] = step;
+        saddle_record step = steps[first + i];
+        const uint slot = step.slot_and_axis / 4;
+        if (table[slot].level != ((uint)step.level ^ 0x80000000u)) continue;
+        step.slot_and_axis = (fluxes ? 4 * fluxes[slot] : 0) + step.slot_and_axis % 4;
+        saddles[atomic_inc(&counts->saddles)] = step;
     }
 }
 

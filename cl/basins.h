@@ -12,6 +12,7 @@
 #define ROW_ALIGNMENT 16
 /* Boltzmann sums are in fixed point, so the order of adding changes nothing. */
 #define WEIGHT_BITS 34
+#define FLUX_BITS 7
 #define NO_WRAP 3
 #define MAX_BASINS (1u << 25)
 #define STEPS_IN_GROUP 256 /* of keep_saddles() */
@@ -50,8 +51,9 @@ typedef struct {
 typedef struct {
     unsigned basins[2], points[2], poses[2];
     int level;
-    unsigned slot_and_axis; /* 4 × its pair's slot + the axis along which it leaves the cell, or
-                               NO_WRAP */
+    /* 4 × its pair's slot + the axis along which it leaves the cell, or NO_WRAP. A saddle has its
+     * pair's flux in place of the slot; see sum_fluxes(). */
+    unsigned slot_and_axis;
 } saddle_record;
 
 /* An entry of the hash table of pairs of basins. It is empty while all its bits are set. */

@@ -8,12 +8,6 @@
 /* Adding this and taking it away again rounds to a whole number, in any lanes. */
 #define ROUNDING 12582912.0f
 
-FUNCTION triple rotated(triple v, const float q[4]) {
-    const triple axis = triple_of(q[1], q[2], q[3]);
-    const triple twice = triple_scale(triple_cross(axis, v), 2.0f);
-    return triple_add(triple_step(v, twice, q[0]), triple_cross(axis, twice));
-}
-
 FUNCTION triple times_edges(triple v, box_edges e) {
     return triple_of(v.x * e.ax + v.y * e.bx + v.z * e.cx, v.y * e.by + v.z * e.cy, v.z * e.cz);
 }

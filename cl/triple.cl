@@ -26,3 +26,10 @@ FUNCTION triple triple_cross(triple a, triple b) {
 FUNCTION triple triple_unit(triple a) {
     return triple_scale(a, 1.0f / sqrt(triple_square(a) + 1e-30f));
 }
+
+/* By a unit quaternion, whose real part comes first. */
+FUNCTION triple rotated(triple v, const float q[4]) {
+    const triple axis = triple_of(q[1], q[2], q[3]);
+    const triple twice = triple_scale(triple_cross(axis, v), 2.0f);
+    return triple_add(triple_step(v, twice, q[0]), triple_cross(axis, twice));
+}

@@ -519,6 +519,7 @@ typedef enum {
     VS_OUTPUT_BENCH,
     VS_OUTPUT_ISOTHERM_CSV,
     VS_OUTPUT_AIF,
+    VS_OUTPUT_DIFFUSION_CSV,
     VS_OUTPUT_OTHER /* replaces any file but one of these kinds, or results */
 } vs_output_kind;
 
@@ -651,27 +652,38 @@ vs_status vs_check_route_output(const char *path, const char *input, vs_error *e
 
 #define VS_MAX_GASES 8
 #define VS_MAX_PRESSURES 200
+#define VS_MAX_TEMPERATURES 16
 
 /** Whether guests are kept out of the pockets that an analysis by energy finds. */
 typedef enum { VS_POCKETS_BLOCKED, VS_POCKETS_OPEN } vs_pockets;
+
+/** Molecular dynamics, or dynamically corrected transition-state theory. AUTO takes the quicker. MD
+ *  tries far longer before it too gives way to TST. */
+typedef enum { VS_METHOD_AUTO, VS_METHOD_MD, VS_METHOD_TST } vs_diffusion_method;
 
 /** These go with a vs_options, whose cost then counts as VS_COST_ENERGY. */
 typedef struct {
     size_t size;
     const vs_probe *const *gases; /* of a mixture, in place of the options' probe */
-    const double *fractions;      /* by moles; they add up to 1 or to 100 */
+    const double *fractions;      /* by moles, adding up to 1 or to 100; diffusion needs none */
     size_t gas_count;
     const double *pressures; /* Pa, of all gases together */
     size_t pressure_count;
     vs_pockets pockets;
-    int reserved;
+    vs_diffusion_method method;
     double precision; /* the relative standard error at which to stop; 0: the default */
     uint64_t seed;
     /* Where a working capacity ends. 0: the lowest pressure, and the options' temperature. */
     double release_pressure, release_temperature;
+    const double *temperatures; /* for diffusion, in place of the options' one */
+    size_t temperature_count;
+    double thermostat_time; /* ps between new velocities, in the mean; 0: the default */
 } vs_simulation_options;
 #define VS_SIMULATION_OPTIONS_INIT                                                                 \
-    { sizeof(vs_simulation_options), NULL, NULL, 0, NULL, 0, VS_POCKETS_BLOCKED, 0, 0, 0, 0, 0 }
+    {                                                                                              \
+        sizeof(vs_simulation_options), NULL, NULL, 0, NULL, 0, VS_POCKETS_BLOCKED, VS_METHOD_AUTO, \
+            0, 0, 0, 0, NULL, 0, 0                                                                 \
+    }
 
 typedef struct vs_isotherm vs_isotherm;
 
@@ -740,6 +752,68 @@ vs_status vs_isotherm_write_aif(const vs_isotherm *isotherm, const char *path, v
 vs_status vs_isotherm_write_report(vs_engine *engine, const vs_isotherm *isotherm, const char *path,
                                    vs_error *err);
 
+typedef struct vs_diffusion vs_diffusion;
+
+#define VS_DIFFUSION_PRECISION 0.1
+#define VS_THERMOSTAT_TIME 10.0
+
+typedef struct {
+    double value, error; /* m²/s */
+    double axis[3];      /* a unit vector */
+    const char *method;  /* "none" where no channel runs */
+} vs_principal_diffusivity;
+
+/** One gas at one temperature, at infinite dilution, in the channels. Coefficients are in m²/s and
+ *  along the axes of vs_structure_input_vectors(). Each error is one standard error. */
+typedef struct {
+    const char *probe;
+    const char *method; /* "md" or "tst"; "none" without a channel, where all figures are 0 */
+    double temperature;
+    double coefficient, error; /* a third of the tensor's trace */
+    double tensor[3][3], tensor_error[3][3];
+    vs_principal_diffusivity principal[3];   /* the fastest first */
+    double henry;                            /* mol/kg/Pa */
+    double permeability, permeability_error; /* Barrer */
+    /* The first gas's coefficient, and its permeability, over this gas's; NaN for the first gas. */
+    double diffusion_selectivity, diffusion_selectivity_error;
+    double membrane_selectivity, membrane_selectivity_error;
+    int converged;
+    double time_step; /* ps */
+    uint64_t steps;
+} vs_diffusivity;
+
+/** Arrhenius's line through a gas's coefficients. NaN unless all are above 0. */
+typedef struct {
+    double energy, error; /* kJ/mol */
+    double prefactor;     /* m²/s */
+    int converged;
+} vs_activation;
+
+typedef struct {
+    size_t gas_count, temperature_count;
+    const vs_diffusivity *runs;       /* gas by gas, and within each in the order of temperatures */
+    const vs_activation *activations; /* of each gas; NULL with one temperature */
+    double precision, thermostat_time;
+} vs_diffusion_summary;
+
+/** Self-diffusion of each gas by itself. Where a way through the crystal opens near or above the
+ *  options' barrier, that is raised, so that coefficients reach down to 1e-20 m²/s. */
+vs_status vs_simulate_diffusion(vs_engine *engine, const vs_structure *structure,
+                                const vs_options *options, const vs_simulation_options *simulation,
+                                vs_diffusion **out, vs_error *err);
+void vs_diffusion_free(vs_diffusion *diffusion);
+const vs_diffusion_summary *vs_diffusion_describe(const vs_diffusion *diffusion);
+/** The analysis of the index-th run, or NULL past the end. The first has the warnings and timings
+ * of all. */
+const vs_result *vs_diffusion_analysis(const vs_diffusion *diffusion, size_t index);
+/** With VS_KEEP_GRIDS, the first run has its sites, hops and free energies too. Release *out with
+ *  free(). */
+vs_status vs_diffusion_json(const vs_diffusion *diffusion, int indent, char **out, vs_error *err);
+/** These two have the guarantees of vs_result_write_block(). A report needs VS_KEEP_GRIDS. */
+vs_status vs_diffusion_write_csv(const vs_diffusion *diffusion, const char *path, vs_error *err);
+vs_status vs_diffusion_write_report(vs_engine *engine, const vs_diffusion *diffusion,
+                                    const char *path, vs_error *err);
+
 typedef enum { VS_RASPA2, VS_RASPA3, VS_GRASPA } vs_target;
 typedef struct vs_export vs_export;
 
@@ -789,7 +863,7 @@ typedef struct {
     uint64_t count;
 } vs_batch_count;
 
-typedef enum { VS_TASK_ANALYZE, VS_TASK_ISOTHERM } vs_task;
+typedef enum { VS_TASK_ANALYZE, VS_TASK_ISOTHERM, VS_TASK_DIFFUSION } vs_task;
 
 /** What these point to must outlast the batch and the worker. */
 typedef struct {

@@ -11,7 +11,8 @@ _voidscope_values() {
     --disorder) echo major all ;;
     --solvent) echo keep free all ;;
     --for) echo raspa2 raspa3 graspa ;;
-    --task) echo analyze isotherm ;;
+    --task) echo analyze isotherm diffusion ;;
+    --method) echo auto md tst ;;
     --pockets) echo blocked open ;;
     --truncation) echo auto plain shifted tail ;;
     --quantum) echo auto none ;;

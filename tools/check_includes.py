@@ -19,6 +19,7 @@ LAYERS = [
     "pores potential configspace chemistry",
     "landscape hardbody",
     "blocking route adsorption gcmc",
+    "diffusion",
     "api",
     "output",
     "batch bench",

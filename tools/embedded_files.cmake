@@ -13,6 +13,8 @@ embed(vs_embedded_geometry cl/triple.h cl/clearance.h cl/windows.h cl/faces.h cl
       cl/clearance.cl cl/ascent.cl cl/windows.cl cl/faces.cl)
 embed(vs_embedded_gcmc cl/triple.h cl/site_potentials.h cl/gcmc.h cl/primitives.cl cl/triple.cl
       cl/spline.cl cl/site_energy.cl cl/guest_energy.cl cl/gcmc_moves.cl cl/gcmc.cl)
+embed(vs_embedded_walkers cl/triple.h cl/site_potentials.h cl/walkers.h cl/primitives.cl cl/triple.cl
+      cl/spline.cl cl/site_energy.cl cl/walkers.cl)
 embed(vs_embedded_peak cl/peak.cl)
 foreach(name EDI HEU TSC LTN)
     embed(vs_embedded_${name} structures/${name}.cif)

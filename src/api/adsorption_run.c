@@ -8,10 +8,9 @@
 #include "gcmc/guest_pairs.h"
 #include "gcmc/simulation.h"
 
-#define BOLTZMANN 1.380649e7     /* Pa Å³ per K */
-#define MOLAR_VOLUME 22.413969   /* cm³ per mmol, at 273.15 K and 101 325 Pa */
-#define SHARE_OF_ANALYSES 0.2    /* of the progress */
-#define LARGEST_NET_CHARGE 0.005 /* e */
+#define BOLTZMANN 1.380649e7   /* Pa Å³ per K */
+#define MOLAR_VOLUME 22.413969 /* cm³ per mmol, at 273.15 K and 101 325 Pa */
+#define SHARE_OF_ANALYSES 0.2  /* of the progress */
 /* The full replicas start at a higher fugacity. Well under the critical temperature a pore can hold
  * a vapour and a liquid at one pressure, so there it must be high enough to condense the vapour. */
 #define LEAST_FILLING 5.0
@@ -28,20 +27,6 @@
  * each Å³ of the box. */
 #define OPERATIONS_PER_VOLUME 6e5
 #define SLOWER_ON_GPU 6.0 /* one chain, than on a core */
-
-vs_status vs_check_rigid_guest(const vs_probe *probe, vs_error *err) {
-    if (!probe) return VS_OK;
-    if (probe->joint_count)
-        return vs_fail(err, VS_ERR_ARGUMENT,
-                       "%s is flexible, and only single sites and rigid molecules are simulated; "
-                       "give a rigid model of it",
-                       probe->name);
-    double net = 0;
-    for (size_t i = 0; i < probe->site_count; i++) net += probe->sites[i].charge;
-    if (fabs(net) <= LARGEST_NET_CHARGE) return VS_OK;
-    return vs_fail(err, VS_ERR_ARGUMENT, "%s has a net charge of %.3g e, and a gas must be neutral",
-                   probe->name, net);
-}
 
 static bool blocks_pockets(const vs_adsorption_run *run) {
     return run->simulation.pockets == VS_POCKETS_BLOCKED;
@@ -99,8 +84,8 @@ vs_status vs_analyze_gases(vs_adsorption_run *run, vs_error *err) {
         options.progress = options.progress ? report_analysis : NULL;
         options.progress_user = run;
         VS_TRY(vs_analyze_for(run->engine, run->structure, &options,
-                              &(vs_potential_user){take_potentials, run}, &run->analyses[gas],
-                              err));
+                              &(vs_potential_user){.take = take_potentials, .context = run},
+                              &run->analyses[gas], err));
         run->gases.probes[gas] = run->analyses[gas]->molecule;
         run->gases.fractions[run->gases.count++] = vs_fraction_of_gas(&run->simulation, gas);
         if (gas) VS_TRY(vs_add_analysis(run->analyses[0], run->analyses[gas], err));

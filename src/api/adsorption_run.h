@@ -27,9 +27,6 @@ typedef struct {
     size_t point_count;
 } vs_adsorption_run;
 
-/* Refuses a guest that the simulation cannot move. */
-vs_status vs_check_rigid_guest(const vs_probe *probe, vs_error *err);
-
 /* In mol/kg/Pa, where the guests may be. */
 double vs_henry_of_gas(const vs_adsorption_run *run, size_t gas);
 

@@ -11,6 +11,7 @@
 /* What the analysis finds. Energies are in kT. */
 typedef struct {
     vs_energy_setup *setup;
+    const vs_potential_user *user;
     vs_molecule_flood flood;
     vs_barriers barriers;
     vs_adsorption_sums sums;
@@ -73,7 +74,7 @@ static vs_status analyse(void *context, vs_error *err) {
     vs_summary *summary = &pipeline->result->summary;
     vs_timings *timings = &summary->timings;
     free_findings(a); /* of a device that has failed */
-    *a = (energy_analysis){.setup = setup};
+    *a = (energy_analysis){.setup = setup, .user = a->user};
     VS_TRY(vs_molecule_flood_init(&a->flood, &setup->patches,
                                   vs_pipeline_work(pipeline, "flood fill", 0.05), err));
     timings->flood_fill += vs_pipeline_end_stage(pipeline, "flood fill");
@@ -87,6 +88,10 @@ static vs_status analyse(void *context, vs_error *err) {
     timings->measures = vs_pipeline_end_stage(pipeline, "measures");
     VS_TRY(block_pockets(a, vs_pipeline_work(pipeline, "pocket", 0.05), err));
     timings->blocking = vs_pipeline_end_stage(pipeline, "blocking");
+    if (!a->user->simulate) return VS_OK;
+    VS_TRY(a->user->simulate(a->user->context, setup,
+                             (vs_energy_findings){&a->flood, &a->barriers, &a->sums}, err));
+    timings->simulation = vs_pipeline_end_stage(pipeline, "simulation");
     return VS_OK;
 }
 
@@ -234,11 +239,14 @@ vs_status vs_analyze_energy(vs_engine *engine, const vs_structure *structure,
                             const vs_options *options, const vs_potential_user *user,
                             vs_result *result, vs_error *err) {
     vs_energy_setup setup;
-    energy_analysis a = {.setup = &setup};
-    vs_status status = vs_energy_setup_init(&setup, engine, structure, options, result,
-                                            (vs_energy_job){VS_FOR_REGIONS, analyse, &a}, err);
+    static const vs_potential_user nobody = {0};
+    if (!user) user = &nobody;
+    energy_analysis a = {.setup = &setup, .user = user};
+    const vs_energy_job job = {VS_FOR_REGIONS, analyse, &a, user->simulate != NULL,
+                               user->operations};
+    vs_status status = vs_energy_setup_init(&setup, engine, structure, options, result, job, err);
     if (!status) status = report(&a, result, err);
-    if (!status && user) status = user->take(user->context, &setup, &a.sums, err);
+    if (!status && user->take) status = user->take(user->context, &setup, &a.sums, err);
     free_findings(&a);
     vs_energy_setup_free(&setup); /* this returns the memory, which helium's setup would wait for */
     if (status || !a.helium.is_doubtful) return status;

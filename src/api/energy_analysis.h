@@ -5,12 +5,25 @@
 #include "adsorption/henry.h"
 #include "api/energy_setup.h"
 
-/* Called once the result is filled, while the potentials are still there, for a simulation to take
- * what it needs. The setup's pipeline has the result. */
+/* What an analysis by energy has found, beside its setup. */
 typedef struct {
+    const vs_molecule_flood *flood;
+    const vs_barriers *barriers;
+    const vs_adsorption_sums *sums;
+} vs_energy_findings;
+
+/* A simulation that rests on the analysis. Either function may be NULL. */
+typedef struct {
+    /* Called once the result is filled, while the potentials are still there, to take what it
+     * needs. The setup's pipeline has the result. */
     vs_status (*take)(void *context, const vs_energy_setup *setup, const vs_adsorption_sums *sums,
                       vs_error *err);
     void *context;
+    /* Called before that, to run kernels in the setup's queue, and again if the device fails. The
+     * saddles then have their fluxes. */
+    vs_status (*simulate)(void *context, vs_energy_setup *setup, vs_energy_findings found,
+                          vs_error *err);
+    double operations; /* of those kernels, roughly */
 } vs_potential_user;
 
 /* The options are complete, and the result has the grid's shape and the devices' settings.

@@ -117,8 +117,7 @@ static void tilt_pole(vs_poses *poses, const vs_cell *cell, const vs_reduced_cel
     mat3 tilt = vs_rotation_about(vec_unit(vec(0.9, 0.35, 0.1)), 1.15);
     mat3 into_reduced = vs_rotation_then(&cell->inverse, &reduced->cell);
     tilt = vs_rotation_then(&tilt, &into_reduced);
-    for (size_t i = 0; i < poses->direction_count; i++)
-        poses->directions[i].rotation = vs_rotation_then(&poses->directions[i].rotation, &tilt);
+    vs_tilt_poses(poses, &tilt);
 }
 
 static vs_potential_plan potential_plan(const vs_energy_setup *s, const int shape[3]) {
@@ -229,6 +228,7 @@ static vs_status find_basins(vs_energy_setup *s, vs_queue *queue, vs_error *err)
                               VS_CLOSED,
                               .with_masks = for_regions,
                               .with_lowest = for_regions && options->keep & VS_KEEP_GRIDS,
+                              .with_fluxes = s->job.with_fluxes,
                               .memory = s->pipeline.engine->analyses.size};
     if (s->job.purpose == VS_FOR_ROUTE) return vs_watershed_init(&s->watershed, &plan, work, err);
     if (!plan.with_lowest)
@@ -313,7 +313,8 @@ static vs_status run_on_device(vs_energy_setup *s, vs_error *err) {
     needs n = estimate_needs(s, p->options->spacing);
     vs_resident_job job = {.task = &s->grid.task,
                            .later_operations =
-                               OPERATIONS_PER_CONFIG * (double)p->result->summary.points,
+                               OPERATIONS_PER_CONFIG * (double)p->result->summary.points +
+                               s->job.further_operations,
                            .bytes = n.on_gpu,
                            .largest_buffer = n.largest_buffer,
                            .lasting_bytes = n.lasting_on_gpu,

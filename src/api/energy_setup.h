@@ -17,6 +17,8 @@ typedef struct {
      * then fails, the setup is made again on another, and this is called again. */
     vs_status (*finish)(void *context, vs_error *err);
     void *context;
+    bool with_fluxes;          /* of the saddles */
+    double further_operations; /* roughly, of the kernels that `finish` runs */
 } vs_energy_job;
 
 typedef struct {

@@ -10,23 +10,17 @@
 #define HIGHEST_DEFAULT 1e7
 #define DECADES_IN_DETAIL 6 /* lower ones get one pressure each */
 #define LEAST_DECADES 2
-#define SAME_PRESSURE 1e-12 /* as a share; units round differently */
 #define BET_RANGE_FROM 1e-4 /* of the saturation pressure */
 #define BET_RANGE_TO 0.1
 
 vs_status vs_take_isotherm_options(const vs_options *given, const vs_simulation_options *asked,
                                    vs_options *options, vs_simulation_options *s, vs_error *err) {
     VS_TRY(vs_take_simulation_options(given, asked, options, s, err));
+    VS_TRY(vs_check_mixture(s, err));
     if (s->precision == 0) s->precision = VS_ISOTHERM_PRECISION;
     double highest = s->pressure_count ? 0 : INFINITY;
-    for (size_t i = 0; i < s->pressure_count; i++) {
-        highest = fmax(highest, s->pressures[i]);
-        for (size_t k = 0; k < i; k++)
-            if (fabs(s->pressures[k] / s->pressures[i] - 1) < SAME_PRESSURE)
-                return vs_fail(err, VS_ERR_ARGUMENT, "the pressure %g Pa is given twice",
-                               s->pressures[i]);
-    }
-    if (s->release_pressure > (1 + SAME_PRESSURE) * highest &&
+    for (size_t i = 0; i < s->pressure_count; i++) highest = fmax(highest, s->pressures[i]);
+    if (s->release_pressure > (1 + VS_SAME_PRESSURE) * highest &&
         s->release_temperature <= options->temperature)
         return vs_fail(
             err, VS_ERR_ARGUMENT,
@@ -125,7 +119,7 @@ static vs_status find_release(vs_isotherm *iso, vs_error *err) {
     for (size_t i = 0; i < run->point_count && s->release_pressure == 0; i++)
         pressure = fmin(pressure, run->points[i].pressure);
     for (size_t i = 0; i < run->point_count; i++)
-        if (fabs(run->points[i].pressure / pressure - 1) < SAME_PRESSURE &&
+        if (fabs(run->points[i].pressure / pressure - 1) < VS_SAME_PRESSURE &&
             run->options.temperature == temperature) {
             iso->summary.release = &run->points[i];
             return VS_OK;

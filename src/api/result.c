@@ -53,13 +53,15 @@ const vs_device_use *vs_result_device(const vs_result *result, size_t index) {
     return index < result->devices.count ? &result->devices.at[index] : NULL;
 }
 
-vs_status vs_add_analysis(vs_result *result, const vs_result *other, vs_error *err) {
-    vs_timings *timings = &result->summary.timings;
-    const vs_timings *more = &other->summary.timings;
+void vs_add_timings(vs_timings *timings, const vs_timings *more) {
     timings->device_start += more->device_start;
     timings->compile += more->compile;
     timings->simulation += more->simulation;
     timings->analysis += more->analysis;
+}
+
+vs_status vs_add_analysis(vs_result *result, const vs_result *other, vs_error *err) {
+    vs_add_timings(&result->summary.timings, &other->summary.timings);
     VS_TRY(vs_add_message(&result->energy.paths, err, "%s", other->molecule->path));
     return vs_warnings_merge(&result->warnings, &other->warnings, err);
 }

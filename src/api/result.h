@@ -53,6 +53,8 @@ vs_status vs_result_check_output(const vs_result *result, const char *path, vs_e
 /* Writes the text to a file that is none of the inputs, and releases it. */
 vs_status vs_result_save(const vs_result *result, const char *path, vs_text *text, vs_error *err);
 
+/* Adds the totals, but not the stages. */
+void vs_add_timings(vs_timings *timings, const vs_timings *more);
 /* Gives a result the warnings, inputs and times of another analysis that it rests on. */
 vs_status vs_add_analysis(vs_result *result, const vs_result *other, vs_error *err);
 

@@ -5,6 +5,7 @@
 
 #define HIGHEST_PRESSURE 1e9
 #define FRACTION_ROUNDING 0.02
+#define LARGEST_NET_CHARGE 0.005 /* e */
 #define FINEST_PRECISION 1e-4
 #define WIDEST_PRECISION 0.5
 
@@ -14,21 +15,30 @@ static double sum_of_fractions(const vs_simulation_options *simulation) {
     return sum;
 }
 
-static vs_status check_mixture(const vs_simulation_options *s, vs_error *err) {
+static vs_status check_gases(const vs_simulation_options *s, vs_error *err) {
     if (s->gas_count > VS_MAX_GASES)
         return vs_fail(err, VS_ERR_ARGUMENT, "a mixture has at most %d gases", VS_MAX_GASES);
-    if (s->gas_count && (!s->gases || !s->fractions))
-        return vs_fail(err, VS_ERR_ARGUMENT, "a mixture needs its gases and their mole fractions");
-    for (size_t i = 0; i < s->gas_count; i++) {
+    if (s->gas_count && !s->gases)
+        return vs_fail(err, VS_ERR_ARGUMENT, "a mixture needs its gases");
+    for (size_t i = 0; i < s->gas_count; i++)
+        for (size_t k = 0; k < i; k++)
+            if (strcmp(s->gases[i]->name, s->gases[k]->name) == 0)
+                return vs_fail(err, VS_ERR_ARGUMENT, "there are two gases named %s",
+                               s->gases[i]->name);
+    return VS_OK;
+}
+
+vs_status vs_check_mixture(const vs_simulation_options *s, vs_error *err) {
+    if (s->temperature_count || s->thermostat_time != 0 || s->method)
+        return vs_fail(err, VS_ERR_ARGUMENT,
+                       "only diffusion takes several temperatures, a thermostat or a method");
+    if (s->gas_count && !s->fractions)
+        return vs_fail(err, VS_ERR_ARGUMENT, "a mixture needs its gases' mole fractions");
+    for (size_t i = 0; i < s->gas_count; i++)
         if (!(s->fractions[i] > 0))
             return vs_fail(err, VS_ERR_ARGUMENT,
                            "the mole fraction of %s is %g, but must be above 0", s->gases[i]->name,
                            s->fractions[i]);
-        for (size_t k = 0; k < i; k++)
-            if (strcmp(s->gases[i]->name, s->gases[k]->name) == 0)
-                return vs_fail(err, VS_ERR_ARGUMENT, "the mixture has two gases named %s",
-                               s->gases[i]->name);
-    }
     const double sum = sum_of_fractions(s);
     if (!s->gas_count || fabs(sum - 1) <= FRACTION_ROUNDING ||
         fabs(sum / 100 - 1) <= FRACTION_ROUNDING)
@@ -51,10 +61,10 @@ vs_status vs_take_simulation_options(const vs_options *given, const vs_simulatio
     VS_TRY(vs_take_options(given, options, sizeof *options, err));
     VS_TRY(vs_take_options(asked, s, sizeof *s, err));
     options->cost = VS_COST_ENERGY;
-    if ((unsigned)s->pockets > VS_POCKETS_OPEN)
+    if ((unsigned)s->pockets > VS_POCKETS_OPEN || (unsigned)s->method > VS_METHOD_TST)
         return vs_fail(err, VS_ERR_ARGUMENT,
                        "an option has a value that this library does not know");
-    VS_TRY(check_mixture(s, err));
+    VS_TRY(check_gases(s, err));
     if (s->precision != 0 &&
         !(s->precision >= FINEST_PRECISION && s->precision <= WIDEST_PRECISION))
         return vs_fail(err, VS_ERR_ARGUMENT,
@@ -63,7 +73,13 @@ vs_status vs_take_simulation_options(const vs_options *given, const vs_simulatio
     if (s->release_pressure != 0) VS_TRY(check_pressure(s->release_pressure, err));
     if (s->pressure_count > VS_MAX_PRESSURES)
         return vs_fail(err, VS_ERR_ARGUMENT, "there may be at most %d pressures", VS_MAX_PRESSURES);
-    for (size_t i = 0; i < s->pressure_count; i++) VS_TRY(check_pressure(s->pressures[i], err));
+    for (size_t i = 0; i < s->pressure_count; i++) {
+        VS_TRY(check_pressure(s->pressures[i], err));
+        for (size_t k = 0; k < i; k++)
+            if (fabs(s->pressures[k] / s->pressures[i] - 1) < VS_SAME_PRESSURE)
+                return vs_fail(err, VS_ERR_ARGUMENT, "the pressure %g Pa is given twice",
+                               s->pressures[i]);
+    }
     for (size_t i = 0; i < vs_gas_count(s); i++) {
         vs_options of_gas = vs_options_of_gas(*options, s, i);
         VS_TRY(vs_check_analysis_options(&of_gas, err));
@@ -71,6 +87,20 @@ vs_status vs_take_simulation_options(const vs_options *given, const vs_simulatio
         if (s->release_temperature != 0) VS_TRY(vs_check_analysis_options(&of_gas, err));
     }
     return VS_OK;
+}
+
+vs_status vs_check_rigid_guest(const vs_probe *probe, vs_error *err) {
+    if (!probe) return VS_OK;
+    if (probe->joint_count)
+        return vs_fail(err, VS_ERR_ARGUMENT,
+                       "%s is flexible, and only single sites and rigid molecules are simulated; "
+                       "give a rigid model of it",
+                       probe->name);
+    double net = 0;
+    for (size_t i = 0; i < probe->site_count; i++) net += probe->sites[i].charge;
+    if (fabs(net) <= LARGEST_NET_CHARGE) return VS_OK;
+    return vs_fail(err, VS_ERR_ARGUMENT, "%s has a net charge of %.3g e, and a gas must be neutral",
+                   probe->name, net);
 }
 
 vs_options vs_options_of_gas(vs_options options, const vs_simulation_options *simulation,

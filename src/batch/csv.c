@@ -1,6 +1,6 @@
 #include "batch/csv.h"
 
-#include "output/isotherm_table.h"
+#include "output/simulation_tables.h"
 
 typedef enum { VALUE, LENGTH, LARGEST_DIMENSIONALITY, PROBE_MODEL, WORDS, MOLECULES } column_kind;
 
@@ -141,8 +141,8 @@ vs_text vs_batch_csv_line(const vs_settings *settings, json_t *row) {
     uint64_t measures = settings->analysis.measures;
     if (settings->analysis.cost == VS_COST_ENERGY) measures &= VS_MEASURE_VOLUME;
     if (settings->analysis.cost != VS_COST_HARD) measures |= OF_ENERGY;
-    const json_t *isotherm = json_object_get(row, "isotherm");
-    for (size_t line = 0; line < vs_isotherm_line_count(isotherm); line++) {
+    const vs_task task = settings->options.task;
+    for (size_t line = 0; line < vs_simulation_line_count(task, row); line++) {
         for (const column *c = columns; c < columns + VS_COUNT(columns); c++) {
             if (c->measure & ~measures) continue;
             if (row)
@@ -150,9 +150,10 @@ vs_text vs_batch_csv_line(const vs_settings *settings, json_t *row) {
             else
                 vs_csv_add_heading(&csv, c->name);
         }
-        if (settings->options.task == VS_TASK_ISOTHERM && row)
-            vs_add_isotherm_cells(&csv, isotherm, line);
-        if (settings->options.task == VS_TASK_ISOTHERM && !row) vs_add_isotherm_headings(&csv);
+        if (row)
+            vs_add_simulation_cells(&csv, task, row, line);
+        else
+            vs_add_simulation_headings(&csv, task);
         vs_csv_end_line(&csv);
     }
     return csv.text;

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "api/analyze.h"
+#include "api/diffusion.h"
 #include "api/isotherm.h"
 #include "api/simulation_options.h"
 #include "base/hash.h"
@@ -139,12 +140,20 @@ static void describe_probe(const vs_batch_probe *probe, vs_text *text) {
 
 static void describe_simulation(const vs_settings *settings, vs_text *text) {
     const vs_simulation_options *s = &settings->simulation;
-    vs_text_add(text, " task=isotherm precision=%.15g seed=%" PRIu64 " pockets=%s", s->precision,
-                s->seed, s->pockets == VS_POCKETS_OPEN ? "open" : "blocked");
+    const bool is_isotherm = settings->options.task == VS_TASK_ISOTHERM;
+    vs_text_add(text, " task=%s precision=%.15g seed=%" PRIu64,
+                is_isotherm ? "isotherm" : "diffusion", s->precision, s->seed);
+    if (is_isotherm)
+        vs_text_add(text, " pockets=%s", s->pockets == VS_POCKETS_OPEN ? "open" : "blocked");
+    else
+        vs_text_add(text, " thermostat-time=%.15g", s->thermostat_time);
+    if (s->method) vs_text_add(text, " method=%s", s->method == VS_METHOD_MD ? "md" : "tst");
+    for (size_t i = 0; i < s->temperature_count; i++)
+        vs_text_add(text, "%s%.15g", i ? "," : " temperatures=", s->temperatures[i]);
     for (size_t i = 0; i < s->gas_count; i++) {
         vs_text_add(text, i ? "," : " mixture=");
         describe_probe(&settings->gases[i], text);
-        vs_text_add(text, "=%.15g", vs_fraction_of_gas(s, i));
+        if (is_isotherm) vs_text_add(text, "=%.15g", vs_fraction_of_gas(s, i));
     }
     for (size_t i = 0; i < s->pressure_count; i++)
         vs_text_add(text, "%s%.15g", i ? "," : " pressures=", s->pressures[i]);
@@ -213,14 +222,15 @@ char *vs_settings_text_in_1_0(vs_settings settings) {
 /* A mixture makes one row, which goes by its first gas. */
 static vs_status take_simulation(vs_settings *s, vs_error *err) {
     const vs_batch_options *options = &s->options;
-    if ((unsigned)options->task > VS_TASK_ISOTHERM)
+    if ((unsigned)options->task > VS_TASK_DIFFUSION)
         return vs_fail(err, VS_ERR_ARGUMENT, "this library knows no task %d", (int)options->task);
     vs_options given = s->analysis;
     size_t probe = 0;
     do {
         if (options->probe_count) given.probe = options->probes[probe];
-        VS_TRY(vs_take_isotherm_options(&given, options->simulation, &s->analysis, &s->simulation,
-                                        err));
+        VS_TRY((options->task == VS_TASK_ISOTHERM ? vs_take_isotherm_options
+                                                  : vs_take_diffusion_options)(
+            &given, options->simulation, &s->analysis, &s->simulation, err));
     } while (++probe < options->probe_count);
     s->analysis.measures = VS_MEASURE_VOLUME;
     if (!s->simulation.gas_count) return VS_OK;

@@ -120,20 +120,28 @@ static vs_status analyse(vs_worker *worker, const vs_job *job, const vs_structur
     options.probe = worker->settings.probes[probe].molecule;
     options.progress = stop_if_cancelled;
     options.progress_user = &worker->settings;
+    const vs_simulation_options *simulation = &worker->settings.simulation;
+    const vs_task task = worker->settings.options.task;
+    vs_engine *engine = worker->engine;
     vs_result *result = NULL;
     vs_isotherm *isotherm = NULL;
-    json_t *document = NULL;
+    vs_diffusion *diffusion = NULL;
     vs_error failure;
-    vs_status status = worker->settings.options.task == VS_TASK_ISOTHERM
-                           ? vs_simulate_isotherm(worker->engine, structure, &options,
-                                                  &worker->settings.simulation, &isotherm, &failure)
-                           : vs_analyze(worker->engine, structure, &options, &result, &failure);
-    if (!status) document = isotherm ? vs_json_of_isotherm(isotherm) : vs_json_of_result(result);
-    status =
-        status ? send_failure(worker, job, info, probe, &failure, err)
-               : send_result(worker, job, info, probe,
-                             isotherm ? vs_isotherm_analysis(isotherm, 0) : result, document, err);
+    if (task == VS_TASK_ISOTHERM
+            ? vs_simulate_isotherm(engine, structure, &options, simulation, &isotherm, &failure)
+        : task == VS_TASK_DIFFUSION
+            ? vs_simulate_diffusion(engine, structure, &options, simulation, &diffusion, &failure)
+            : vs_analyze(engine, structure, &options, &result, &failure))
+        return send_failure(worker, job, info, probe, &failure, err);
+    json_t *document = isotherm    ? vs_json_of_isotherm(isotherm)
+                       : diffusion ? vs_json_of_diffusion(diffusion)
+                                   : vs_json_of_result(result);
+    const vs_result *first = isotherm    ? vs_isotherm_analysis(isotherm, 0)
+                             : diffusion ? vs_diffusion_analysis(diffusion, 0)
+                                         : result;
+    const vs_status status = send_result(worker, job, info, probe, first, document, err);
     json_decref(document);
+    vs_diffusion_free(diffusion);
     vs_isotherm_free(isotherm);
     vs_result_free(result);
     return status;
@@ -330,7 +338,8 @@ static vs_status start_engine(vs_worker *worker, vs_error *err) {
         options.threads = (waits ? THREADS_ON_CORE : 1) *
                           vs_ceil_div(vs_usable_cores(), VS_MAX(batch->workers_on_cores, 1));
     if (!options.memory) options.memory = vs_memory_share(options.threads, batch->workers_on_node);
-    if (worker->settings.probe_count < 2 && worker->settings.simulation.gas_count < 2)
+    if (worker->settings.probe_count < 2 && worker->settings.simulation.gas_count < 2 &&
+        batch->task != VS_TASK_DIFFUSION)
         options.keep_no_grids = 1;
     VS_TRY(vs_engine_new(&options, &worker->engine, err));
     vs_engine_share_gpus(worker->engine, batch->node_rank, batch->workers_on_node);

@@ -29,7 +29,7 @@ static bool take_block_format(void *extension, const char *value) {
 }
 
 static bool take_task(void *task, const char *value) {
-    const int which = CLI_CHOICE(value, "analyze", "isotherm");
+    const int which = CLI_CHOICE(value, "analyze", "isotherm", "diffusion");
     *(vs_task *)task = (vs_task)which;
     return which >= 0;
 }
@@ -51,8 +51,8 @@ static const cli_option batch_options[] = {
     {"out", "FILE",
      "The results, as JSON Lines; a file that exists is resumed; - is standard output",
      "a file's name", cli_take_text, AT(options.out)},
-    {"task", "TASK", "analyze (the default) or isotherm", "analyze or isotherm", take_task,
-     AT(options.task)},
+    {"task", "TASK", "analyze (the default), isotherm or diffusion",
+     "analyze, isotherm or diffusion", take_task, AT(options.task)},
     {"list", "FILE...", "Also take the paths on its lines; - is standard input; may be repeated",
      "a file's name", take_list, AT(lists)},
     {"csv", "FILE", "Also write a flat table", "a file's name", cli_take_text, AT(options.csv)},
@@ -197,6 +197,7 @@ int cli_run_parse(cli_run *run, const cli_command *command, int argc, char **arg
                                 {cli_gas_options, &run->simulation},
                                 {cli_sampling_options, &run->simulation},
                                 {cli_release_options, &run->simulation},
+                                {cli_diffusion_options, &run->simulation},
                                 {cli_analysis_options, &run->how},
                                 {cli_read_options, &run->reading},
                                 {0}};
@@ -207,9 +208,12 @@ int cli_run_parse(cli_run *run, const cli_command *command, int argc, char **arg
         return cli_usage_error(command, "batch needs files, folders or --list FILE");
     if (!options->out) return cli_usage_error(command, "batch needs --out FILE.jsonl");
     const vs_simulation_options *s = options->simulation = &run->simulation.options;
-    if (!options->task && (run->simulation.mixture || s->pressure_count || s->pockets || s->seed ||
-                           s->precision + s->release_pressure + s->release_temperature > 0))
-        return cli_usage_error(command, "the options of a simulation need --task isotherm");
+    if (!options->task &&
+        (run->simulation.mixture || s->pressure_count || s->pockets || s->seed || s->method ||
+         s->temperature_count ||
+         s->thermostat_time + s->precision + s->release_pressure + s->release_temperature > 0))
+        return cli_usage_error(command,
+                               "the options of a simulation need --task isotherm or diffusion");
     options->paths = (const char *const *)argv;
     options->path_count = (size_t)argc;
     options->lists = run->lists.at;

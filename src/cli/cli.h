@@ -89,7 +89,7 @@ typedef struct {
     vs_engine_options engine;
     const char *radii, *probe, *forcefield;
     const char *energy_option; /* the name of one that was given */
-    bool cost_given;
+    bool cost_given, temperature_given;
     struct {
         vs_radii *radii;
         vs_probe *probe;
@@ -98,7 +98,7 @@ typedef struct {
 } cli_analysis;
 #define CLI_ANALYSIS_INIT                                                                          \
     {                                                                                              \
-        VS_OPTIONS_INIT, VS_ENGINE_OPTIONS_INIT, "ccdc", NULL, "auto", NULL, false, { 0 }          \
+        VS_OPTIONS_INIT, VS_ENGINE_OPTIONS_INIT, "ccdc", NULL, "auto", NULL, false, false, { 0 }   \
     }
 extern const cli_option cli_analysis_options[];
 /* Loads the radii, force field and probe into the options. Free them after a failure too. */
@@ -125,16 +125,33 @@ vs_status cli_write_grid(cli_analysis *how, vs_engine *engine, const vs_result *
 /* The options of a simulation, or of an export for one. */
 typedef struct {
     vs_simulation_options options;
-    const char *mixture;
+    const char *mixture, *probes[VS_MAX_GASES]; /* the second are gases without fractions */
+    size_t probe_count;
     vs_probe *gases[VS_MAX_GASES];
-    double fractions[VS_MAX_GASES], pressures[VS_MAX_PRESSURES];
+    double fractions[VS_MAX_GASES], pressures[VS_MAX_PRESSURES], temperatures[VS_MAX_TEMPERATURES];
 } cli_simulation;
 #define CLI_SIMULATION_INIT                                                                        \
     { .options = VS_SIMULATION_OPTIONS_INIT }
-extern const cli_option cli_gas_options[], cli_sampling_options[], cli_release_options[];
+extern const cli_option cli_gas_options[], cli_sampling_options[], cli_release_options[],
+    cli_diffusion_options[];
 /* As cli_load_inputs(), for an energy, and with the gases. Free both after a failure too. */
 vs_status cli_load_simulation(cli_analysis *how, cli_simulation *simulation, vs_error *err);
 void cli_free_simulation(cli_simulation *simulation);
+
+/* What a command holds that simulates one structure. It must not be moved. */
+typedef struct {
+    cli_analysis *how;
+    cli_simulation *simulation;
+    vs_structure *structure;
+    vs_engine *engine;
+    cli_progress bar;
+} cli_job;
+
+/* Loads the inputs, and gives the options a progress bar. Close the job after a failure too. */
+vs_status cli_open_job(cli_job *job, cli_analysis *how, cli_simulation *simulation,
+                       const char *path, const vs_read_options *reading, vs_error *err);
+void cli_end_progress(cli_job *job);
+void cli_close_job(cli_job *job);
 
 #define CLI_LABEL "%-12s" /* the first column of a table */
 void cli_print_structure(const vs_structure_info *info);
@@ -143,11 +160,13 @@ void cli_print_probe(const vs_summary *summary);
 void cli_print_profile(const vs_route_summary *route);
 void cli_print_result(const vs_result *result);
 void cli_print_isotherm(const vs_isotherm *isotherm);
+void cli_print_diffusion(const vs_diffusion *diffusion);
 
 int cli_analyze(const cli_command *command, int argc, char **argv);
 int cli_batch(const cli_command *command, int argc, char **argv);
 int cli_bench(const cli_command *command, int argc, char **argv);
 int cli_devices(const cli_command *command, int argc, char **argv);
+int cli_diffusion(const cli_command *command, int argc, char **argv);
 int cli_export(const cli_command *command, int argc, char **argv);
 int cli_info(const cli_command *command, int argc, char **argv);
 int cli_isotherm(const cli_command *command, int argc, char **argv);

@@ -48,21 +48,15 @@ static void print_table(const request *asked, const vs_export *exported) {
 
 static vs_status export(const char *path, request *asked, vs_error *err) {
     cli_analysis *how = &asked->how;
-    vs_structure *structure = NULL;
-    vs_engine *engine = NULL;
+    cli_job job;
     vs_export *exported = NULL;
     char *json = NULL;
-    cli_progress bar;
-    how->options.progress = cli_progress_begin(&bar);
-    how->options.progress_user = &bar;
-    vs_status status = cli_load_simulation(how, &asked->simulation, err);
-    if (!status) status = vs_structure_read(path, &asked->reading, &structure, err);
-    if (!status) status = vs_engine_new(&how->engine, &engine, err);
+    vs_status status = cli_open_job(&job, how, &asked->simulation, path, &asked->reading, err);
     if (!status)
-        status = vs_export_simulation(engine, structure, &how->options, &asked->simulation.options,
-                                      (vs_target)asked->program, asked->folder, &exported, err);
-    cli_progress_end(&bar);
-    how->options.progress_user = NULL;
+        status = vs_export_simulation(job.engine, job.structure, &how->options,
+                                      &asked->simulation.options, (vs_target)asked->program,
+                                      asked->folder, &exported, err);
+    cli_end_progress(&job);
     if (!status && asked->json) status = vs_export_json(exported, 2, &json, err);
     if (json) cli_print_json(json);
     if (!status && !asked->json) print_table(asked, exported);
@@ -70,10 +64,7 @@ static vs_status export(const char *path, request *asked, vs_error *err) {
         cli_warn(vs_export_describe(exported)->warnings,
                  vs_export_describe(exported)->warning_count);
     vs_export_free(exported);
-    vs_engine_free(engine);
-    vs_structure_free(structure);
-    cli_free_simulation(&asked->simulation);
-    cli_free_inputs(how);
+    cli_close_job(&job);
     return status;
 }
 

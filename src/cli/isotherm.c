@@ -11,7 +11,6 @@ typedef struct {
     vs_read_options reading;
     const char *files[FILE_COUNT];
     bool json;
-    cli_progress bar;
 } request;
 
 static const cli_option output_options[] = {
@@ -33,29 +32,39 @@ static vs_grid_options density_options(const request *asked) {
     return options;
 }
 
+/* A mixture's gases are numbered before the extension, which gives the format. */
+static void name_density(const request *asked, size_t gas, char path[PATH_MAX]) {
+    const char *given = asked->files[DENSITY], *extension = strrchr(given, '.');
+    if (asked->simulation.options.gas_count > 1 && extension)
+        snprintf(path, PATH_MAX, "%.*s.%zu%s", (int)(extension - given), given, gas + 1, extension);
+    else
+        snprintf(path, PATH_MAX, "%s", given);
+}
+
 static vs_status check_files(const request *asked, const vs_structure *structure, vs_error *err) {
     const char *const *files = asked->files;
     const vs_grid_options density = density_options(asked);
     if (cli_check_outputs(&asked->how, structure, files, FILE_COUNT, err) ||
         (files[CSV] && vs_check_output_kind(files[CSV], VS_OUTPUT_ISOTHERM_CSV, err)) ||
         (files[AIF] && vs_check_output_kind(files[AIF], VS_OUTPUT_AIF, err)) ||
-        (files[REPORT] && vs_check_report_output(files[REPORT], NULL, err)) ||
-        (files[DENSITY] && vs_check_grid_output(files[DENSITY], structure, &density, err)))
+        (files[REPORT] && vs_check_report_output(files[REPORT], NULL, err)))
         return err->status;
+    for (size_t gas = 0; files[DENSITY] && (!gas || gas < asked->simulation.options.gas_count);
+         gas++) {
+        char path[PATH_MAX];
+        name_density(asked, gas, path);
+        if (vs_check_grid_output(path, structure, &density, err)) return err->status;
+    }
     return VS_OK;
 }
 
-/* The name has an extension, since that gives the format. */
 static vs_status write_densities(request *asked, vs_engine *engine, const vs_isotherm *isotherm,
                                  vs_error *err) {
-    const char *given = asked->files[DENSITY], *extension = strrchr(given, '.');
-    const size_t gases = vs_isotherm_describe(isotherm)->gas_count;
-    for (size_t gas = 0; gas < gases; gas++) {
-        char numbered[PATH_MAX + 32];
-        snprintf(numbered, sizeof numbered, "%.*s.%zu%s", (int)(extension - given), given, gas + 1,
-                 extension);
+    for (size_t gas = 0; gas < vs_isotherm_describe(isotherm)->gas_count; gas++) {
+        char path[PATH_MAX];
+        name_density(asked, gas, path);
         if (cli_write_grid(&asked->how, engine, vs_isotherm_analysis(isotherm, gas),
-                           density_options(asked), gases > 1 ? numbered : given, err))
+                           density_options(asked), path, err))
             return err->status;
     }
     return VS_OK;
@@ -93,28 +102,19 @@ static vs_status print(const request *asked, const vs_isotherm *isotherm, vs_err
 /* The figures are printed first, so that a file that cannot be written does not lose them. */
 static vs_status simulate(const char *path, request *asked, vs_error *err) {
     cli_analysis *how = &asked->how;
-    vs_structure *structure = NULL;
-    vs_engine *engine = NULL;
+    cli_job job;
     vs_isotherm *isotherm = NULL;
-    how->options.progress = cli_progress_begin(&asked->bar);
-    how->options.progress_user = &asked->bar;
     if (asked->files[REPORT] || asked->files[DENSITY]) how->options.keep |= VS_KEEP_GRIDS;
-    vs_status status = cli_load_simulation(how, &asked->simulation, err);
-    if (!status) status = vs_structure_read(path, &asked->reading, &structure, err);
-    if (!status) status = check_files(asked, structure, err);
-    if (!status) status = vs_engine_new(&how->engine, &engine, err);
+    vs_status status = cli_open_job(&job, how, &asked->simulation, path, &asked->reading, err);
+    if (!status) status = check_files(asked, job.structure, err);
     if (!status)
-        status = vs_simulate_isotherm(engine, structure, &how->options, &asked->simulation.options,
-                                      &isotherm, err);
-    cli_progress_end(&asked->bar);
-    how->options.progress = NULL;
+        status = vs_simulate_isotherm(job.engine, job.structure, &how->options,
+                                      &asked->simulation.options, &isotherm, err);
+    cli_end_progress(&job);
     if (!status) status = print(asked, isotherm, err);
-    if (!status) status = write_files(asked, engine, isotherm, err);
+    if (!status) status = write_files(asked, job.engine, isotherm, err);
     vs_isotherm_free(isotherm);
-    vs_engine_free(engine);
-    vs_structure_free(structure);
-    cli_free_simulation(&asked->simulation);
-    cli_free_inputs(how);
+    cli_close_job(&job);
     return status;
 }
 

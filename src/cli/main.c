@@ -6,6 +6,7 @@
 static const cli_command commands[] = {
     {"analyze", "FILE", "Find channels, pockets, blocking spheres and pore measures", cli_analyze},
     {"isotherm", "FILE", "Simulate how much of a gas or a mixture the crystal holds", cli_isotherm},
+    {"diffusion", "FILE", "Simulate how fast gases move through the crystal", cli_diffusion},
     {"batch", "PATH...", "Analyse many structures into one results file", cli_batch},
     {"path", "FILE", "Find the shortest route through the void", cli_path},
     {"export", "FILE", "Write a folder in which RASPA2, RASPA3 or gRASPA runs as it is",

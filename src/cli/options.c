@@ -94,11 +94,18 @@ static bool take_cost(void *target, const char *value) {
     }
 ENERGY_TAKER(forcefield, cli_take_text, forcefield)
 ENERGY_TAKER(charges, cli_take_text, options.charges)
-ENERGY_TAKER(temperature, cli_take_positive, options.temperature)
+
 ENERGY_TAKER(cutoff, cli_take_positive, options.cutoff)
 ENERGY_TAKER(truncation, choose_truncation, options.truncation)
 ENERGY_TAKER(quantum, choose_quantum, options.quantum)
 ENERGY_TAKER(barrier, take_number, options.barrier)
+
+static bool take_temperature(void *target, const char *value) {
+    cli_analysis *how = target;
+    how->energy_option = "temperature";
+    how->temperature_given = true;
+    return cli_take_positive(&how->options.temperature, value);
+}
 
 #define AT(field) offsetof(cli_analysis, field)
 

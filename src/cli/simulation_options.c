@@ -63,7 +63,7 @@ static bool take_seed(void *seed, const char *value) {
 }
 
 const cli_option cli_sampling_options[] = {
-    {"precision", "X", "The relative standard error at which to stop (0.01)",
+    {"precision", "X", "The relative standard error at which to stop (0.01; for diffusion 0.1)",
      "a share above 0, such as 0.01 for 1 %", cli_take_positive, AT(options.precision)},
     {"seed", "N", "Another seed gives other random numbers (0)",
      "a whole number of up to 15 digits", take_seed, AT(options.seed)},
@@ -83,6 +83,34 @@ const cli_option cli_release_options[] = {
      "a pressure above 0, such as 5.8bar", take_pressure, AT(options.release_pressure)},
     {"release-temperature", "K", "And to this temperature (that of the isotherm)",
      "a temperature in K above 0", cli_take_positive, AT(options.release_temperature)},
+    {0},
+};
+
+static bool take_temperatures(void *target, const char *value) {
+    cli_simulation *s = target;
+    char *list = strdup(value), *rest = list;
+    bool is_good = list;
+    for (char *piece; is_good && (piece = next_piece(&rest));)
+        is_good = s->options.temperature_count < VS_MAX_TEMPERATURES &&
+                  cli_take_positive(&s->temperatures[s->options.temperature_count++], piece);
+    free(list);
+    s->options.temperatures = s->temperatures;
+    return is_good;
+}
+
+static bool take_method(void *target, const char *value) {
+    const int which = CLI_CHOICE(value, "auto", "md", "tst");
+    *(vs_diffusion_method *)target = (vs_diffusion_method)which;
+    return which >= 0;
+}
+
+const cli_option cli_diffusion_options[] = {
+    {"temperatures", "LIST", "For diffusion: several, which give an activation energy",
+     "up to 16 temperatures in K, such as 300,350,400", take_temperatures, 0},
+    {"thermostat-time", "PS", "For diffusion: the mean time between new velocities (10)",
+     "a time in ps above 0, such as 10", cli_take_positive, AT(options.thermostat_time)},
+    {"method", "HOW", "For diffusion: auto (the default), md or tst", "auto, md or tst",
+     take_method, AT(options.method)},
     {0},
 };
 
@@ -108,19 +136,48 @@ vs_status cli_load_simulation(cli_analysis *how, cli_simulation *s, vs_error *er
     if (how->cost_given && how->options.cost != VS_COST_ENERGY)
         return refuse(err, "a simulation needs an energy, so --cost hard does not apply");
     if (s->mixture && how->probe) return refuse(err, "give either --probe or --mixture");
+    if (s->options.temperature_count && how->temperature_given)
+        return refuse(err, "give either --temperature or --temperatures");
     how->options.cost = VS_COST_ENERGY;
     if (cli_load_inputs(how, err)) return err->status;
+    s->options.gases = (const vs_probe *const *)s->gases;
+    for (size_t gas = 0; gas < s->probe_count; s->options.gas_count = ++gas)
+        if (vs_probe_load(s->probes[gas], how->loaded.radii, &s->gases[gas], err))
+            return err->status;
     if (!s->mixture) return VS_OK;
     char *list = strdup(s->mixture), *rest = list;
     vs_status status = list ? VS_OK : (*err = CLI_NO_MEMORY).status;
     for (char *piece; !status && (piece = next_piece(&rest));)
         status = load_gas(piece, how->loaded.radii, s, err);
     free(list);
-    s->options.gases = (const vs_probe *const *)s->gases;
     s->options.fractions = s->fractions;
     return status;
 }
 
 void cli_free_simulation(cli_simulation *s) {
     for (size_t i = 0; i < VS_MAX_GASES; i++) vs_probe_free(s->gases[i]);
+}
+
+vs_status cli_open_job(cli_job *job, cli_analysis *how, cli_simulation *simulation,
+                       const char *path, const vs_read_options *reading, vs_error *err) {
+    *job = (cli_job){.how = how, .simulation = simulation};
+    how->options.progress = cli_progress_begin(&job->bar);
+    how->options.progress_user = &job->bar;
+    if (cli_load_simulation(how, simulation, err) ||
+        vs_structure_read(path, reading, &job->structure, err))
+        return err->status;
+    return vs_engine_new(&how->engine, &job->engine, err);
+}
+
+void cli_end_progress(cli_job *job) {
+    cli_progress_end(&job->bar);
+    job->how->options.progress = NULL;
+    job->how->options.progress_user = NULL;
+}
+
+void cli_close_job(cli_job *job) {
+    vs_engine_free(job->engine);
+    vs_structure_free(job->structure);
+    cli_free_simulation(job->simulation);
+    cli_free_inputs(job->how);
 }

@@ -54,6 +54,17 @@ static inline uint32_t vs_brick_at(const vs_layout *layout, int3 point) {
                       point.at[0] / 4);
 }
 
+/* Brings a point into the cell, and returns the cell that it was in. */
+static inline int3 vs_wrap_point(const int shape[3], int3 *point) {
+    int3 cell;
+    for (int k = 0; k < 3; k++) {
+        const int at = point->at[k], n = shape[k];
+        cell.at[k] = at >= 0 && at < n ? 0 : at / n - (at % n < 0);
+        point->at[k] -= cell.at[k] * n;
+    }
+    return cell;
+}
+
 static inline int3 vs_point_of_bit(int bit) { return (int3){{bit & 3, bit >> 2 & 3, bit >> 4}}; }
 
 /* The points of a brick's first plane across an axis. */

@@ -335,13 +335,8 @@ static const vs_patch_row *row_of(const vs_molecule_flood *flood, const vs_activ
 bool vs_label_at(const vs_molecule_flood *flood, int3 point, uint32_t pose,
                  vs_periodic_node *node) {
     const vs_layout *layout = flood->layout;
-    int bit = 0;
-    for (int k = 0; k < 3; k++) {
-        int *at = &point.at[k], n = layout->shape[k];
-        node->image.at[k] = *at >= 0 && *at < n ? 0 : *at / n - (*at % n < 0);
-        *at -= node->image.at[k] * n;
-        bit += (*at & 3) << 2 * k;
-    }
+    node->image = vs_wrap_point(layout->shape, &point);
+    const int bit = (point.at[0] & 3) + 4 * (point.at[1] & 3) + 16 * (point.at[2] & 3);
     uint32_t index = flood->active_brick_of_brick[vs_brick_at(layout, point)];
     if (!index) return false;
     const vs_active_brick *active = &flood->active_bricks.at[index - 1];

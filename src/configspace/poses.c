@@ -94,11 +94,12 @@ vs_configuration vs_pose_configuration(const vs_poses *poses, uint32_t pose) {
 uint32_t vs_nearest_pose(const vs_poses *poses, vs_configuration *configuration,
                          vs_configuration *snapped) {
     const vs_body *body = &poses->body;
-    if (body->flip && configuration->rotation.row[2].z < 0)
+    if (body->flip && vec_dot(configuration->rotation.row[2], poses->tilt.row[2]) < 0)
         *configuration = vs_renumbered(body, configuration, body->flip);
     *snapped = *configuration;
     if (poses->count == 1) return 0;
-    uint32_t direction = nearest_direction(poses, configuration->rotation.row[2]);
+    uint32_t direction =
+        nearest_direction(poses, vs_along_axes(configuration->rotation.row[2], &poses->tilt));
     const mat3 *axes = &poses->directions[direction].rotation;
     snapped->rotation = vs_tilted(&configuration->rotation, axes->row[2]);
     if (vs_is_linear(body)) return direction;
@@ -231,6 +232,12 @@ void vs_stretch_rings(vs_poses *poses) {
     aim_directions(poses);
 }
 
+void vs_tilt_poses(vs_poses *poses, const mat3 *tilt) {
+    poses->tilt = *tilt;
+    for (size_t i = 0; i < poses->direction_count; i++)
+        poses->directions[i].rotation = vs_rotation_then(&poses->directions[i].rotation, tilt);
+}
+
 /* A link across the equator reverses the axis by a symmetry. That may spin the body by an amount
  * that depends on the conformer, so the link gets a table. */
 static bool map_spin_conformers(const vs_poses *poses, uint32_t from, vec3 toward,
@@ -323,7 +330,7 @@ static void place_spin_conformers(vs_poses *poses, double tilt) {
 
 vs_status vs_poses_init(vs_poses *poses, const vs_probe *probe, double spacing, double angle_step,
                         vs_error *err) {
-    *poses = (vs_poses){0};
+    *poses = (vs_poses){.tilt = VS_IDENTITY};
     const vs_body *body = &poses->body;
     VS_TRY(vs_body_init(&poses->body, probe, err));
     double directions, spin_conformers, tilt = 0;

@@ -34,6 +34,7 @@ typedef struct {
     size_t count, direction_count, spin_conformers, spins, conformers, settings[VS_MAX_JOINTS];
     double tilt_step, spin_step; /* radians */
     double ring_stretch;         /* see vs_stretch_rings() */
+    mat3 tilt;                   /* see vs_tilt_poses() */
 
     /* The farthest that an atom moves between neighbours, and strays from a straight line. */
     double max_displacement, sagitta;
@@ -68,6 +69,9 @@ size_t vs_pose_neighbours(const vs_poses *poses, uint32_t pose,
 /* Moves the rings of directions a little toward the poles, so that a mean over the poses is nearer
  * to that over all orientations. It matters where a molecule prefers one axis. */
 void vs_stretch_rings(vs_poses *poses);
+
+/* Rotates all poses, once they are stretched. */
+void vs_tilt_poses(vs_poses *poses, const mat3 *tilt);
 
 /* The pose with its reference point at the origin. */
 vs_configuration vs_pose_configuration(const vs_poses *poses, uint32_t pose);

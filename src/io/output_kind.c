@@ -58,6 +58,10 @@ static bool is_isotherm_table(const char *head) {
     return starts_with(head, "name,temperature,pressure,");
 }
 
+static bool is_diffusion_table(const char *head) {
+    return starts_with(head, "name,temperature,gas,method,");
+}
+
 /* A measured isotherm is in this format too, and could not be made again. */
 static bool is_aif(const char *head) { return starts_with(head, VS_AIF_OPENING); }
 
@@ -75,6 +79,7 @@ static const struct {
     [VS_OUTPUT_BENCH] = {"a benchmark", is_bench},
     [VS_OUTPUT_ISOTHERM_CSV] = {"an isotherm's table", is_isotherm_table},
     [VS_OUTPUT_AIF] = {"a simulated isotherm", is_aif},
+    [VS_OUTPUT_DIFFUSION_CSV] = {"a table of diffusion", is_diffusion_table},
     [VS_OUTPUT_OTHER] = {"this output", NULL},
 };
 

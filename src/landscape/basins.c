@@ -27,10 +27,6 @@ static vs_boltzmann_sums sums_of(const fixed_sums *sums) {
     return (vs_boltzmann_sums){from_fixed_point(sums->weight), from_fixed_point(sums->moment)};
 }
 
-static uint64_t number_of(vs_grid_config config) {
-    return (uint64_t)config.point << 32 | config.pose;
-}
-
 /* Sorts by pose, and then by point. `numbers` gets the place of each of the watershed's basins. */
 static bool take_basins(vs_basin_graph *graph, const vs_watershed *watershed, vs_level cutoff,
                         uint32_t *numbers) {
@@ -69,7 +65,8 @@ static vs_saddle saddle_from(const saddle_record *step, const uint32_t *numbers)
         step->level,
         {numbers[step->basins[first]], numbers[step->basins[!first]]},
         {{step->points[first], step->poses[first]}, {step->points[!first], step->poses[!first]}},
-        axis};
+        axis,
+        fmaxf((float)(step->slot_and_axis >> 2) / (1 << FLUX_BITS), 1)};
 }
 
 /* Of steps that tie, the kernels are sure to have listed the first in this order. */
@@ -287,25 +284,42 @@ static void try_step(const vs_landscape *land, int3 point, uint32_t pose, descen
     if (next.level < best->level || (next.level == best->level && is_first)) *best = next;
 }
 
+vs_grid_config vs_step_down(const vs_landscape *land, vs_grid_config from, vs_level *level) {
+    descent_step best = {*level, from};
+    int3 point = vs_config_point(land, from);
+    for (int k = 0; k < 3; k++) {
+        int last = (k < 2 ? land->grid.tile_side : land->grid.tile_planes) - 1;
+        int3 before = point, after = point;
+        if (before.at[k]-- & last) try_step(land, before, from.pose, &best);
+        if (++after.at[k] & last && after.at[k] < land->layout.shape[k])
+            try_step(land, after, from.pose, &best);
+    }
+    for (uint32_t n = land->neighbours[from.pose]; n < land->neighbours[from.pose + 1]; n++)
+        try_step(land, point, land->neighbours[n], &best);
+    *level = best.level;
+    return best.config;
+}
+
 bool vs_descend(const vs_landscape *land, vs_grid_config from, vs_grid_configs *steps) {
-    descent_step best = {vs_level_at(land, vs_config_point(land, from), from.pose), from};
-    while (vs_list_push(steps, from = best.config)) {
-        int3 point = vs_config_point(land, from);
-        for (int k = 0; k < 3; k++) {
-            int last = (k < 2 ? land->grid.tile_side : land->grid.tile_planes) - 1;
-            int3 before = point, after = point;
-            if (before.at[k]-- & last) try_step(land, before, from.pose, &best);
-            if (++after.at[k] & last && after.at[k] < land->layout.shape[k])
-                try_step(land, after, from.pose, &best);
-        }
-        for (uint32_t n = land->neighbours[from.pose]; n < land->neighbours[from.pose + 1]; n++)
-            try_step(land, point, land->neighbours[n], &best);
-        if (number_of(best.config) == number_of(from)) return true;
+    vs_level level = vs_level_at(land, vs_config_point(land, from), from.pose);
+    while (vs_list_push(steps, from)) {
+        const vs_grid_config next = vs_step_down(land, from, &level);
+        if (vs_number_of_config(next) == vs_number_of_config(from)) return true;
+        from = next;
     }
     return false;
 }
 
+static int compare_minima(const void *wanted, const void *basin) {
+    const uint64_t a = vs_number_of_config(*(const vs_grid_config *)wanted),
+                   b = vs_number_of_config(((const vs_basin *)basin)->minimum);
+    return (a > b) - (a < b);
+}
+
 uint32_t vs_basin_at(const vs_basin_graph *graph, vs_grid_config minimum) {
+    const vs_basin *found =
+        bsearch(&minimum, graph->basins.at, graph->basins.count, sizeof *found, compare_minima);
+    if (found) return (uint32_t)(found - graph->basins.at);
     vs_configuration wanted = vs_grid_configuration(graph->land, minimum, (int3){{0}});
     uint32_t nearest = 0;
     double least = INFINITY;

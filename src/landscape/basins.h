@@ -40,6 +40,9 @@ typedef struct {
     uint32_t ends[2];        /* basins */
     vs_grid_config sides[2]; /* the two neighbours, one in each */
     int axis;                /* along which the second end is in the next cell, or -1 */
+    /* The Boltzmann factors of all steps between the two, in units of this one's. It is 1 unless
+     * the watershed was asked for fluxes. */
+    float flux;
 } vs_saddle;
 
 typedef VS_LIST(vs_basin) vs_basin_list;
@@ -98,10 +101,18 @@ static inline void vs_unite_ends(const vs_basin_graph *graph, uint32_t edge, vs_
 vs_status vs_basin_merge_tree(vs_merge_tree *tree, const vs_basin_graph *graph,
                               const uint32_t pair[2], vs_level *joined_at, vs_error *err);
 
+/* The lowest of a configuration and its neighbours within its tile. `level` is the configuration's,
+ * and becomes the result's. */
+vs_grid_config vs_step_down(const vs_landscape *land, vs_grid_config from, vs_level *level);
+
 /* Lists the steepest descent from a configuration under the ceiling to its basin's minimum, both
  * included. False without memory. */
 typedef VS_LIST(vs_grid_config) vs_grid_configs;
 bool vs_descend(const vs_landscape *land, vs_grid_config from, vs_grid_configs *steps);
+
+static inline uint64_t vs_number_of_config(vs_grid_config config) {
+    return (uint64_t)config.point << 32 | config.pose;
+}
 
 /* The basin whose minimum is nearest to the end of a descent. That is the very one, unless the
  * device rounds otherwise than the host. */

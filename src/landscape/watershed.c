@@ -22,7 +22,7 @@ typedef struct {
     slab_layout g;
     int slab_planes;
     vs_buffer *stencils, *neighbours, *labels, *masks, *lowest;
-    vs_buffer *basins, *table, *steps, *saddles, *counts;
+    vs_buffer *basins, *table, *fluxes, *steps, *saddles, *counts;
     planes slab, first_plane, last_plane;
 } segmentation;
 
@@ -60,7 +60,7 @@ static capacities capacities_of(slab_layout g, double room) {
 /* At worst, all steps are saddles. */
 static double bytes_of(capacities c) {
     return c.basins * sizeof(basin_record) + 2 * c.steps * sizeof(saddle_record) +
-           c.slots * sizeof(pair_slot);
+           c.slots * (sizeof(pair_slot) + sizeof(uint32_t));
 }
 
 vs_watershed_needs vs_needs_of_watershed(slab_layout g, bool on_gpu) {
@@ -97,7 +97,10 @@ static void keep_plane(const segmentation *s, int plane, planes kept) {
 /* From plane c, which is the last that was kept. */
 static void find_face_steps(const segmentation *s, int c, planes above, int count) {
     LAUNCH_BANDS(s, find_face_steps, 1, VS_VALUE(c), VS_VALUE(count), BOTH(s->last_plane),
-                 BOTH(above), STEP_LISTS(s));
+                 BOTH(above), STEP_LISTS(s), VS_BUFFER(NULL));
+    if (s->fluxes)
+        LAUNCH_BANDS(s, find_face_steps, 1, VS_VALUE(c), VS_VALUE(count), BOTH(s->last_plane),
+                     BOTH(above), STEP_LISTS(s), VS_BUFFER(s->fluxes));
 }
 
 static void segment_slab(const segmentation *s) {
@@ -113,6 +116,9 @@ static void segment_slab(const segmentation *s) {
     LAUNCH_BANDS(s, mark_slopes, count, VS_BUFFER(s->slab.levels), VS_BUFFER(s->labels),
                  VS_BUFFER(s->slab.marks));
     LAUNCH_BANDS(s, find_steps, count, VS_BUFFER(s->neighbours), BOTH(s->slab), STEP_LISTS(s));
+    if (s->fluxes)
+        LAUNCH_BANDS(s, sum_fluxes, count, VS_BUFFER(s->neighbours), BOTH(s->slab),
+                     VS_BUFFER(s->table), VS_BUFFER(s->fluxes), VS_BUFFER(s->counts));
     if (first)
         find_face_steps(s, first - 1, s->slab, count);
     else
@@ -149,6 +155,9 @@ static vs_status make_lists(segmentation *s, double room, vs_error *err) {
     vs_buffer_fill(s->queue, s->basins, 0, g->basin_capacity * sizeof(basin_record) / 4);
     vs_buffer_fill(s->queue, s->table, UINT32_MAX, g->table_size * sizeof(pair_slot) / 4);
     vs_buffer_fill(s->queue, s->counts, 0, sizeof(basin_counts) / 4);
+    if (!s->plan->with_fluxes) return VS_OK;
+    s->fluxes = vs_buffer_new(s->queue, g->table_size * sizeof(uint32_t));
+    vs_buffer_fill(s->queue, s->fluxes, 0, g->table_size);
     return VS_OK;
 }
 
@@ -168,6 +177,7 @@ static vs_status segment_grid(segmentation *s, vs_work work, basin_counts *count
         if (used <= 1 && !counts->table_is_full) return VS_OK;
         vs_buffer_free(s->queue, s->basins);
         vs_buffer_free(s->queue, s->table);
+        vs_buffer_free(s->queue, s->fluxes);
         vs_buffer_free(s->queue, s->steps);
         room *= 2 * fmax(used, 1);
         work = vs_work_share(work, work.name, 0);
@@ -178,10 +188,11 @@ static vs_status keep_saddles(segmentation *s, basin_counts *counts, vs_error *e
     s->saddles = vs_buffer_new(s->queue, counts->steps * sizeof(saddle_record));
     vs_launch(s->queue, s->kernels->keep_saddles, vs_ceil_div(counts->steps, STEPS_IN_GROUP),
               10.0 * STEPS_IN_GROUP, VS_VALUE(s->g), VS_BUFFER(s->table), VS_BUFFER(s->steps),
-              VS_BUFFER(s->saddles), VS_BUFFER(s->counts));
+              VS_BUFFER(s->saddles), VS_BUFFER(s->counts), VS_BUFFER(s->fluxes));
     VS_TRY(read_counts(s, counts, err));
     vs_buffer_free(s->queue, s->table);
     vs_buffer_free(s->queue, s->steps);
+    vs_buffer_free(s->queue, s->fluxes);
     vs_buffer_free(s->queue, s->counts);
     return VS_OK;
 }

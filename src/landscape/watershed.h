@@ -11,7 +11,7 @@ typedef struct {
     const vs_landscape *land;
     vs_queue *queue;  /* that has the landscape's potentials */
     vs_level ceiling; /* what is higher counts as closed, if this is under the landscape's */
-    bool with_masks, with_lowest;
+    bool with_masks, with_lowest, with_fluxes;
     uint64_t memory; /* that the lists may take */
     double room;     /* in the lists at the first try, as a multiple of what is usual; 0 for 1 */
 } vs_watershed_plan;
@@ -41,7 +41,7 @@ vs_watershed_needs vs_needs_of_watershed(slab_layout grid, bool on_gpu);
 /* The kernels, as a queue takes them. */
 typedef struct {
     vs_named_kernel pose_levels, descend, label_basins, mark_slopes, find_steps, keep_plane,
-        find_face_steps, keep_saddles, mark_open, lowest_poses;
+        find_face_steps, keep_saddles, mark_open, lowest_poses, sum_fluxes;
 } vs_watershed_kernel_set;
 
 const vs_watershed_kernel_set VS_FOR_EACH_SIMD(*vs_watershed_kernels, void);

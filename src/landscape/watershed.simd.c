@@ -20,9 +20,11 @@ VS_HOST_KERNEL(host_keep_plane, keep_plane, SLAB, VALUE_AT(1, int), BUFFER_AT(2)
                BUFFER_AT(4), BUFFER_AT(5))
 VS_HOST_KERNEL(host_find_face_steps, find_face_steps, SLAB, VALUE_AT(1, int), VALUE_AT(2, int),
                BUFFER_AT(3), BUFFER_AT(4), BUFFER_AT(5), BUFFER_AT(6), BUFFER_AT(7), BUFFER_AT(8),
-               BUFFER_AT(9))
+               BUFFER_AT(9), BUFFER_AT(10))
+VS_HOST_KERNEL(host_sum_fluxes, sum_fluxes, SLAB, BUFFER_AT(1), BUFFER_AT(2), BUFFER_AT(3),
+               BUFFER_AT(4), BUFFER_AT(5), BUFFER_AT(6))
 VS_HOST_KERNEL(host_keep_saddles, keep_saddles, SLAB, BUFFER_AT(1), BUFFER_AT(2), BUFFER_AT(3),
-               BUFFER_AT(4))
+               BUFFER_AT(4), BUFFER_AT(5))
 VS_HOST_KERNEL(host_mark_open, mark_open, SLAB, BUFFER_AT(1), BUFFER_AT(2))
 VS_HOST_KERNEL(host_lowest_poses, lowest_poses, SLAB, BUFFER_AT(1), BUFFER_AT(2))
 VS_HOST_KERNEL(host_mark_slopes, mark_slopes, SLAB, BUFFER_AT(1), BUFFER_AT(2), BUFFER_AT(3))
@@ -30,8 +32,8 @@ VS_HOST_KERNEL(host_mark_slopes, mark_slopes, SLAB, BUFFER_AT(1), BUFFER_AT(2), 
 
 const vs_watershed_kernel_set *vs_watershed_kernels(void) {
     static const vs_watershed_kernel_set all = {
-        NAMED(pose_levels), NAMED(descend),     NAMED(label_basins),    NAMED(mark_slopes),
-        NAMED(find_steps),  NAMED(keep_plane),  NAMED(find_face_steps), NAMED(keep_saddles),
-        NAMED(mark_open),   NAMED(lowest_poses)};
+        NAMED(pose_levels), NAMED(descend),      NAMED(label_basins),    NAMED(mark_slopes),
+        NAMED(find_steps),  NAMED(keep_plane),   NAMED(find_face_steps), NAMED(keep_saddles),
+        NAMED(mark_open),   NAMED(lowest_poses), NAMED(sum_fluxes)};
     return &all;
 }

@@ -20,6 +20,24 @@ static inline size_t vs_random_index(uint64_t *state, size_t count) {
     return (size_t)(vs_next_random(state) * (double)count);
 }
 
+/* Of mean 0 and variance 1 (Box and Muller 1958). */
+static inline double vs_random_normal(uint64_t *state) {
+    const double radius = sqrt(-2 * log(1 - vs_next_random(state)));
+    return radius * cos(2 * M_PI * vs_next_random(state));
+}
+
+/* The first of some rising sums that is above a random share of the last. */
+static inline size_t vs_random_by_sums(uint64_t *state, const double *sums, size_t count) {
+    const double drawn = vs_next_random(state) * sums[count - 1];
+    size_t low = 0;
+    for (size_t high = count - 1, middle; middle = (low + high) / 2, low < high;)
+        if (sums[middle] > drawn)
+            high = middle;
+        else
+            low = middle + 1;
+    return low;
+}
+
 /* Uniform on the unit sphere. */
 static inline vec3 vs_random_direction(uint64_t *state) {
     double z = 2 * vs_next_random(state) - 1, angle = 2 * M_PI * vs_next_random(state);

@@ -118,13 +118,8 @@ static vs_status write_folder(const vs_export *e, const char *folder, double pre
 static vs_status name_folders(vs_export *e, const vs_simulation_options *s, const char *folder,
                               vs_error *err) {
     if (s->pressure_count < 2) return vs_add_message(&e->folders, err, "%s", folder);
-    for (size_t i = 0; i < s->pressure_count; i++) {
+    for (size_t i = 0; i < s->pressure_count; i++)
         VS_TRY(vs_add_message(&e->folders, err, "%s/%.12gPa", folder, s->pressures[i]));
-        for (size_t k = 0; k < i; k++)
-            if (strcmp(e->folders.at[k], e->folders.at[i]) == 0)
-                return vs_fail(err, VS_ERR_ARGUMENT, "the pressure %g Pa is given twice",
-                               s->pressures[i]);
-    }
     return VS_OK;
 }
 
@@ -160,6 +155,7 @@ vs_status vs_export_simulation(vs_engine *engine, const vs_structure *structure,
     vs_simulation_options simulation;
     *out = NULL;
     VS_TRY(vs_take_simulation_options(given, asked, &options, &simulation, err));
+    VS_TRY(vs_check_mixture(&simulation, err));
     if ((size_t)program >= VS_COUNT(programs))
         return vs_fail(err, VS_ERR_ARGUMENT, "this library knows no program %d", (int)program);
     vs_export *e = calloc(1, sizeof *e);

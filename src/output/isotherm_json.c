@@ -2,43 +2,27 @@
 #include "api/isotherm.h"
 #include "output/json.h"
 
-#define FIELD(type, name)                                                                          \
-    { #name, offsetof(type, name) }
-
-typedef struct {
-    const char *key;
-    size_t offset;
-} real_field;
-
-static json_t *with_reals(json_t *object, const void *record, const real_field *fields,
-                          size_t count) {
-    for (size_t i = 0; i < count; i++)
-        vs_json_put(
-            &object, fields[i].key,
-            vs_json_real_or_null(*(const double *)((const char *)record + fields[i].offset)));
-    return object;
-}
-
 static json_t *point_json(const vs_isotherm_point *point, size_t gases) {
-    static const real_field fields[] = {FIELD(vs_uptake, fraction),
-                                        FIELD(vs_uptake, fugacity),
-                                        FIELD(vs_uptake, loading),
-                                        FIELD(vs_uptake, error),
-                                        FIELD(vs_uptake, excess),
-                                        FIELD(vs_uptake, per_cell),
-                                        FIELD(vs_uptake, per_cell_error),
-                                        FIELD(vs_uptake, volumetric),
-                                        FIELD(vs_uptake, volumetric_error),
-                                        FIELD(vs_uptake, heat),
-                                        FIELD(vs_uptake, heat_error),
-                                        FIELD(vs_uptake, selectivity),
-                                        FIELD(vs_uptake, selectivity_error),
-                                        FIELD(vs_uptake, from_empty),
-                                        FIELD(vs_uptake, from_full)};
+    static const vs_real_field fields[] = {VS_FIELD(vs_uptake, fraction),
+                                           VS_FIELD(vs_uptake, fugacity),
+                                           VS_FIELD(vs_uptake, loading),
+                                           VS_FIELD(vs_uptake, error),
+                                           VS_FIELD(vs_uptake, excess),
+                                           VS_FIELD(vs_uptake, per_cell),
+                                           VS_FIELD(vs_uptake, per_cell_error),
+                                           VS_FIELD(vs_uptake, volumetric),
+                                           VS_FIELD(vs_uptake, volumetric_error),
+                                           VS_FIELD(vs_uptake, heat),
+                                           VS_FIELD(vs_uptake, heat_error),
+                                           VS_FIELD(vs_uptake, selectivity),
+                                           VS_FIELD(vs_uptake, selectivity_error),
+                                           VS_FIELD(vs_uptake, from_empty),
+                                           VS_FIELD(vs_uptake, from_full)};
     json_t *components = json_array();
     for (const vs_uptake *u = point->gases; u < point->gases + gases; u++)
-        vs_json_append(&components, with_reals(json_pack("{so}", "probe", vs_json_text(u->probe)),
-                                               u, fields, VS_COUNT(fields)));
+        vs_json_append(&components,
+                       vs_json_with_reals(json_pack("{so}", "probe", vs_json_text(u->probe)), u,
+                                          fields, VS_COUNT(fields)));
     return json_pack("{sf sb sb sb sI so}", "pressure", point->pressure, "converged",
                      point->converged, "starts_agree", point->starts_agree, "condensed",
                      point->is_condensed, "steps", (json_int_t)point->steps, "components",
@@ -46,14 +30,15 @@ static json_t *point_json(const vs_isotherm_point *point, size_t gases) {
 }
 
 static json_t *capacity_json(const vs_isotherm_summary *s) {
-    static const real_field fields[] = {
-        FIELD(vs_working_capacity, capacity), FIELD(vs_working_capacity, error),
-        FIELD(vs_working_capacity, volumetric), FIELD(vs_working_capacity, volumetric_error)};
+    static const vs_real_field fields[] = {
+        VS_FIELD(vs_working_capacity, capacity), VS_FIELD(vs_working_capacity, error),
+        VS_FIELD(vs_working_capacity, volumetric), VS_FIELD(vs_working_capacity, volumetric_error)};
     json_t *components = json_array();
     for (size_t gas = 0; gas < s->gas_count; gas++)
-        vs_json_append(&components, with_reals(json_pack("{so}", "probe",
-                                                         vs_json_text(s->points->gases[gas].probe)),
-                                               &s->capacities[gas], fields, VS_COUNT(fields)));
+        vs_json_append(&components,
+                       vs_json_with_reals(
+                           json_pack("{so}", "probe", vs_json_text(s->points->gases[gas].probe)),
+                           &s->capacities[gas], fields, VS_COUNT(fields)));
     return json_pack("{sf sf sf sb so}", "pressure", s->adsorption->pressure, "release_pressure",
                      s->release->pressure, "release_temperature", s->release->temperature,
                      "converged", s->adsorption->converged && s->release->converged, "components",
@@ -61,14 +46,14 @@ static json_t *capacity_json(const vs_isotherm_summary *s) {
 }
 
 static json_t *bet_json(const vs_bet_area *bet) {
-    static const real_field fields[] = {FIELD(vs_bet_area, area),
-                                        FIELD(vs_bet_area, error),
-                                        FIELD(vs_bet_area, constant),
-                                        FIELD(vs_bet_area, monolayer),
-                                        FIELD(vs_bet_area, saturation_pressure),
-                                        FIELD(vs_bet_area, lowest_pressure),
-                                        FIELD(vs_bet_area, highest_pressure)};
-    return with_reals(json_object(), bet, fields, VS_COUNT(fields));
+    static const vs_real_field fields[] = {VS_FIELD(vs_bet_area, area),
+                                           VS_FIELD(vs_bet_area, error),
+                                           VS_FIELD(vs_bet_area, constant),
+                                           VS_FIELD(vs_bet_area, monolayer),
+                                           VS_FIELD(vs_bet_area, saturation_pressure),
+                                           VS_FIELD(vs_bet_area, lowest_pressure),
+                                           VS_FIELD(vs_bet_area, highest_pressure)};
+    return vs_json_with_reals(json_object(), bet, fields, VS_COUNT(fields));
 }
 
 static json_t *gases_json(const vs_adsorption_run *run) {

@@ -57,6 +57,15 @@ void vs_json_put_warnings(json_t **document, const vs_warnings *warnings) {
     vs_json_put(document, "warning_codes", vs_json_texts(warnings->codes.at, count));
 }
 
+json_t *vs_json_with_reals(json_t *object, const void *record, const vs_real_field *fields,
+                           size_t count) {
+    for (size_t i = 0; i < count; i++)
+        vs_json_put(
+            &object, fields[i].key,
+            vs_json_real_or_null(*(const double *)((const char *)record + fields[i].offset)));
+    return object;
+}
+
 vs_status vs_json_dump(json_t *document, int indent, char **out, vs_error *err) {
     locale_t callers = uselocale(vs_c_locale());
     *out = json_dumps(document,

@@ -16,6 +16,19 @@ json_t *vs_json_texts(const char *const *texts, size_t count);
 json_t *vs_json_real_or_null(double value);
 json_t *vs_json_reals(const double *values, size_t count);
 
+/* A double in a struct, under its own name. */
+typedef struct {
+    const char *key;
+    size_t offset;
+} vs_real_field;
+
+#define VS_FIELD(type, name)                                                                       \
+    { #name, offsetof(type, name) }
+
+/* Adds those of a record to an object, and returns that. */
+json_t *vs_json_with_reals(json_t *object, const void *record, const vs_real_field *fields,
+                           size_t count);
+
 /* Each takes over its last argument. On failure it releases the container and sets it to NULL. */
 void vs_json_put(json_t **object, const char *key, json_t *value);
 void vs_json_merge(json_t **object, json_t *other);
@@ -35,5 +48,7 @@ json_t *vs_json_heading(const vs_result *result);
 json_t *vs_json_of_result(const vs_result *result);
 /* The first gas's result, with the isotherm. */
 json_t *vs_json_of_isotherm(const vs_isotherm *isotherm);
+/* The first run's result, with the diffusion. */
+json_t *vs_json_of_diffusion(const vs_diffusion *diffusion);
 
 #endif

@@ -136,3 +136,9 @@ vs_status vs_isotherm_write_report(vs_engine *engine, const vs_isotherm *isother
     return report_with(engine, vs_isotherm_analysis(isotherm, 0), vs_json_of_isotherm(isotherm),
                        path, err);
 }
+
+vs_status vs_diffusion_write_report(vs_engine *engine, const vs_diffusion *diffusion,
+                                    const char *path, vs_error *err) {
+    return report_with(engine, vs_diffusion_analysis(diffusion, 0), vs_json_of_diffusion(diffusion),
+                       path, err);
+}
