@@ -6,6 +6,7 @@
 /* Filling ends when a doubling of the time adds less than these shares to the two halves. */
 #define GROWTH_OF_EMPTY 0.025
 #define GROWTH_OF_FULL 0.2
+#define DOUBLINGS_AHEAD 3.0
 #define FILLING_STEP 4.0
 #define LEAST_DESCENT 0.03 /* of the full replicas, after the filling */
 #define TESTED_COUNT 1.0   /* test particles are kept for a gas with fewer guests than this */
@@ -92,8 +93,10 @@ static double most_rounds(const vs_gcmc_point *p) {
 /* Where room is hard to find, both halves creep upward together and agree long before they are
  * right. So filling goes on until their growth has slowed, over a doubling of the time. */
 static void judge_filling(vs_gcmc_point *p) {
-    bool has_slowed = p->filling_stages >= VS_STAGES_IN_DOUBLING;
+    const bool has_doubled = p->filling_stages >= VS_STAGES_IN_DOUBLING;
+    bool has_slowed = has_doubled;
     double *earlier = p->filled[p->filling_stages++ % VS_STAGES_IN_DOUBLING];
+    const double empty_before = earlier[0];
     for (int half = 0; half < 2; half++) {
         double count = 0;
         for (int gas = 0; gas < p->model->system.gases; gas++)
@@ -102,6 +105,11 @@ static void judge_filling(vs_gcmc_point *p) {
         has_slowed &= count < earlier[half] * (1 + allowed) + 0.5;
         earlier[half] = count;
     }
+    /* A fluid that cannot condense creeps ever more slowly, and so has no more than a few
+     * doublings' growth to come. Once the full half is that far ahead, more filling would only
+     * have to be undone. */
+    has_slowed |= has_doubled && p->condition->most_filling == 0 &&
+                  earlier[1] - earlier[0] > DOUBLINGS_AHEAD * fabs(earlier[0] - empty_before);
     /* A count that keeps up with the fugacity is a vapour's, which has yet to condense. */
     if (earlier[1] >= p->filling_factor * earlier[0] / 2 - 0.5 &&
         p->filling_factor < p->condition->most_filling) {
