@@ -9,12 +9,14 @@
  * and a GPU has its other items for that. */
 #define WALKERS_OF_ITEM (LANES > 1 ? 4 : 1)
 
+typedef LOCAL_POINTER const walker_system *system_pointer;
+
 typedef struct {
     float energy;
     triple force, torque; /* the torque is along the principal axes */
 } loads;
 
-FUNCTION triple in_steps(const walker_system *s, triple v) {
+FUNCTION triple in_steps(system_pointer s, triple v) {
     return triple_step(triple_step(triple_scale(s->to_steps[0], v.x), s->to_steps[1], v.y),
                        s->to_steps[2], v.z);
 }
@@ -26,7 +28,7 @@ FUNCTION int point_below(float place, int count, float *within) {
     return wrapped((int)below, count);
 }
 
-FUNCTION loads loads_of_site(const walker_system *s, walker_site site, GLOBAL const float *values,
+FUNCTION loads loads_of_site(system_pointer s, walker_site site, GLOBAL const float *values,
                              triple place) {
     float within[3], gradient[3];
     const int point[3] = {point_below(place.x, s->layout.na, &within[0]),
@@ -43,7 +45,7 @@ FUNCTION loads loads_of_site(const walker_system *s, walker_site site, GLOBAL co
     return found;
 }
 
-FUNCTION loads loads_on(const walker_system *s, int shape, GLOBAL const walker_site *sites,
+FUNCTION loads loads_on(system_pointer s, int shape, GLOBAL const walker_site *sites,
                         GLOBAL const float *values, const walker *w) {
     if (shape == ONE_SITE) return loads_of_site(s, sites[0], values, w->place);
     loads sum = {0.0f, {0.0f, 0.0f, 0.0f}, {0.0f, 0.0f, 0.0f}};
@@ -81,7 +83,7 @@ FUNCTION void turn(walker *w, triple by) {
 }
 
 /* The kinetic energy is that of a spherical top, and what the last two moments add to it. */
-FUNCTION void rotate_freely(const walker_system *s, int shape, walker *w) {
+FUNCTION void rotate_freely(system_pointer s, int shape, walker *w) {
     const triple rate = triple_scale(s->inverse_moments, s->time_step);
     turn(w, triple_scale(w->spin, rate.x));
     if (shape != SOLID_BODY) return;
@@ -90,7 +92,7 @@ FUNCTION void rotate_freely(const walker_system *s, int shape, walker *w) {
     turn(w, triple_of(0.0f, 0.5f * (rate.y - rate.x) * w->spin.y, 0.0f));
 }
 
-FUNCTION void kick(const walker_system *s, int shape, walker *w, loads on) {
+FUNCTION void kick(system_pointer s, int shape, walker *w, loads on) {
     w->momentum = triple_step(w->momentum, on.force, 0.5f * s->time_step);
     if (shape != ONE_SITE) w->spin = triple_step(w->spin, on.torque, 0.5f * s->time_step);
 }
@@ -102,7 +104,7 @@ FUNCTION void keep_in_cell(float *place, float *cell, int count) {
     *cell += cells;
 }
 
-FUNCTION void drift(const walker_system *s, int shape, walker *w) {
+FUNCTION void drift(system_pointer s, int shape, walker *w) {
     w->place = triple_step(w->place, in_steps(s, w->momentum), s->time_step * s->inverse_mass);
     keep_in_cell(&w->place.x, &w->cell.x, s->layout.na);
     keep_in_cell(&w->place.y, &w->cell.y, s->layout.nb);
@@ -110,7 +112,7 @@ FUNCTION void drift(const walker_system *s, int shape, walker *w) {
     if (shape != ONE_SITE) rotate_freely(s, shape, w);
 }
 
-FUNCTION float total_energy(const walker_system *s, const walker *w, loads on) {
+FUNCTION float total_energy(system_pointer s, const walker *w, loads on) {
     const triple squares =
         triple_of(w->spin.x * w->spin.x, w->spin.y * w->spin.y, w->spin.z * w->spin.z);
     return on.energy + 0.5f * (s->inverse_mass * triple_square(w->momentum) +
@@ -134,7 +136,7 @@ FUNCTION philox_words words_of(const walker *w, uint use) {
 }
 
 /* The first, before any step, keeps the momenta that the walker was given. */
-FUNCTION void collide(const walker_system *s, int shape, walker *w, loads on) {
+FUNCTION void collide(system_pointer s, int shape, walker *w, loads on) {
     if (w->collisions)
         w->momentum = triple_scale(normals_from(words_of(w, 0)), 1.0f / sqrt(s->inverse_mass));
     if (w->collisions && shape != ONE_SITE) {
@@ -148,7 +150,7 @@ FUNCTION void collide(const walker_system *s, int shape, walker *w, loads on) {
     w->energy_at_collision = total_energy(s, w, on);
 }
 
-FUNCTION triple reference_point(const walker_system *s, int shape, const walker *w) {
+FUNCTION triple reference_point(system_pointer s, int shape, const walker *w) {
     if (shape == ONE_SITE) return w->place;
     return triple_add(w->place, in_steps(s, rotated(s->reference, w->quaternion)));
 }
@@ -159,7 +161,7 @@ typedef struct {
     GLOBAL const window_sampling *windows;
 } window_map;
 
-FUNCTION float exposure_at(const walker_system *s, window_map map, triple place, float energy) {
+FUNCTION float exposure_at(system_pointer s, window_map map, triple place, float energy) {
     float unused, sum = 0.0f;
     const int a = point_below(place.x + 0.5f, s->layout.na, &unused),
               b = point_below(place.y + 0.5f, s->layout.nb, &unused),
@@ -173,7 +175,7 @@ FUNCTION float exposure_at(const walker_system *s, window_map map, triple place,
     return sum;
 }
 
-FUNCTION walker_record record_of(const walker_system *s, int shape, const walker *w, loads on) {
+FUNCTION walker_record record_of(system_pointer s, int shape, const walker *w, loads on) {
     const triple cells = triple_of(w->cell.x * (float)s->layout.na, w->cell.y * (float)s->layout.nb,
                                    w->cell.z * (float)s->layout.nc);
     const walker_record made = {
@@ -185,7 +187,7 @@ FUNCTION walker_record record_of(const walker_system *s, int shape, const walker
 }
 
 /* Advances WALKERS_OF_ITEM walkers. One that has made all its records stands still. */
-FUNCTION void advance(const walker_system *s, int shape, int steps, GLOBAL const walker_site *sites,
+FUNCTION void advance(system_pointer s, int shape, int steps, GLOBAL const walker_site *sites,
                       GLOBAL const float *values, window_map map, GLOBAL walker *walkers,
                       GLOBAL walker_record *records) {
     walker own[WALKERS_OF_ITEM];
@@ -220,14 +222,17 @@ FUNCTION void advance(const walker_system *s, int shape, int steps, GLOBAL const
 }
 
 /* A group takes `in_group` walkers, a multiple of four. `starts` is null where no window is
- * sampled. Each shape of body has a kernel of its own, which holds only what that needs. */
+ * sampled. Each shape of body has a kernel of its own, which holds only what that needs. By way
+ * of local memory, the system stays out of AMD's few scalar registers. */
 #define DEFINE_WALK(name, shape)                                                                   \
     KERNEL name(int first_group, int in_group, int steps, GLOBAL const walker_system *system,      \
                 GLOBAL const walker_site *sites, GLOBAL const float *values,                       \
                 GLOBAL const uint *starts, GLOBAL const uint *listed,                              \
                 GLOBAL const window_sampling *windows, GLOBAL walker *walkers,                     \
                 GLOBAL walker_record *records) {                                                   \
-        const walker_system s = *system;                                                           \
+        LOCAL walker_system s;                                                                     \
+        if (!ITEM_INDEX) s = *system;                                                              \
+        BARRIER();                                                                                 \
         const window_map map = {starts, listed, windows};                                          \
         FOR_ITEMS(i, in_group / WALKERS_OF_ITEM) {                                                 \
             const int first = GROUP_INDEX * in_group + i * WALKERS_OF_ITEM;                        \

@@ -23,7 +23,7 @@ embed(vs_embedded_page_head ${page}/head.html)
 embed(vs_embedded_page_style ${page}/page.css)
 embed(vs_embedded_report_body ${page}/report.html)
 embed(vs_embedded_report_script ${page}/common.js ${page}/plot.js ${page}/field.js
-    ${page}/slices.js ${page}/isotherm.js ${page}/figures.js)
+    ${page}/slices.js ${page}/isotherm.js ${page}/diffusion.js ${page}/figures.js)
 embed(vs_embedded_report_scene ${scene})
 embed(vs_embedded_bench_body ${page}/bench.html)
 embed(vs_embedded_bench_script ${page}/common.js ${page}/plot.js ${page}/bench.js)

@@ -15,6 +15,7 @@
  * basin. */
 #define WEIGHT_OFF 2e-3
 #define COUNTS_OFF 0.05
+#define FLUXES_OFF 0.15 /* one more basin has a whole border */
 #define BRICKS_WEIGHED 24
 #define LEVELS_OFF 3
 #define LEVEL_SHARE_OFF 1e-4
@@ -27,7 +28,7 @@ typedef struct {
 } crystal;
 
 typedef struct {
-    double weight, basins, saddles, open, of_bricks, of_helium;
+    double weight, basins, saddles, fluxes, open, of_bricks, of_helium;
     bool consistent; /* each saddle has the level that the host finds in the device's splines */
 } fingerprint;
 
@@ -41,6 +42,7 @@ static fingerprint fingerprint_of(const vs_basin_graph *graph, const vs_watershe
             exp(-vs_kt_of(b->level)) * (b->open.weight + b->open.moment + b->closed.weight);
     for (const vs_saddle *s = graph->saddles.at; s < graph->saddles.at + graph->saddles.count;
          s++) {
+        found.fluxes += s->flux * exp(-vs_kt_of(s->level));
         double level = -INFINITY;
         for (int k = 0; k < 2; k++)
             level = fmax(level,
@@ -119,7 +121,8 @@ static vs_status segment(const crystal *c, vs_queue *queue, vs_landscape *land,
         &(vs_landscape_plan){&potentials, &c->reduced, &c->poses, SPACING, 1000, 15, 2000, NULL},
         err));
     vs_watershed watershed;
-    vs_watershed_plan plan = {land, queue, VS_CLOSED, .with_masks = true, .memory = UINT64_MAX};
+    vs_watershed_plan plan = {
+        land, queue, VS_CLOSED, .with_masks = true, .with_fluxes = true, .memory = UINT64_MAX};
     VS_TRY(vs_watershed_init(&watershed, &plan, (vs_work){.pool = c->pool}, err));
     if (!is_in_range(land, &watershed)) return VS_OK;
     VS_TRY(vs_basin_graph_init(graph, land, &watershed, VS_ALL_SADDLES, c->pool, err));
@@ -160,6 +163,7 @@ static vs_status compare_with_host(vs_device_context *device, bool *right, vs_er
              is_near(got.open, wanted.open, WEIGHT_OFF) &&
              is_near(got.of_bricks, wanted.of_bricks, WEIGHT_OFF) &&
              is_near(got.of_helium, wanted.of_helium, COUNTS_OFF) &&
+             is_near(got.fluxes, wanted.fluxes, FLUXES_OFF) &&
              is_near(got.basins, wanted.basins, COUNTS_OFF) &&
              is_near(got.saddles, wanted.saddles, COUNTS_OFF);
     vs_device_context_free(host);

@@ -55,7 +55,7 @@ static json_t *network_json(const vs_site_network *n, const vs_cell *cell) {
     }
     for (size_t i = 0; i < n->hops.count; i++) {
         const vs_hop *hop = &n->hops.at[i];
-        vs_json_append(&hops, json_pack("{sI sI so sf}", "from", (json_int_t)hop->from, "to",
+        vs_json_append(&hops, json_pack("{s[II] so sf}", "sites", (json_int_t)hop->from,
                                         (json_int_t)hop->to, "vector",
                                         vs_json_reals(vs_fractional(&reduced, hop->vector).at, 3),
                                         "flux", PER_SECOND * hop->flux));

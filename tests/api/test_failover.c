@@ -147,8 +147,9 @@ Test(failover, the_jobs_of_a_worker_without_devices_go_to_another) {
 #define TWO_POCL_DEVICES "POCL_DEVICES='pthread pthread' voidscope "
 
 Test(several_devices, two_opencl_devices_and_the_host_share_a_grid_and_a_batch) {
-    if (!strstr(shell(TWO_POCL_DEVICES "devices").out, "opencl:1"))
-        cr_skip_test("PoCL is needed for two OpenCL devices");
+    const char *listed = shell(TWO_POCL_DEVICES "devices --json").out;
+    if (!strstr(listed, "opencl:1") || strstr(listed, "\"gpu\""))
+        cr_skip_test("PoCL is needed for two OpenCL devices, and a GPU would take the batch");
     const char *how = "--spacing 0.1 --jit never --device";
     json_t *alone = shell_json(text("voidscope analyze structures/LTA.cif --json %s host", how));
     json_t *shared = shell_json(

@@ -14,8 +14,7 @@ static vs_status launch_or_fail(void *queue, vs_launch_request *launch, vs_error
 static vs_device *stand_in(void) {
     vs_device *gpu = watch_as_gpu(need_compiling_device(), (size_t)1 << 31);
     if (gpu->rounds_roughly) cr_skip_test("the device does not round as the host does");
-    if (watched.real->type == VS_GPU)
-        gpu->vector_width = 1; /* as a CPU, it must still work in groups */
+
     return gpu;
 }
 
@@ -56,11 +55,12 @@ Test(geometry_on_gpu, a_sphere_and_a_molecule_get_every_digit_of_the_hosts) {
     for (const char *const *probe = (const char *const[]){"1.2", "n2", NULL}; *probe; probe++) {
         json_t *wanted = result_with(only(vs_host_device()), *probe);
         int launches[2];
-        for (int is_gpu = 0; is_gpu < 2; is_gpu++) {
-            gpu->type = is_gpu ? VS_GPU : VS_CPU;
+        for (int is_exact = 0; is_exact < 2; is_exact++) {
+            gpu->rounds_roughly = !is_exact;             /* which keeps the geometry on the host */
+            json_decref(result_with(only(gpu), *probe)); /* for the self-tests */
             watched.launches = 0;
             json_t *got = result_with(only(gpu), *probe);
-            launches[is_gpu] = watched.launches;
+            launches[is_exact] = watched.launches;
             cr_expect(json_equal(got, wanted), "probe %s", *probe);
             json_decref(got);
         }

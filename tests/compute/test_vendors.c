@@ -79,6 +79,7 @@ static sources every_kernel(const vs_backend *backend) {
     add_named_source(&all, backend, group_kernels_source());
     add_named_source(&all, backend, vs_embedded_landscape);
     add_named_source(&all, backend, vs_embedded_gcmc);
+    add_named_source(&all, backend, vs_embedded_walkers);
     add_named_source(&all, backend, vs_embedded_pores);
     add_named_source(&all, backend, vs_embedded_geometry);
     return all;

@@ -6,32 +6,23 @@
 #include "gcmc/guest_pairs.h"
 #include "support/grid_support.h"
 
-#define HALO 2
 #define KELVIN 300.0
-
-typedef double potential(vec3 position); /* in K, at a fractional position */
 
 static double flat(vec3 position) { return 0 * position.x; }
 
-/* A cube with these gases, all of which see one potential. The stored values are smoothed by the
- * spline rather than met, which changes nothing where they are constant. */
+/* A cube with these gases, all of which see one potential. */
 static vs_gcmc_model model_of(double edge, double cutoff, int points, potential *energy,
                               const vs_site *sites, size_t site_count, int gases,
                               vs_truncation truncation) {
-    const int row = points + 2 * HALO + 1;
-    float *values = vs_new_array(float, points *points *row);
-    for (int i = 0; i < points * points * row; i++) {
-        const int at[3] = {(i % row + points - HALO) % points, i / row % points, i / row / points};
-        const double kelvin = energy(vec_scale(vec(at[0], at[1], at[2]), 1.0 / points));
-        values[i] = (float)pow(1 + kelvin / MIN_SCALE, -0.125);
-    }
+    spline_layout layout;
+    float *values = made_up_spline(points, energy, &layout);
     vs_cell cell;
     vs_gcmc_model model;
     MUST(vs_cell_from_parameters((const double[]){edge, edge, edge, 90, 90, 90}, &cell, &err));
     MUST(vs_gcmc_model_init(&model, &cell, cutoff, KELVIN, &err));
     const vs_adsorbate gas = {sites,
                               site_count,
-                              {points, points, points, HALO, row},
+                              layout,
                               values,
                               (const float[]){MIN_SCALE},
                               (const size_t[VS_MAX_SITES]){0},

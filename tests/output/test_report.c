@@ -173,6 +173,18 @@ Test(report, a_page_replaces_no_input_and_needs_a_molecules_grid) {
     vs_engine_free(engine);
 }
 
+Test(report, diffusions_page_has_its_plots_and_hops) {
+    need_chromium();
+    shell("cp structures/EDI.cif '%s'", scratch_path(""));
+    const char *seen = shown(page_from("diffusion EDI.cif --probe h2 --probe ar --temperatures "
+                                       "300,400 --precision 0.3 --spacing 0.4 --cutoff 7"));
+    expect_in(seen, "Mean squared displacement (Å²)");
+    expect_in(seen, "channel 1 [0 0 1]");
+    expect_in(seen, "argon|400|");
+    expect_in(seen, "Activation energy of h2");
+    if (strstr(vs_embedded_report_scene, "THREE")) expect_in(seen, "Sites and hops");
+}
+
 Test(report, an_isotherms_page_has_its_points_with_error_bars) {
     need_chromium();
     shell("cp structures/EDI.cif '%s'", scratch_path(""));

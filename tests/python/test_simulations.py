@@ -33,3 +33,20 @@ def test_the_density_is_zero_in_pockets_and_adds_up(lta):
     regions = voidscope.analyze(lta, "methane", cost="energy", **QUICK).region_grid()
     assert (regions < 0).any()
     assert not density[regions < 0].any()
+
+
+def test_diffusion_is_the_commands(lta, run, tmp_path):
+    asked = {"temperatures": np.array([400, 600]), "precision": 0.3, "seed": 3, **QUICK}
+    result = voidscope.diffusion(lta, ["h2", "ar"], thermostat_time=2, **asked)
+    words = ["--probe", "h2", "--probe", "ar", "--temperatures", "400,600", "--precision", "0.3"]
+    words += ["--thermostat-time", "2", "--seed", "3", *WORDS]
+    printed = json.loads(run(COMMAND, "diffusion", lta, *words))
+    assert result.to_dict()["diffusion"] == printed["diffusion"]
+    assert result.runs()[2].diffusion_selectivity > 1
+    with pytest.raises(voidscope.ArgumentError, match="grids=True"):
+        result.write_report(tmp_path / "a.html")
+    with pytest.raises(voidscope.ArgumentError, match="either"):
+        voidscope.diffusion(lta, temperature=300, temperatures=[300, 400])
+    kept = voidscope.diffusion(lta, "ar", precision=0.3, grids=True, **QUICK).diffusion
+    assert sum(site.population for site in kept.sites) == pytest.approx(1)
+    assert [profile.direction for profile in kept.profiles] == [(1, 0, 0), (0, 1, 0), (0, 0, 1)]

@@ -111,3 +111,16 @@ void expect_as_on_host(const vs_tiled_kernel *task, vs_stream_plan plan) {
     expect_grid(&known, plan);
     free(known.words);
 }
+
+float *made_up_spline(int points, potential *energy, spline_layout *layout) {
+    const int halo = 2;
+    const int row = points + 2 * halo + 1;
+    float *values = vs_new_array(float, points *points *row);
+    for (int i = 0; i < points * points * row; i++) {
+        const int at[3] = {(i % row + points - halo) % points, i / row % points, i / row / points};
+        const double kelvin = energy(vec_scale(vec(at[0], at[1], at[2]), 1.0 / points));
+        values[i] = (float)pow(1 + kelvin / MIN_SCALE, -0.125);
+    }
+    *layout = (spline_layout){points, points, points, halo, row};
+    return values;
+}

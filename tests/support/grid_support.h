@@ -2,6 +2,7 @@
 #ifndef VS_TESTS_SUPPORT_GRID_SUPPORT_H
 #define VS_TESTS_SUPPORT_GRID_SUPPORT_H
 
+#include "../../cl/site_potentials.h"
 #include "compute/launch_config.h"
 #include "compute/stream.h"
 #include "pores/sphere_grid.h"
@@ -46,5 +47,11 @@ vs_stream_report expect_grid(const sample *made, vs_stream_plan plan);
 /* The same for any task, whose answer the host first works out. */
 void expect_as_on_host(const vs_tiled_kernel *task, vs_stream_plan plan);
 #define ON(open, ...) ((vs_stream_plan){.devices = {open}, .device_count = 1, __VA_ARGS__})
+
+typedef double potential(vec3 position); /* in K, at a fractional position */
+
+/* Of the scale MIN_SCALE, for free(). The values are smoothed by the spline rather than met, which
+ * changes nothing where they are constant. */
+float *made_up_spline(int points, potential *energy, spline_layout *layout);
 
 #endif

@@ -1,7 +1,8 @@
 // Building the page. Strings only ever become text nodes or attributes' values, never markup.
 "use strict";
 
-const COLOURS = { channel: "#2f7fc1", pocket: "#ee8a2a", sphere: "#3aa876", ink: "#1d2530" };
+const COLOURS = { channel: "#2f7fc1", pocket: "#ee8a2a", sphere: "#3aa876", hop: "#c2417a", ink: "#1d2530" };
+const GAS_COLOURS = ["#2f7fc1", "#ee8a2a", "#3aa876", "#c2417a", "#7a5cc2", "#8a6d3b", "#1d9fb0", "#1d2530"];
 const FONT = "Helvetica, Arial, 'Liberation Sans', sans-serif";
 
 const byId = (id) => document.getElementById(id);
@@ -40,6 +41,9 @@ function significant(number, digits = 4) {
     if (size < 1e-3 || size >= 1e7) return number.toExponential(digits - 1);
     return size >= 10 ** (digits - 1) ? number.toFixed(0) : number.toPrecision(digits);
 }
+
+const withError = (value, error) =>
+    (value === null || error === null ? "–" : `${significant(value)} ± ${significant(error, 2)}`);
 
 // Items with the same key, in the order in which keys first appear.
 function grouped(items, keyOf) {

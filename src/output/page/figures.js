@@ -154,6 +154,7 @@ function showReport() {
     showHeading(result);
     showWarnings(result.warnings);
     showIsotherm(result);
+    showDiffusion(result);
     showFigures(result);
     showRegions(result);
     showSettings(result);

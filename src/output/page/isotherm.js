@@ -1,7 +1,5 @@
 // An isotherm, as a plot with error bars and a table.
 
-const GAS_COLOURS = ["#2f7fc1", "#ee8a2a", "#3aa876", "#c2417a", "#7a5cc2", "#8a6d3b", "#1d9fb0", "#1d2530"];
-
 // A point that has not converged is a cross, and no line leads to it.
 function isothermMarks(points, gas, x, y) {
     const colour = GAS_COLOURS[gas];
@@ -34,12 +32,10 @@ function isothermFigure({ gases, points: listed, temperature }) {
 function showIsotherm({ isotherm }) {
     if (!isotherm) return;
     const { gases, points, bet, working_capacity: capacity } = isotherm;
-    const measured = (value, error) =>
-        (value === null || error === null ? "–" : `${significant(value)} ± ${significant(error, 2)}`);
     const state = (converged) => (converged ? "" : "not converged");
     const rows = points.flatMap(({ pressure, converged, condensed, components }) => components.map((gas) => [
-        pressure, gas.probe, measured(gas.loading, gas.error), significant(gas.excess), significant(gas.volumetric),
-        measured(gas.heat, gas.heat_error), ...(gases.length > 1 ? [measured(gas.selectivity, gas.selectivity_error)] : []),
+        pressure, gas.probe, withError(gas.loading, gas.error), significant(gas.excess), significant(gas.volumetric),
+        withError(gas.heat, gas.heat_error), ...(gases.length > 1 ? [withError(gas.selectivity, gas.selectivity_error)] : []),
         `${state(converged)}${condensed ? " liquid" : ""}`]));
     const headings = ["Pressure (Pa)", "Gas", "Loading (mol/kg)", "Excess", "cm³(STP)/cm³", "Heat (kJ/mol)",
         ...(gases.length > 1 ? ["Selectivity"] : []), ""];
@@ -47,8 +43,8 @@ function showIsotherm({ isotherm }) {
     fill(byId("isotherm"), {}, [
         html("div", { class: "row" }, isothermFigure(isotherm), html("div", { class: "scroll" }, table(headings, rows))),
         (capacity?.components ?? []).map((gas) => note(`Working capacity for ${gas.probe}, from ${capacity.pressure} Pa to ` +
-            `${capacity.release_pressure} Pa at ${capacity.release_temperature} K: ${measured(gas.capacity, gas.error)} mol/kg ` +
+            `${capacity.release_pressure} Pa at ${capacity.release_temperature} K: ${withError(gas.capacity, gas.error)} mol/kg ` +
             state(capacity.converged))),
-        bet ? note(`BET area: ${measured(bet.area, bet.error)} m²/g, fitted from ${bet.lowest_pressure} to ${bet.highest_pressure} Pa.`) : [],
+        bet ? note(`BET area: ${withError(bet.area, bet.error)} m²/g, fitted from ${bet.lowest_pressure} to ${bet.highest_pressure} Pa.`) : [],
     ]);
 }

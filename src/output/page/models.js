@@ -3,6 +3,7 @@
 // What lies this near a face is shown on the opposite one too.
 const ATOM_ON_FACE = 0.02, POCKET_ON_FACE = 1;
 const LINING = "#7db8e8"; // a channel's surface from within
+const HOP_RADII = [0.22, 0.14, 0.08, 0.04]; // for each tenfold fall in flux
 const BOND_SLACK = 0.4, BOND_RADIUS = 0.11;
 const ELEMENT_COLOURS = {
     H: "#e9e9e9", B: "#f0b0b0", C: "#606770", N: "#3f5fd6", O: "#d8453c", F: "#9ad860", Al: "#b49cb4",
@@ -117,6 +118,21 @@ function sphereModel(list) {
             "gl_FragColor = vec4(diffuse, 0.07 + 0.8 * pow(1.001 - abs(normal.z), 2.5));\n$&");
     };
     return balls(list, glass, list.length > 500 ? 10 : 24);
+}
+
+// A site's ball grows with its population, and a hop's rod with the logarithm of its flux.
+function hopModel(field, { sites, hops }, cells) {
+    const paint = paintOf(COLOURS.hop), place = (at, shift) => cartesian(plus(at, shift), field.vectors);
+    const fullest = largest(sites.map(({ population }) => population)), fastest = largest(hops.map(({ flux }) => flux));
+    const weightOf = ({ flux }) => Math.min(Math.floor(Math.log10(fastest / flux)), HOP_RADII.length - 1);
+    return groupOf([
+        balls(sites.flatMap(({ position, population }) => shiftsInto(field, cells, position, ATOM_ON_FACE)
+            .map((shift) => [place(position, shift), 0.25 + 0.55 * Math.cbrt(population / fullest)])), paint, 12),
+        ...grouped(hops, weightOf).map((alike) => rods(alike.flatMap(({ sites: [from], vector: along }) => {
+            const start = sites[from].position;
+            return shiftsInto(field, cells, plus(start, along, 0.5), ATOM_ON_FACE)
+                .map((shift) => [place(start, shift), place(plus(start, along), shift)]);
+        }), paint, HOP_RADII[weightOf(alike[0])]))]);
 }
 
 // The edges of the first cell.

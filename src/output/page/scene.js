@@ -14,8 +14,9 @@ function defaultCells(result) {
     return atoms * cells[0] * cells[1] * cells[2] > MOST_ATOMS_REPEATED ? [1, 1, 1] : cells;
 }
 
-// Wide channels would hide the framework.
-function defaultOpacity({ labels }) {
+// Wide channels would hide the framework, and any would hide the hops.
+function defaultOpacity({ diffusion }, { labels }) {
+    if (diffusion) return 0.3;
     return labels.reduce((open, region) => open + (region > 0), 0) > WIDE_CHANNELS * labels.length ? 0.6 : 1;
 }
 
@@ -114,6 +115,8 @@ function layersOf(result, field, opacity) {
             (cells) => pocketModel(field, result.pockets, pockets, cells)],
         ["spheres", "Blocking spheres", COLOURS.sphere, result.blocking_spheres.length,
             (cells) => sphereModel(blockingBalls(field, result, cells))],
+        ...(result.diffusion ? [["hops", "Sites and hops", COLOURS.hop, result.diffusion.sites.length,
+            (cells) => hopModel(field, result.diffusion, cells)]] : []),
         ["cell", "Cell", null, 1, (cells) => cellModel(field, norm(cartesian(cells, field.vectors)) / 900)],
     ].map(([id, name, colour, present, make]) => {
         const toggle = Object.assign(html("input", { type: "checkbox", id: `show-${id}` }),
@@ -138,7 +141,7 @@ function showScene(result, field) {
         byId("scene").append(notice("There is no 3-D view, since this browser has no WebGL."));
         return;
     }
-    const opacity = html("input", { type: "range", id: "opacity", min: 0.1, max: 1, step: 0.05, value: defaultOpacity(field) });
+    const opacity = html("input", { type: "range", id: "opacity", min: 0.1, max: 1, step: 0.05, value: defaultOpacity(result, field) });
     const layers = layersOf(result, field, opacity), [a, b, c] = field.vectors;
     byId("scene").append(html("div", { class: "controls" }, layers.map((layer) => layer.control),
         result.channels.length ? html("label", {}, "Opacity", opacity) : []));

@@ -4,7 +4,7 @@ result = voidscope.analyze("LTA.cif", probe=1.825)
 result.diameters.free, len(result.pockets)
 """
 
-from ._commands import analyze, devices, export, info, isotherm, load, path, probes
+from ._commands import analyze, devices, diffusion, export, info, isotherm, load, path, probes
 from ._engines import close
 from ._header import library as _library
 from ._options import Options
@@ -19,12 +19,13 @@ from .errors import (
     OutputError,
     ResultWarning,
 )
-from .results import ExportResult, Info, IsothermResult, PathResult, Result
+from .results import DiffusionResult, ExportResult, Info, IsothermResult, PathResult, Result
 
 __version__: str = _library.vs_version().decode()
 __all__ = [
     "ArgumentError",
     "DeviceError",
+    "DiffusionResult",
     "Error",
     "ExportResult",
     "Info",
@@ -41,6 +42,7 @@ __all__ = [
     "analyze",
     "close",
     "devices",
+    "diffusion",
     "export",
     "info",
     "isotherm",

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from ._calls import FilePath, Handle, call_watched, choice, document, make, positive, text
 from ._engines import engine_for
-from ._header import AXES, BETWEEN, TARGETS, library, vs_route_options
+from ._header import AXES, BETWEEN, METHODS, TARGETS, library, vs_route_options, vs_simulation_options
 from ._options import Job, Options, Probe, ReadOptions, measure_flags, prepare, structure_of
 from ._records import build
-from ._simulations import Gas, Pockets, Pressures, prepare_simulation, set_sampling
+from ._simulations import Gas, Gases, Pockets, Pressures, prepare_simulation, reals, set_sampling
 from ._structures import Crystal, LoadedStructure
 from .errors import ArgumentError
 from .parts import Device
-from .results import Document, ExportResult, Info, IsothermResult, PathResult, Result
+from .results import DiffusionResult, Document, ExportResult, Info, IsothermResult, PathResult, Result
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -110,15 +110,37 @@ def isotherm(
     set_sampling(job, simulation, precision, seed, grids)
     simulation.release_pressure = positive("release_pressure", release_pressure)
     simulation.release_temperature = positive("release_temperature", release_temperature)
-    simulated = Handle("isotherm")
-    call_watched(
-        "vs_simulate_isotherm",
-        *(engine_for(job.machine), job.structure, byref(job.options), byref(simulation)),
-        simulated.out,
-        options=job.options,
-        progress=options.get("progress"),
-    )
+    simulated = _simulate("isotherm", job, simulation, options)
     return _wrap(IsothermResult, "vs_isotherm_json", job, simulated)
+
+
+def diffusion(
+    structure: Crystal | LoadedStructure,
+    probe: Probe | Gases | None = None,
+    *,
+    temperatures: Iterable[float] | None = None,
+    thermostat_time: float | None = None,
+    method: Literal["auto", "md", "tst"] = "auto",
+    precision: float | None = None,
+    seed: int = 0,
+    grids: bool = False,
+    **options: "Unpack[Options]",
+) -> DiffusionResult:
+    """Simulates self-diffusion at infinite dilution.
+
+    A list of gases gives their selectivities, and several `temperatures` an activation energy.
+    With `grids`, the result has the sites, hops and free energies, and can write a report.
+    """
+    job, simulation, _gases = prepare_simulation(structure, probe, None, "blocked", options)
+    set_sampling(job, simulation, precision, seed, grids)
+    simulation.thermostat_time = positive("thermostat_time", thermostat_time)
+    simulation.method = choice("method", method, METHODS)
+    if temperatures is not None:
+        if "temperature" in options:
+            raise ArgumentError("give either temperature or temperatures")
+        simulation.temperatures, simulation.temperature_count = reals("temperatures", temperatures)
+    simulated = _simulate("diffusion", job, simulation, options)
+    return _wrap(DiffusionResult, "vs_diffusion_json", job, simulated)
 
 
 def export(
@@ -157,6 +179,18 @@ def devices() -> list[Device]:
 def probes() -> dict[str, dict[str, Any]]:
     """The built-in probes by name, each in the form of a probe file."""
     return {probe["name"]: probe for probe in document("vs_probes_json")["probes"]}
+
+
+def _simulate(task: str, job: Job, simulation: vs_simulation_options, options: Options) -> Handle:
+    simulated = Handle(task)
+    call_watched(
+        f"vs_simulate_{task}",
+        *(engine_for(job.machine), job.structure, byref(job.options), byref(simulation)),
+        simulated.out,
+        options=job.options,
+        progress=options.get("progress"),
+    )
+    return simulated
 
 
 def _wrap(kind: type[D], function: str, *held: Job | Handle) -> D:

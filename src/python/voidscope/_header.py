@@ -25,6 +25,7 @@ QUANTUM_TERMS = ("auto", "none")
 DISORDERS = ("major", "all")
 SOLVENTS = ("keep", "free", "all")
 POCKETS = ("blocked", "open")
+METHODS = ("auto", "md", "tst")
 TARGETS = ("raspa2", "raspa3", "graspa")
 KEEP_GRIDS = 2
 DEFAULT_PROBE_RADIUS = 1.825
@@ -127,11 +128,14 @@ class vs_simulation_options(Sized):
         ("pressures", POINTER(c_double)),
         ("pressure_count", c_size_t),
         ("pockets", c_int),
-        ("reserved", c_int),
+        ("method", c_int),
         ("precision", c_double),
         ("seed", c_uint64),
         ("release_pressure", c_double),
         ("release_temperature", c_double),
+        ("temperatures", POINTER(c_double)),
+        ("temperature_count", c_size_t),
+        ("thermostat_time", c_double),
     )
 
 

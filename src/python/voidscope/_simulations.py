@@ -1,7 +1,7 @@
 """The gases and pressures of a simulation as the library's options."""
 
 from collections.abc import Iterable, Mapping
-from ctypes import c_double, c_void_p
+from ctypes import Array, c_double, c_void_p
 from numbers import Real
 from typing import Literal
 
@@ -12,13 +12,21 @@ from ._structures import Crystal, LoadedStructure
 from .errors import ArgumentError
 
 Gas = Probe | Mapping[Probe, float]  # a mixture maps its gases to their mole fractions
+Gases = list[Probe] | tuple[Probe, ...]
 Pressures = float | Iterable[float]
 Pockets = Literal["blocked", "open"]
 
 
+def reals(name: str, values: float | Iterable[float]) -> "tuple[Array[c_double], int]":
+    listed = [values] if isinstance(values, Real | float) else list(values)
+    if not listed:
+        raise ArgumentError(f"the list of {name} is empty")
+    return (c_double * len(listed))(*listed), len(listed)
+
+
 def prepare_simulation(
     crystal: Crystal | LoadedStructure,
-    gas: Gas | None,
+    gas: Gas | Gases | None,
     pressures: Pressures | None,
     pockets: Pockets,
     given: Options,
@@ -26,22 +34,19 @@ def prepare_simulation(
     """The handles must outlast the call that takes the options."""
     if given.get("cost", "energy") != "energy":
         raise ArgumentError('a simulation needs an energy, so cost="hard" does not apply')
-    job = prepare(crystal, None if isinstance(gas, Mapping) else gas, {**given, "cost": "energy"})
+    several = gas if isinstance(gas, Mapping | list | tuple) else None
+    one = None if isinstance(gas, Mapping | list | tuple) else gas
+    job = prepare(crystal, one, {**given, "cost": "energy"})
     simulation = vs_simulation_options(pockets=choice("pockets", pockets, POCKETS))
-    gases = []
+    if several is not None and not several:
+        raise ArgumentError("the mixture has no gas")
+    gases = [load_probe(probe, job.needed[0]) for probe in several or ()]
+    simulation.gases = (c_void_p * len(gases))(*(probe.address for probe in gases))
+    simulation.gas_count = len(gases)
     if isinstance(gas, Mapping):
-        if not gas:
-            raise ArgumentError("the mixture has no gas")
-        gases = [load_probe(probe, job.needed[0]) for probe in gas]
-        simulation.gases = (c_void_p * len(gas))(*(probe.address for probe in gases))
         simulation.fractions = (c_double * len(gas))(*gas.values())
-        simulation.gas_count = len(gas)
     if pressures is not None:
-        listed = [pressures] if isinstance(pressures, Real | float) else list(pressures)
-        if not listed:
-            raise ArgumentError("the list of pressures is empty")
-        simulation.pressures = (c_double * len(listed))(*listed)
-        simulation.pressure_count = len(listed)
+        simulation.pressures, simulation.pressure_count = reals("pressures", pressures)
     return job, simulation, gases
 
 

@@ -220,6 +220,23 @@ class IsothermResult(SimulationResult):
 
 
 @dataclass(frozen=True, kw_only=True)
+class DiffusionResult(SimulationResult):
+    diffusion: simulation_parts.Diffusion
+
+    def runs(self) -> list[simulation_parts.Diffusivity]:
+        """Gas by gas, and within each in the order of the temperatures."""
+        return self.diffusion.runs or [self.diffusion]
+
+    def write_csv(self, path: FilePath) -> None:
+        """A line for each gas and temperature."""
+        call("vs_diffusion_write_csv", self._native()[1], text(path))
+
+    def write_report(self, path: FilePath) -> None:
+        """A page of HTML."""
+        call("vs_diffusion_write_report", *self._with_grids(), text(path))
+
+
+@dataclass(frozen=True, kw_only=True)
 class PathResult(Analysis):
     route: parts.Route
 

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+Vector = tuple[float, float, float]
+
 
 @dataclass(frozen=True, kw_only=True)
 class Uptake:
@@ -83,3 +85,91 @@ class Isotherm:
     points: list[Point]
     working_capacity: WorkingCapacity | None = None
     bet: BetArea | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class PrincipalValue:
+    value: float
+    error: float
+    axis: Vector
+    method: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Displacement:
+    """In Å², after one, two and more intervals, which are in ps."""
+
+    interval: float
+    mean_square: list[float]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Diffusivity:
+    """Coefficients are in m²/s, and selectivities are the first gas's over this one's."""
+
+    probe: str
+    method: str
+    converged: bool
+    temperature: float
+    coefficient: float
+    error: float
+    permeability: float
+    permeability_error: float
+    henry: float
+    diffusion_selectivity: float | None
+    diffusion_selectivity_error: float | None
+    membrane_selectivity: float | None
+    membrane_selectivity_error: float | None
+    time_step: float
+    steps: int
+    energy_error: float
+    barrier: float
+    tensor: list[Vector]
+    tensor_error: list[Vector]
+    principal: list[PrincipalValue]
+    displacement: Displacement
+
+
+@dataclass(frozen=True, kw_only=True)
+class Activation:
+    probe: str
+    converged: bool
+    energy: float | None
+    error: float | None
+    prefactor: float | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Site:
+    position: Vector
+    population: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Hop:
+    sites: tuple[int, int]
+    vector: Vector
+    flux: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Profile:
+    channel: int
+    direction: tuple[int, int, int]
+    length: float
+    free_energy: list[float | None]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Diffusion(Diffusivity):
+    """The first gas at the first temperature, with all the others in `runs`."""
+
+    thermostat: str
+    thermostat_time: float
+    precision: float
+    seed: int
+    runs: list[Diffusivity] | None = None
+    activation: list[Activation] | None = None
+    sites: list[Site] | None = None
+    hops: list[Hop] | None = None
+    profiles: list[Profile] | None = None
