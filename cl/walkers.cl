@@ -135,10 +135,18 @@ FUNCTION philox_words words_of(const walker *w, uint use) {
     return philox(counter, 0, 0);
 }
 
+/* An error that is no number stays so. */
+FUNCTION void check_energy(system_pointer s, walker *w, loads on) {
+    const float error = fabs(total_energy(s, w, on) - w->energy_at_collision);
+    if (!(error <= w->energy_error) && w->energy_error >= 0.0f) w->energy_error = error;
+}
+
 /* The first, before any step, keeps the momenta that the walker was given. */
 FUNCTION void collide(system_pointer s, int shape, walker *w, loads on) {
-    if (w->collisions)
+    if (w->collisions) {
+        check_energy(s, w, on);
         w->momentum = triple_scale(normals_from(words_of(w, 0)), 1.0f / sqrt(s->inverse_mass));
+    }
     if (w->collisions && shape != ONE_SITE) {
         const triple n = normals_from(words_of(w, 1));
         w->spin = triple_of(n.x / sqrt(s->inverse_moments.x), n.y / sqrt(s->inverse_moments.y),
@@ -175,14 +183,14 @@ FUNCTION float exposure_at(system_pointer s, window_map map, triple place, float
     return sum;
 }
 
-FUNCTION walker_record record_of(system_pointer s, int shape, const walker *w, loads on) {
+FUNCTION walker_record record_of(system_pointer s, int shape, const walker *w) {
     const triple cells = triple_of(w->cell.x * (float)s->layout.na, w->cell.y * (float)s->layout.nb,
                                    w->cell.z * (float)s->layout.nc);
     const walker_record made = {
         triple_add(reference_point(s, shape, w), cells),
         {w->quaternion[0], w->quaternion[1], w->quaternion[2], w->quaternion[3]},
         w->exposure,
-        total_energy(s, w, on) - w->energy_at_collision};
+        w->energy_error};
     return made;
 }
 
@@ -213,9 +221,10 @@ FUNCTION void advance(system_pointer s, int shape, int steps, GLOBAL const walke
             if (map.starts)
                 w->exposure += exposure_at(s, map, reference_point(s, shape, w), on[k].energy);
             if (--w->steps_to_record) continue;
-            records[k * s->records + w->records++] = record_of(s, shape, w, on[k]);
+            check_energy(s, w, on[k]);
+            records[k * s->records + w->records++] = record_of(s, shape, w);
             w->steps_to_record = s->stride;
-            w->exposure = 0.0f;
+            w->exposure = w->energy_error = 0.0f;
         }
     }
     for (int k = 0; k < WALKERS_OF_ITEM; k++) walkers[k] = own[k];

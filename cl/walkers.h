@@ -34,14 +34,15 @@ typedef struct {
     triple momentum, spin; /* the angular momentum is along the principal axes */
     int steps_to_record, records, steps_to_collision;
     unsigned stream[2], collisions;
-    float energy_at_collision, exposure;
+    float energy_at_collision, energy_error, exposure;
 } walker;
 
 typedef struct {
     triple place; /* of the reference point, and not wrapped into the cell */
     float quaternion[4];
-    float exposure;     /* summed over the steps since the last record */
-    float energy_error; /* how far the total energy has strayed since the last collision */
+    float exposure; /* summed over the steps since the last record */
+    float
+        energy_error; /* the most that the total energy strayed between two collisions, likewise */
 } walker_record;
 
 /* A walker whose reference point is nearest to one of a window's grid points is exposed to the

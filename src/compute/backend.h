@@ -66,9 +66,10 @@ typedef struct {
     void *function; /* these two serve devices */
     size_t group_size;
 
-    vs_host_group_fn *on_host; /* and these three the host */
+    vs_host_group_fn *on_host; /* and these two the host */
     vs_pool *pool;
-    double operations; /* of a group */
+
+    double operations; /* of a group, roughly */
 } vs_launch_request;
 
 /* A stretch is a run of a queue's commands that is timed as a whole, by an event at either end.

@@ -3,6 +3,7 @@
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 #include <stdio.h>
+#include <time.h>
 
 #include "base/system.h"
 #include "compute/backend.h"
@@ -11,6 +12,11 @@
 /* No kernel needs denormals, and allowing for them makes a reciprocal several instructions. */
 #define BUILD_OPTIONS "-cl-std=CL1.2 -w -cl-denorms-are-zero"
 #define EXACT_OPTIONS BUILD_OPTIONS " -cl-fp32-correctly-rounded-divide-sqrt"
+
+/* A kernel whose groups have this many operations takes milliseconds. */
+#define LONG_GROUP 1e8
+#define SHORTEST_PAUSE 50e-6 /* s */
+#define LONGEST_PAUSE 2e-3
 
 typedef struct {
     cl_device_id id;
@@ -40,6 +46,7 @@ typedef struct {
     command held;
     cl_event first; /* of the present stretch, once that command has gone to the driver */
     double first_given;
+    bool runs_long; /* its last launch does */
 } opencl_queue;
 
 static vs_status check(cl_int code, const char *call, vs_error *err) {
@@ -223,6 +230,7 @@ static vs_status fill(void *queue, void *to, uint32_t word, size_t count, vs_err
 }
 
 static vs_status launch(void *queue, vs_launch_request *launch, vs_error *err) {
+    ((opencl_queue *)queue)->runs_long = launch->operations >= LONG_GROUP;
     /* This comes first, since the command held so far may be a launch of the same kernel. */
     VS_TRY(hold(queue,
                 (command){LAUNCH, .kernel = launch->function,
@@ -261,8 +269,21 @@ static vs_status end_stretch(void *opaque, vs_events *events, bool flush, vs_err
     return VS_OK;
 }
 
-static vs_status wait_for(void *queue, const vs_events *events, vs_error *err) {
-    (void)queue;
+/* NVIDIA's driver keeps a core busy while it waits, which other threads have better use for. */
+static vs_status sleep_until(const opencl_queue *queue, cl_event event, vs_error *err) {
+    CALL(clFlush, queue->commands);
+    for (const double began = vs_now();;) {
+        cl_int state;
+        CALL(clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
+        if (state <= CL_COMPLETE) return VS_OK;
+        const double pause = VS_MIN(VS_MAX((vs_now() - began) / 4, SHORTEST_PAUSE), LONGEST_PAUSE);
+        nanosleep(&(struct timespec){.tv_nsec = (long)(1e9 * pause)}, NULL);
+    }
+}
+
+static vs_status wait_for(void *opaque, const vs_events *events, vs_error *err) {
+    const opencl_queue *queue = opaque;
+    if (queue->runs_long) VS_TRY(sleep_until(queue, events->ended, err));
     cl_event both[] = {events->ended, events->began};
     CALL(clWaitForEvents, events->began ? 2 : 1, both);
     return VS_OK;

@@ -5,9 +5,10 @@
 #include "math/symmetric.h"
 
 #define SQUARE_SPEED (VS_GAS_CONSTANT / 10) /* kT/m in Å²/ps², at 1 K and 1 u */
-#define STEP_LENGTH 0.06           /* Å that a site moves in a step, at its thermal speed */
-#define STEPS_IN_THERMOSTAT_TIME 8 /* at least */
-#define MAX_ENERGY_ERROR 0.1       /* kT */
+#define STEP_LENGTH 0.05             /* Å that a site moves in a step, at its thermal speed */
+#define STEPS_IN_THERMOSTAT_TIME 8   /* at least */
+#define STEP_LENGTH_OF_MOLECULE 0.04 /* whose sites have smaller cores, and so steeper walls */
+#define MAX_ENERGY_ERROR 0.1         /* kT */
 #define SHORTENING 0.6
 #define MAX_SHORTENINGS 6
 #define LEAST_MOMENT 1e-4 /* of the largest, about the axis of a body that is not linear */
@@ -80,7 +81,8 @@ vs_status vs_dynamics_init(vs_dynamics *d, const vs_dynamics_plan *plan, vs_erro
                          .inverse_mass = (float)(d->speed * d->speed),
                          .per_kelvin = (float)(1 / plan->temperature)};
     if (s->shape != ONE_SITE) VS_TRY(set_inertia(d, &fastest, err));
-    d->time_step = fmin(STEP_LENGTH / fastest, plan->thermostat_time / STEPS_IN_THERMOSTAT_TIME);
+    d->time_step = fmin((s->shape == ONE_SITE ? STEP_LENGTH : STEP_LENGTH_OF_MOLECULE) / fastest,
+                        plan->thermostat_time / STEPS_IN_THERMOSTAT_TIME);
     s->reference = triple_from(vs_along_axes(vec_scale(d->centre, -1), &d->principal));
     for (int k = 0; k < 3; k++) s->to_steps[k] = triple_from(d->per_step.row[k]);
     const size_t in_spline = (size_t)layout.nc * (size_t)layout.nb * (size_t)layout.row_length;

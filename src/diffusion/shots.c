@@ -1,19 +1,23 @@
 #include "diffusion/shots.h"
 
+#include "adsorption/patch_weights.h"
 #include "math/random.h"
 
 /* A shot starts from one of many trial configurations, drawn by their weights. There are as many as
  * make this many good ones, within the limits. */
 #define GOOD_TRIALS 3.0
 #define LEAST_TRIALS 16
-#define MOST_TRIALS 20000
+#define MOST_TRIALS 4000
+#define ANY_POSE 0.2 /* the share of the trials whose poses are not drawn from the window's */
+/* A trial this many kT above its window counts for nothing, and would only need shorter steps. */
+#define HIGHEST_START 15.0
 #define PATH (2 * VS_SHOT_LAGS) /* records of a shot, both ways */
 
 /* One shot of a round. */
 typedef struct {
     size_t window;
     vs_window_tally trials;
-    double exposure; /* at its start */
+    double exposure; /* at its start; 0 if no trial was fit to start from */
     vs_periodic_node sites[PATH];
 } shot;
 
@@ -33,23 +37,45 @@ static double trial_weight(const vs_window_points *window, double energy) {
     return exp(-fmin(fabs(energy - window->energy), 100));
 }
 
+static int compare_poses(const void *a, const void *b) {
+    return (*(const uint32_t *)a > *(const uint32_t *)b) -
+           (*(const uint32_t *)a < *(const uint32_t *)b);
+}
+
+/* `chance` gets that of the grid's configuration to which it is nearest. */
+static vs_configuration draw_trial(const vs_landscape *land, const vs_window_points *window,
+                                   uint64_t *state, double *chance) {
+    const vs_chances *points = &window->points, *poses = &window->poses;
+    const size_t point = vs_random_by_sums(state, points->sums.at, points->sums.count),
+                 all = land->layout.poses->count;
+    const uint32_t pose =
+        vs_next_random(state) < ANY_POSE
+            ? (uint32_t)vs_random_index(state, all)
+            : poses->items.at[vs_random_by_sums(state, poses->sums.at, poses->sums.count)];
+    const uint32_t *listed =
+        bsearch(&pose, poses->items.at, poses->items.count, sizeof pose, compare_poses);
+    *chance =
+        vs_chance_of(points, point) *
+        (ANY_POSE / (double)all +
+         (listed ? (1 - ANY_POSE) * vs_chance_of(poses, (size_t)(listed - poses->items.at)) : 0));
+    double shift[VS_SHIFT_PARTS];
+    for (int k = 0; k < VS_SHIFT_PARTS; k++) shift[k] = vs_next_random(state) - 0.5;
+    vs_configuration at = vs_shifted_pose(land, pose, shift);
+    at.position = vec_add(
+        at.position, vs_config_position(land, (vs_grid_config){points->items.at[point], pose}));
+    return at;
+}
+
 /* Adds the trials to a tally, and returns one of them, with its energy. */
 static vs_configuration draw_trials(const vs_shots *s, size_t index, double trials, uint64_t *state,
                                     vs_window_tally *tally, double *energy_drawn) {
     const vs_landscape *land = s->network->graph->land;
-    const vs_window_points *window = &s->points[index];
-    const double *chances = window->chances.at;
-    vs_configuration drawn = {0}, at = {.rotation = VS_IDENTITY};
-    double sum = 0;
+    vs_configuration drawn = {0};
+    double sum = 0, chance;
     for (int n = 0; n < trials; n++) {
-        const size_t i = vs_random_by_sums(state, chances, window->chances.count);
-        if (land->grid.sites > 1) at = vs_random_configuration(&land->layout.poses->body, state);
-        vec3 place = int3_vec(vs_config_point(land, (vs_grid_config){window->points.at[i], 0}));
-        for (int k = 0; k < 3; k++) place.at[k] += vs_next_random(state) - 0.5;
-        at.position = vec_times(place, &land->layout.step);
+        const vs_configuration at = draw_trial(land, &s->points[index], state, &chance);
         const double energy = vs_energy_of(land, &at);
-        const double weight = trial_weight(window, energy) * chances[window->chances.count - 1] /
-                              (chances[i] - (i ? chances[i - 1] : 0));
+        const double weight = trial_weight(&s->points[index], energy) / chance;
         sum += weight;
         tally->draws++;
         tally->squares += weight * weight;
@@ -79,12 +105,12 @@ static vs_status upload_map(vs_shots *s, vs_error *err) {
     uint32_t *starts = vs_new_array(uint32_t, points);
     if (!starts) return vs_no_memory(err);
     for (const vs_window_points *w = s->points; w < end; w++)
-        for (size_t i = 0; i < w->points.count; i++) starts[w->points.at[i]]++;
+        for (size_t i = 0; i < w->points.items.count; i++) starts[w->points.items.at[i]]++;
     for (size_t i = 0; i < points; i++) starts[i + 1] += starts[i];
     uint32_t *listed = vs_new_array(uint32_t, starts[points]);
     for (const vs_window_points *w = s->points; listed && w < end; w++)
-        for (size_t i = 0; i < w->points.count; i++)
-            listed[--starts[w->points.at[i]]] = (uint32_t)(w - s->points);
+        for (size_t i = 0; i < w->points.items.count; i++)
+            listed[--starts[w->points.items.at[i]]] = (uint32_t)(w - s->points);
     vs_queue *queue = s->dynamics->plan.queue;
     const vs_status status = listed ? VS_OK : vs_no_memory(err);
     if (listed) {
@@ -100,6 +126,11 @@ vs_status vs_shots_init(vs_shots *s, vs_error *err) {
     const vs_work work = vs_work_share(s->dynamics->plan.work, "windows", 0);
     const size_t windows = s->network->windows.count;
     if (!(s->tallies = vs_new_array(vs_window_tally, windows))) return vs_no_memory(err);
+    const vs_basin_graph *graph = s->network->graph;
+    const vs_basin *deepest = graph->basins.at;
+    for (const vs_basin *b = deepest; b < graph->basins.at + graph->basins.count; b++)
+        if (b->level < deepest->level) deepest = b;
+    s->at_rest = vs_grid_configuration(graph->land, deepest->minimum, (int3){{0}});
     VS_TRY(vs_find_window_points(s->network, work, &s->points, err));
     round_of_shots pilot = {.all = s, .stream = vs_new_stream(s->dynamics)};
     VS_TRY(vs_work_run(work, windows, weigh_window, &pilot, err));
@@ -116,8 +147,7 @@ void vs_shots_free(vs_shots *s) {
 
 /* The share of the channels' guests for which a mean trial weight stands. */
 static double population_of(const vs_shots *s, size_t window, const vs_window_tally *t) {
-    return t->sum / t->draws * exp(-s->points[window].energy) *
-           (double)s->network->graph->land->layout.poses->count / s->channel_weight;
+    return t->sum / t->draws * exp(-s->points[window].energy) / s->channel_weight;
 }
 
 /* Each window weighs its shots over its population, so that overlapping windows share a path as
@@ -159,9 +189,13 @@ static vs_status start_shot(void *context, size_t index, vs_error *err) {
     const double trials =
         fmin(fmax(GOOD_TRIALS * known->draws / good_trials(known), LEAST_TRIALS), MOST_TRIALS);
     double energy = 0;
-    const vs_configuration at = draw_trials(s, own->window, trials, &state, &own->trials, &energy);
+    vs_configuration at = draw_trials(s, own->window, trials, &state, &own->trials, &energy);
     const window_sampling *window = &r->sampling[own->window];
     own->exposure = window->weight * exp(2 * fmin(energy - window->energy, 0));
+    if (!(energy < window->energy + HIGHEST_START)) {
+        own->exposure = 0;
+        at = s->at_rest;
+    }
     const double lead = vs_next_random(&state);
     for (int is_reversed = 0; is_reversed < 2; is_reversed++)
         r->starts[2 * index + (size_t)is_reversed] =
@@ -194,7 +228,7 @@ static bool count_shot(round_of_shots *r, size_t index, double share) {
     const double weight = population_of(s, own->window, &own->trials) *
                           r->sampling[own->window].weight / s->dynamics->time_step;
     bool is_reactive = false;
-    for (int lag = 1; lag <= VS_SHOT_LAGS; lag++)
+    for (int lag = 1; lag <= VS_SHOT_LAGS && own->exposure > 0; lag++)
         for (int first = VS_SHOT_LAGS - lag; first < VS_SHOT_LAGS; first++) {
             const vs_periodic_node from = own->sites[first], to = own->sites[first + lag];
             if (from.id == VS_NO_SITE || to.id == VS_NO_SITE || !memcmp(&from, &to, sizeof to))

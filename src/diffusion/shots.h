@@ -36,6 +36,7 @@ typedef struct {
     vs_window_points *points;
     vs_window_tally *tallies;
     vs_window_buffers map;
+    vs_configuration at_rest; /* for the walkers of a shot that does not count */
     VS_LIST(vs_transition) transitions;
     double count; /* of shots so far */
 } vs_shots;

@@ -13,9 +13,10 @@
 #define LEAST_CHANCE 0.02
 #define SADDLES_REFINED 3
 #define TRIALS_PER_COORDINATE 25
-#define ANY_POSE UINT32_MAX
+#define ANY UINT32_MAX
 
-/* What is known of a configuration or, under ANY_POSE, of a point. */
+/* What is known of a configuration or, where its pose or its point is ANY, of a point or a pose.
+ * Those have their own uses for the fields. */
 typedef struct {
     vs_grid_config config;
     vs_level level; /* a point's is that of its lowest step */
@@ -64,7 +65,7 @@ static uint32_t find_entry(search *s, vs_grid_config config) {
     uint32_t *slot = slot_for(s, config);
     if (*slot) return *slot - 1;
     const vs_level level =
-        config.pose == ANY_POSE
+        config.pose == ANY || config.point == ANY
             ? VS_CLOSED
             : vs_level_at(s->land, vs_config_point(s->land, config), config.pose);
     s->entries.at[s->entries.count] = (entry){.config = config, .level = level};
@@ -83,15 +84,18 @@ static uint32_t basin_of(search *s, uint32_t index) {
 }
 
 static entry *point_of(search *s, uint32_t index) {
-    const uint32_t found =
-        find_entry(s, (vs_grid_config){s->entries.at[index].config.point, ANY_POSE});
+    const uint32_t found = find_entry(s, (vs_grid_config){s->entries.at[index].config.point, ANY});
     return &s->entries.at[found];
 }
 
 static void take_point(search *s, uint32_t index, vs_level level) {
-    entry *point = point_of(s, index);
-    point->is_queued = true;
-    point->level = VS_MIN(point->level, level);
+    const vs_grid_config config = s->entries.at[index].config;
+    for (int k = 0; k < 2; k++) {
+        const uint32_t found =
+            find_entry(s, (vs_grid_config){k ? ANY : config.point, k ? config.pose : ANY});
+        s->entries.at[found].is_queued = true;
+        s->entries.at[found].level = VS_MIN(s->entries.at[found].level, level);
+    }
 }
 
 static void enqueue(search *s, uint32_t index) {
@@ -182,6 +186,12 @@ static void start_search(search *s, vs_window_points *out) {
     s->highest = vs_level_of(s->land, vs_kt_of(s->lowest) + DEPTH);
 }
 
+static int compare_entries(const void *first, const void *second) {
+    const uint64_t a = vs_number_of_config(((const entry *)first)->config),
+                   b = vs_number_of_config(((const entry *)second)->config);
+    return (a > b) - (a < b);
+}
+
 static bool find_points(search *s, vs_window_points *out) {
     if (!make_room(s)) return false;
     start_search(s, out);
@@ -189,11 +199,17 @@ static bool find_points(search *s, vs_window_points *out) {
         const uint32_t next = vs_heap_pop(&s->queue).item;
         if (point_of(s, next)->basin < POSES_AT_POINT) follow(s, next);
     }
-    double sum = 0;
-    for (const entry *e = s->entries.at; e < s->entries.at + s->entries.count; e++) {
-        if (e->config.pose != ANY_POSE || !e->is_queued) continue;
-        sum += LEAST_CHANCE + exp((vs_kt_of(s->lowest) - vs_kt_of(e->level)) / TEMPERING);
-        if (!vs_list_push(&out->points, e->config.point) || !vs_list_push(&out->chances, sum))
+    size_t kept = 0;
+    for (const entry *e = s->entries.at; e < s->entries.at + s->entries.count; e++)
+        if (e->is_queued && (e->config.pose == ANY || e->config.point == ANY))
+            s->entries.at[kept++] = *e;
+    qsort(s->entries.at, kept, sizeof *s->entries.at, compare_entries);
+    for (const entry *e = s->entries.at; e < s->entries.at + kept; e++) {
+        vs_chances *to = e->config.pose == ANY ? &out->points : &out->poses;
+        const double sum = (to->sums.count ? to->sums.at[to->sums.count - 1] : 0) + LEAST_CHANCE +
+                           exp((vs_kt_of(s->lowest) - vs_kt_of(e->level)) / TEMPERING);
+        if (!vs_list_push(&to->items, VS_MIN(e->config.point, e->config.pose)) ||
+            !vs_list_push(&to->sums, sum))
             return false;
     }
     return !s->failed;
@@ -223,8 +239,10 @@ vs_status vs_find_window_points(const vs_site_network *network, vs_work work,
 
 void vs_window_points_free(vs_window_points *windows, size_t count) {
     for (size_t i = 0; windows && i < count; i++) {
-        free(windows[i].points.at);
-        free(windows[i].chances.at);
+        free(windows[i].points.items.at);
+        free(windows[i].points.sums.at);
+        free(windows[i].poses.items.at);
+        free(windows[i].poses.sums.at);
     }
     free(windows);
 }

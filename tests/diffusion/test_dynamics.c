@@ -174,6 +174,7 @@ Test(dynamics, energy_is_kept_without_the_thermostat_on_a_device) {
     expect_conservation(need_compiling_device());
 }
 
+/* Many collisions come before the record, and each would hide what went wrong before it. */
 Test(dynamics, a_step_that_is_too_long_is_shortened) {
     setup s = set_up(vs_host_device(), &atom, cages, 1);
     vs_walker_start starts[MAX_WALKERS_IN_GROUP];
