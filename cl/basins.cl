@@ -507,13 +507,32 @@ KERNEL mark_open(int first_group, const slab_layout g, GLOBAL const int *restric
     }
 }
 
-/* The lowest level at each point, over all poses. A group makes a row. */
+/* The lowest level at each point, over all poses. After all those come the levels of the free
+ * energy, which is minus the logarithm of the poses' mean Boltzmann factor. A group makes a row. */
 KERNEL lowest_poses(int first_group, const slab_layout g, GLOBAL const int *restrict levels,
                     GLOBAL int *restrict lowest) {
+    LOCAL float sums[ROW_PIECE];
     const int b = GROUP_INDEX % g.nb, plane = GROUP_INDEX / g.nb;
     lowest += point_of(g, 0, b, g.first_plane + plane);
-    for (int pose = 0; pose < g.poses; pose++) {
-        GLOBAL const int *row = levels + row_index(g, g.planes, pose, plane, b);
-        FOR_ITEMS(a, g.na) lowest[a] = pose ? min(lowest[a], row[a]) : row[a];
+    GLOBAL int *free_energies = lowest + point_of(g, 0, 0, g.nc);
+    for (int begin = 0; begin < g.na; begin += ROW_PIECE) {
+        const int width = min(ROW_PIECE, g.na - begin);
+        GLOBAL int *own = lowest + begin;
+        for (int pose = 0; pose < g.poses; pose++) {
+            GLOBAL const int *row = levels + row_index(g, g.planes, pose, plane, b) + begin;
+            FOR_ITEMS(i, width) own[i] = pose ? min(own[i], row[i]) : row[i];
+        }
+        FOR_ITEMS(i, width) sums[i] = 0.0f;
+        for (int pose = 0; pose < g.poses; pose++) {
+            GLOBAL const int *row = levels + row_index(g, g.planes, pose, plane, b) + begin;
+            FOR_ITEMS(i, width)
+                sums[i] += boltzmann_factor(
+                    within_range(((float)row[i] - (float)own[i]) * (1.0f / VS_LEVELS_IN_KT)));
+        }
+        FOR_ITEMS(i, width)
+            free_energies[begin + i] =
+                own[i] == VS_CLOSED
+                    ? VS_CLOSED
+                    : own[i] + (int)(VS_LEVELS_IN_KT * log((float)g.poses / sums[i]) + 0.5f);
     }
 }

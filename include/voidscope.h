@@ -130,10 +130,27 @@ vs_status vs_structure_read(const char *path, const vs_read_options *options, vs
 vs_status vs_structure_read_text(const char *name, const char *text, size_t size,
                                  const vs_read_options *options, vs_structure **out, vs_error *err);
 /** Makes a structure from a full cell. `positions` holds three fractional numbers for each atom.
- *  For charges, give vs_structure_read_text() a CIF or extended XYZ. */
+ *  For charges, see vs_structure_from_arrays(). */
 vs_status vs_structure_new(const char *name, const double cell[6], size_t atom_count,
                            const char *const *elements, const double *positions, vs_structure **out,
                            vs_error *err);
+
+/** A full cell as a program holds it. */
+typedef struct {
+    size_t size;
+    const char *name;
+    double vectors[3][3]; /* a, b and c, Cartesian */
+    size_t atom_count;
+    const char *const *elements;
+    const double *positions;             /* three fractional numbers for each atom */
+    const double *charges, *occupancies; /* either may be NULL */
+    int is_open[3]; /* along each of a, b and c, the source says that it does not repeat */
+    int reserved;
+} vs_atom_arrays;
+
+/** As vs_structure_read(), with the checks, warnings and preparation that a file gets. */
+vs_status vs_structure_from_arrays(const vs_atom_arrays *atoms, const vs_read_options *options,
+                                   vs_structure **out, vs_error *err);
 void vs_structure_free(vs_structure *structure);
 const vs_structure_info *vs_structure_describe(const vs_structure *structure);
 /** The index-th atom's element, or NULL past the end. Sets `position` unless that is NULL. */
@@ -202,6 +219,9 @@ typedef struct {
  *  molecule of RASPA's, which serves only with a force field. `radii`, or "ccdc" if it is NULL,
  * serve for atoms that have only an element. */
 vs_status vs_probe_load(const char *source, const vs_radii *radii, vs_probe **out, vs_error *err);
+/** The same for `size` bytes of a probe's JSON. `name` stands in for the file's. */
+vs_status vs_probe_read_text(const char *name, const char *text, size_t size, const vs_radii *radii,
+                             vs_probe **out, vs_error *err);
 void vs_probe_free(vs_probe *probe);
 const vs_probe_info *vs_probe_describe(const vs_probe *probe);
 /** The name of the index-th built-in probe, or NULL past the end. */
@@ -216,6 +236,9 @@ typedef struct vs_forcefield vs_forcefield;
  *  and COFs, and refuses other zeolites. A built-in gas gives way to the folder's own file for it,
  *  such as CO2.def, unless the probe was loaded as "built-in:co2". */
 vs_status vs_forcefield_load(const char *source, vs_forcefield **out, vs_error *err);
+/** The same for `size` bytes of RASPA3's force_field.json. `name` stands in for the file's. */
+vs_status vs_forcefield_read_text(const char *name, const char *text, size_t size,
+                                  vs_forcefield **out, vs_error *err);
 void vs_forcefield_free(vs_forcefield *forcefield);
 
 /** A copy of the structure with the charges that an analysis would give it, or with none for
@@ -279,8 +302,13 @@ enum {
     VS_MEASURE_OCCUPIABLE = 8,
     VS_MEASURE_PSD = 16,
     VS_MEASURE_DEFAULT = VS_MEASURE_DIAMETERS | VS_MEASURE_SURFACE | VS_MEASURE_VOLUME,
-    VS_MEASURE_ALL = 31
+    VS_MEASURE_ALL = 31,
+    VS_MEASURE_DESCRIPTORS = 32 /* the summary's histograms; it is no part of ALL */
 };
+
+/** Pore sizes are in bins of 1 Å from 0, and the last has all wider ones. Energies are in bins of
+ *  2 kJ/mol from -62, and the first and the last have all that lie beyond. */
+#define VS_DESCRIPTOR_BINS 40
 
 /** Whether the kernel is compiled for the very structure; AUTO does so where that repays. */
 typedef enum { VS_JIT_ALWAYS, VS_JIT_NEVER, VS_JIT_AUTO } vs_jit;
@@ -469,6 +497,10 @@ typedef struct {
      * dV/dD in cm³/g/Å, from each of `psd_diameter` to the next, and the diameters of its peaks. */
     const double *psd_dv_dd, *psd_peaks;
     size_t psd_peak_count;
+
+    /* With VS_MEASURE_DESCRIPTORS, else NULL. A hard sphere has the first: the cm³/g of `psd_dv_dd`
+     * in each bin. An energy has the second: the share of all places and orientations. */
+    const double *pore_size_histogram, *energy_histogram;
 } vs_summary;
 
 typedef struct vs_result vs_result;
@@ -520,6 +552,7 @@ typedef enum {
     VS_OUTPUT_ISOTHERM_CSV,
     VS_OUTPUT_AIF,
     VS_OUTPUT_DIFFUSION_CSV,
+    VS_OUTPUT_STUDY_TABLE,
     VS_OUTPUT_OTHER /* replaces any file but one of these kinds, or results */
 } vs_output_kind;
 
@@ -534,8 +567,15 @@ vs_status vs_check_output_kind(const char *path, vs_output_kind kind, vs_error *
  *  REGIONS: 0 where the probe's centre cannot be, n in the n-th channel and -n in the n-th pocket,
  *  counted from 1 in the result's order. A point that a molecule reaches in poses of several
  *  regions goes to a channel before a pocket.
- *  DENSITY: the guests' centres per Å³, from vs_isotherm_analysis(). */
-typedef enum { VS_GRID_CLEARANCE, VS_GRID_ENERGY, VS_GRID_REGIONS, VS_GRID_DENSITY } vs_grid_kind;
+ *  DENSITY: the guests' centres per Å³, from vs_isotherm_analysis().
+ *  FREE_ENERGY: as ENERGY, but -RT ln of the Boltzmann factor's mean over the orientations. */
+typedef enum {
+    VS_GRID_CLEARANCE,
+    VS_GRID_ENERGY,
+    VS_GRID_REGIONS,
+    VS_GRID_DENSITY,
+    VS_GRID_FREE_ENERGY
+} vs_grid_kind;
 
 #define VS_DEFAULT_GRID_SPACING 0.2 /* wider if that would make over 64 million points */
 #define VS_MAX_GRID_VALUES 2000000000
@@ -847,15 +887,19 @@ vs_status vs_export_json(const vs_export *exported, int indent, char **out, vs_e
 typedef struct vs_batch vs_batch;
 typedef struct vs_worker vs_worker;
 
-#define VS_MAX_BATCH_PROBES 64
+#define VS_MAX_BATCH_PROBES 64 /* times the temperatures */
+/** The seconds that one row may take by default. */
+#define VS_ANALYSIS_TIMEOUT 600.0
+#define VS_SIMULATION_TIMEOUT 3600.0
 
-/** Counts rows: one for each frame and probe. */
+/** Counts rows: one for each frame, probe and temperature. */
 typedef struct {
     uint64_t total;        /* grows as files turn out to hold several frames */
     uint64_t done;         /* in the results file, failures included */
     uint64_t done_earlier; /* of those, by earlier runs */
     uint64_t failed;
-    uint64_t warned; /* of this run's rows, those with warnings */
+    uint64_t warned;  /* of this run's rows, those with warnings */
+    uint64_t skipped; /* of `done`, those that failed the condition */
 } vs_batch_summary;
 
 typedef struct {
@@ -897,12 +941,28 @@ typedef struct {
 
     vs_task task;
     int reserved;
-    const vs_simulation_options *simulation; /* for any task but the first */
+    /* An analysis takes only its temperatures, each of which makes a row, as for an isotherm. */
+    const vs_simulation_options *simulation;
+
+    /* Rows by energy have the pore geometry too, for a sphere of this radius. Only a
+     * structure whose geometry meets the condition, such as "free > 3.3", goes further. */
+    double geometry_probe;
+    const char *where;
+    double timeout; /* seconds for one row; 0: the default; INFINITY: no limit */
+    /* vs_batch_finish() writes these two from the results file: CSV with a line for each structure,
+     * and a page of HTML. */
+    const char *table, *report;
+    /* Columns of the table, with commas, by whose product its lines fall. One that has a minus sign
+     * in front divides. */
+    const char *rank;
+    /* Told of a row that is taking long, and again whenever that time has doubled; as `warn`. */
+    void (*still_working)(const char *what, double seconds, void *user);
 } vs_batch_options;
 #define VS_BATCH_OPTIONS_INIT                                                                      \
     {                                                                                              \
         sizeof(vs_batch_options), NULL, 0, NULL, 0, NULL, NULL, NULL, NULL, NULL, NULL, NULL, 0,   \
-            NULL, 0, 0, 0, 0, 0, 0, NULL, NULL, NULL, NULL, VS_TASK_ANALYZE, 0, NULL               \
+            NULL, 0, 0, 0, 0, 0, 0, NULL, NULL, NULL, NULL, VS_TASK_ANALYZE, 0, NULL,              \
+            VS_DEFAULT_PROBE_RADIUS, NULL, 0, NULL, NULL, NULL, NULL                               \
     }
 
 /** Finds the inputs, locks the results file, mends it and drops rows that are out of date. */

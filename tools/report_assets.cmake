@@ -27,3 +27,5 @@ embed(vs_embedded_report_script ${page}/common.js ${page}/plot.js ${page}/field.
 embed(vs_embedded_report_scene ${scene})
 embed(vs_embedded_bench_body ${page}/bench.html)
 embed(vs_embedded_bench_script ${page}/common.js ${page}/plot.js ${page}/bench.js)
+embed(vs_embedded_study_body ${page}/study.html)
+embed(vs_embedded_study_script ${page}/common.js ${page}/plot.js ${page}/study.js)

@@ -80,7 +80,8 @@ static int report_simulation(double share, void *context) {
 vs_status vs_analyze_gases(vs_adsorption_run *run, vs_error *err) {
     for (size_t gas = 0; gas < vs_gas_count(&run->simulation); gas++) {
         vs_options options = vs_options_of_gas(run->options, &run->simulation, gas);
-        options.measures = gas ? 0 : VS_MEASURE_VOLUME;
+        options.measures =
+            gas ? 0 : VS_MEASURE_VOLUME | (options.measures & VS_MEASURE_DESCRIPTORS);
         options.progress = options.progress ? report_analysis : NULL;
         options.progress_user = run;
         VS_TRY(vs_analyze_for(run->engine, run->structure, &options,

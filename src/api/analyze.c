@@ -32,8 +32,9 @@ vs_status vs_check_analysis_options(const vs_options *options, vs_error *err) {
             err, VS_ERR_ARGUMENT,
             "fast marching segments only a sphere's grid, and the probe %s is a molecule",
             options->probe->name);
-    if (options->measures > VS_MEASURE_ALL || options->keep > (VS_KEEP_TRACE | VS_KEEP_GRIDS) ||
-        (unsigned)options->jit > VS_JIT_AUTO || (unsigned)options->kernel > VS_KERNEL_ALL_ATOMS ||
+    if (options->measures > (VS_MEASURE_ALL | VS_MEASURE_DESCRIPTORS) ||
+        options->keep > (VS_KEEP_TRACE | VS_KEEP_GRIDS) || (unsigned)options->jit > VS_JIT_AUTO ||
+        (unsigned)options->kernel > VS_KERNEL_ALL_ATOMS ||
         (unsigned)options->segment > VS_SEGMENT_FMM || (unsigned)options->cost > VS_COST_BY_PROBE)
         return vs_fail(err, VS_ERR_ARGUMENT,
                        "an option has a value that this library does not know");
@@ -71,10 +72,11 @@ static vs_status note_settings(const vs_engine *engine, const vs_options *option
     return result->devices_asked ? VS_OK : vs_no_memory(err);
 }
 
-static vs_status keep_to_volumes(vs_result *result, vs_error *err) {
-    uint64_t asked = result->summary.measures;
-    result->summary.measures &= VS_MEASURE_VOLUME;
-    if (asked == VS_MEASURE_DEFAULT || asked == result->summary.measures) return VS_OK;
+static vs_status keep_to_volumes(vs_result *result, bool energy, vs_error *err) {
+    const uint64_t own = energy ? VS_MEASURE_DESCRIPTORS : 0,
+                   asked = result->summary.measures & ~own;
+    result->summary.measures &= VS_MEASURE_VOLUME | own;
+    if (asked == VS_MEASURE_DEFAULT || !(asked & ~(uint64_t)VS_MEASURE_VOLUME)) return VS_OK;
     return vs_warn(&result->warnings, "measure_left_out", err,
                    "diameters, surface, occupiable volume and pore sizes are defined by a hard "
                    "sphere, and are left out for a molecule or an energy");
@@ -89,6 +91,8 @@ static vs_status fill(vs_engine *engine, const vs_structure *structure, vs_optio
         options->spacing = energy     ? vs_default_energy_spacing(options->probe, &structure->cell)
                            : molecule ? VS_MOLECULE_SPACING
                                       : default_spacing(&structure->cell);
+    if (options->measures & VS_MEASURE_DESCRIPTORS && !molecule && !energy)
+        options->measures |= VS_MEASURE_PSD;
     VS_TRY(note_settings(engine, options, result, err));
     if (options->keep & VS_KEEP_TRACE && !(result->trace = vs_trace_new()))
         return vs_no_memory(err);
@@ -99,7 +103,7 @@ static vs_status fill(vs_engine *engine, const vs_structure *structure, vs_optio
     summary->timings.read = structure->read_time;
     VS_TRY(vs_structure_copy(structure, &result->structure, err));
     VS_TRY(vs_warnings_append(&result->warnings, &structure->warnings, err));
-    return molecule || energy ? keep_to_volumes(result, err) : VS_OK;
+    return molecule || energy ? keep_to_volumes(result, energy, err) : VS_OK;
 }
 
 vs_status vs_result_init(vs_engine *engine, const vs_structure *structure, vs_options *options,

@@ -6,23 +6,6 @@
 #define SHORTEST_THERMOSTAT_TIME 0.05 /* ps */
 #define LONGEST_THERMOSTAT_TIME 1000.0
 
-static vs_status check_temperatures(vs_options options, const vs_simulation_options *s,
-                                    vs_error *err) {
-    if (s->temperature_count > VS_MAX_TEMPERATURES)
-        return vs_fail(err, VS_ERR_ARGUMENT, "there may be at most %d temperatures",
-                       VS_MAX_TEMPERATURES);
-    options = vs_options_of_gas(options, s, 0);
-    for (size_t i = 0; i < s->temperature_count; i++) {
-        options.temperature = s->temperatures[i];
-        VS_TRY(vs_check_analysis_options(&options, err));
-        for (size_t k = 0; k < i; k++)
-            if (s->temperatures[k] == s->temperatures[i])
-                return vs_fail(err, VS_ERR_ARGUMENT, "the temperature %g K is given twice",
-                               s->temperatures[i]);
-    }
-    return VS_OK;
-}
-
 vs_status vs_take_diffusion_options(const vs_options *given, const vs_simulation_options *asked,
                                     vs_options *options, vs_simulation_options *s, vs_error *err) {
     VS_TRY(vs_take_simulation_options(given, asked, options, s, err));
@@ -40,7 +23,8 @@ vs_status vs_take_diffusion_options(const vs_options *given, const vs_simulation
                        s->thermostat_time, SHORTEST_THERMOSTAT_TIME, LONGEST_THERMOSTAT_TIME);
     for (size_t gas = 0; gas < vs_gas_count(s); gas++)
         VS_TRY(vs_check_rigid_guest(vs_options_of_gas(*options, s, gas).probe, err));
-    return check_temperatures(*options, s, err);
+    return vs_check_temperatures(vs_options_of_gas(*options, s, 0), s->temperatures,
+                                 s->temperature_count, err);
 }
 
 /* Not known unless the second gas moves. */
@@ -100,7 +84,7 @@ static vs_status fill(vs_diffusion *d, vs_engine *engine, const vs_structure *st
     for (size_t i = 0; i < progress.count; progress.done = ++i) {
         vs_options own = vs_options_of_gas(*options, s, i / temperatures);
         if (s->temperature_count) own.temperature = s->temperatures[i % temperatures];
-        own.measures = i ? 0 : VS_MEASURE_VOLUME;
+        own.measures = i ? 0 : VS_MEASURE_VOLUME | (own.measures & VS_MEASURE_DESCRIPTORS);
         own.keep = i ? 0 : own.keep;
         own.progress = own.progress ? report_run : NULL;
         own.progress_user = &progress;

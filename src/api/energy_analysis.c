@@ -1,5 +1,6 @@
 #include "api/energy_analysis.h"
 
+#include "adsorption/energy_histogram.h"
 #include "adsorption/void_fraction.h"
 #include "blocking/molecule_blocking.h"
 
@@ -85,6 +86,11 @@ static vs_status analyse(void *context, vs_error *err) {
     if (summary->measures & VS_MEASURE_VOLUME)
         VS_TRY(vs_helium_void_fraction(&setup->fields, setup->queue, pipeline->engine->pool,
                                        &a->helium, err));
+    if (summary->measures & VS_MEASURE_DESCRIPTORS) {
+        summary->energy_histogram = pipeline->result->histogram;
+        VS_TRY(vs_count_energies(&setup->land, pipeline->engine->pool, pipeline->result->histogram,
+                                 err));
+    }
     timings->measures = vs_pipeline_end_stage(pipeline, "measures");
     VS_TRY(block_pockets(a, vs_pipeline_work(pipeline, "pocket", 0.05), err));
     timings->blocking = vs_pipeline_end_stage(pipeline, "blocking");

@@ -156,7 +156,7 @@ static needs estimate_needs(const vs_energy_setup *s, double spacing) {
     /* The pair sums and the mesh are freed before the watershed begins, or counted apart. */
     double fitting = pair_sums + (double)vs_ewald_memory(&plan);
     double grids =
-        s->pipeline.options->keep & VS_KEEP_GRIDS ? 2.0 * 64 * sizeof(float) * bricks : 0;
+        s->pipeline.options->keep & VS_KEEP_GRIDS ? 5.0 * 64 * sizeof(float) * bricks : 0;
     double lasting = splines + grids + 3 * (double)task.inputs[0].size +
                      poses * (double)s->poses.body.count * sizeof(site_stencil);
     double graph =
@@ -276,7 +276,7 @@ static vs_status segment_landscape(void *context, vs_queue *queue, vs_buffer *pa
 }
 
 static vs_status keep_energy_grid(vs_energy_setup *s, vs_error *err) {
-    size_t points = vs_grid_points(s->fields.shape);
+    size_t points = 2 * vs_grid_points(s->fields.shape);
     free(s->pipeline.result->energy_grid);
     float *grid = s->pipeline.result->energy_grid = vs_new_array(float, points);
     if (!grid) return vs_no_memory(err);

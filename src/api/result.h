@@ -25,13 +25,15 @@ struct vs_result {
     vs_spheres spheres;
     VS_LIST(vs_device_use) devices;
     double *pore_sizes;
+    double histogram[VS_DESCRIPTOR_BINS]; /* whichever the summary has */
     vs_energetics energetics;
     vs_warnings warnings;
     vs_trace *trace;
     bool molecule_gets_along[3]; /* a, b and c */
 
     /* With VS_KEEP_GRIDS, on the summary's grid with a fastest, else NULL: kJ/mol; and n in the
-     * n-th channel, -n in the n-th pocket, 0 where closed. A hard sphere needs neither. */
+     * n-th channel, -n in the n-th pocket, 0 where closed. A hard sphere needs neither. The
+     * free energies follow the energies, as a second grid. */
     float *energy_grid, *region_grid;
     float *density_grid; /* likewise, of an isotherm: guests per Å³ */
     bool density_converged;

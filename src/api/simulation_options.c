@@ -6,6 +6,7 @@
 #define HIGHEST_PRESSURE 1e9
 #define FRACTION_ROUNDING 0.02
 #define LARGEST_NET_CHARGE 0.005 /* e */
+#define SAME_TEMPERATURE 0.01    /* K; names of files and columns have six digits */
 #define FINEST_PRECISION 1e-4
 #define WIDEST_PRECISION 0.5
 
@@ -85,6 +86,22 @@ vs_status vs_take_simulation_options(const vs_options *given, const vs_simulatio
         VS_TRY(vs_check_analysis_options(&of_gas, err));
         of_gas.temperature = s->release_temperature;
         if (s->release_temperature != 0) VS_TRY(vs_check_analysis_options(&of_gas, err));
+    }
+    return VS_OK;
+}
+
+vs_status vs_check_temperatures(vs_options options, const double *temperatures, size_t count,
+                                vs_error *err) {
+    if (count > VS_MAX_TEMPERATURES)
+        return vs_fail(err, VS_ERR_ARGUMENT, "there may be at most %d temperatures",
+                       VS_MAX_TEMPERATURES);
+    for (size_t i = 0; i < count; i++) {
+        options.temperature = temperatures[i];
+        VS_TRY(vs_check_analysis_options(&options, err));
+        for (size_t k = 0; k < i; k++)
+            if (fabs(temperatures[k] - temperatures[i]) < SAME_TEMPERATURE)
+                return vs_fail(err, VS_ERR_ARGUMENT, "the temperature %g K is given twice",
+                               temperatures[i]);
     }
     return VS_OK;
 }

@@ -15,6 +15,9 @@ vs_status vs_take_simulation_options(const vs_options *given, const vs_simulatio
 
 /* For an isotherm, or a job for another program: refuses what only diffusion takes. */
 vs_status vs_check_mixture(const vs_simulation_options *simulation, vs_error *err);
+/* The options are those of an energy. */
+vs_status vs_check_temperatures(vs_options options, const double *temperatures, size_t count,
+                                vs_error *err);
 /* Refuses a guest that a simulation cannot move. */
 vs_status vs_check_rigid_guest(const vs_probe *probe, vs_error *err);
 

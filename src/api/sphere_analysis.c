@@ -8,6 +8,7 @@
 #include "pores/device_field.h"
 #include "pores/diameters.h"
 #include "pores/limiting_window.h"
+#include "pores/pore_samples.h"
 #include "pores/sampled_measures.h"
 #include "pores/self_test.h"
 #include "route/fronts.h"
@@ -237,6 +238,10 @@ static vs_status fill_result(analysis *a, vs_result *result, vs_error *err) {
     s->psd_dv_dd = sizes.per_diameter;
     s->psd_peak_count = sizes.peak_count;
     s->psd_peaks = sizes.peaks;
+    if (s->measures & VS_MEASURE_DESCRIPTORS) s->pore_size_histogram = result->histogram;
+    for (size_t i = 0; i < sizes.count; i++)
+        result->histogram[VS_MIN(i / PORE_BINS_IN_ANGSTROM, VS_DESCRIPTOR_BINS - 1)] +=
+            sizes.per_diameter[i] / PORE_BINS_IN_ANGSTROM;
     for (size_t i = 0; i < s->channel_count && s->measures & VS_MEASURE_DIAMETERS; i++) {
         const vs_voronoi_edge *edge = &a->network.edges.at[a->diameters.regions[i].limiting_edge];
         VS_TRY(vs_describe_window(&a->framework, a->pipeline.structure,

@@ -7,6 +7,7 @@
 #include "base/hash.h"
 #include "batch/blocks.h"
 #include "batch/csv.h"
+#include "batch/study_output.h"
 #include "batch/upgrade.h"
 #include "io/formats.h"
 
@@ -54,6 +55,7 @@ static vs_status add_job(vs_batch *batch, vs_resume_state *resume, vs_job *job, 
         job->probes &= ~((uint64_t)1 << probe);
         summary->done_earlier = ++summary->done;
         summary->failed += row->cause != 0;
+        summary->skipped += row->skipped;
         if (row->cause) resume->failures->kinds[row->cause - 1].shown.count++;
     }
     if (!job->probes) return VS_OK;
@@ -161,6 +163,7 @@ static vs_status prepare(vs_batch *batch, vs_inputs *inputs, vs_resume_state *re
     if (options->csv && vs_check_output(options->csv, options->out, NULL))
         return vs_fail(err, VS_ERR_OUTPUT, "%s: is the results file; give the table another name",
                        options->csv);
+    VS_TRY(vs_check_study_outputs(options, &batch->results, err));
     VS_TRY(vs_resume_load(resume, err));
     VS_TRY(vs_upgrade_review(resume, err));
     VS_TRY(plan_jobs(batch, resume, err));
@@ -265,6 +268,7 @@ static vs_status record(vs_batch *batch, const vs_message *head, const char *jso
     if (head->part_sizes[3]) count_warnings(&batch->warnings, note + head->part_sizes[2]);
     summary->done++;
     summary->failed += head->status != VS_OK;
+    summary->skipped += head->skipped;
     summary->warned += head->count > 0;
     report_progress(batch);
     return batch->csv.path ? vs_line_file_add(&batch->csv, csv, head->part_sizes[1] - 1, err)
@@ -273,6 +277,7 @@ static vs_status record(vs_batch *batch, const vs_message *head, const char *jso
 
 static vs_status handle(vs_batch *batch, const char *message, size_t size, void *reply,
                         vs_error *err) {
+    const vs_batch_options *options = &batch->settings.options;
     vs_message head;
     memcpy(&head, message, sizeof head);
     const char *part = message + sizeof head;
@@ -282,6 +287,9 @@ static vs_status handle(vs_batch *batch, const char *message, size_t size, void 
     case VS_ROW: return record(batch, &head, part, err);
     case VS_JOB_RETURNED: return take_back(batch, part, size - sizeof head, err);
     case VS_NOTICE: vs_settings_warn(&batch->settings, "%s", part); return VS_OK;
+    case VS_STILL_WORKING:
+        if (options->still_working) options->still_working(part, head.seconds, options->user);
+        return VS_OK;
     case VS_WORKER_FAILED:
         /* The others can do without a failed device, but any other fault would stop them too. */
         if (head.status != VS_ERR_DEVICE) return vs_fail(err, head.status, "%s", part);
@@ -311,7 +319,8 @@ vs_status vs_batch_finish(vs_batch *batch, vs_error *err) {
     const vs_error *why = batch->stopped.status ? &batch->stopped : &batch->lost_worker;
     VS_TRY(vs_line_file_sync(&batch->results, err));
     VS_TRY(vs_line_file_sync(&batch->csv, err));
-    if (summary->done == summary->total && !batch->stopped.status) return VS_OK;
+    if (summary->done == summary->total && !batch->stopped.status)
+        return vs_write_study(&batch->settings, &batch->results, err);
     return why->status ? vs_fail(err, why->status, "%s", why->message)
                        : vs_fail(err, VS_ERR_CANCELLED, "the workers left jobs undone");
 }

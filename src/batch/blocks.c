@@ -67,7 +67,7 @@ bool vs_name_is_shared(const vs_names *names, const char *path) {
 
 void vs_block_path(const vs_settings *settings, const vs_job *job, size_t frame, size_t probe,
                    char path[VS_BLOCK_PATH_SIZE]) {
-    char stem[MAX_STEM_LENGTH + 1], file[20] = "", of_frame[24] = "", of_probe[40] = "";
+    char stem[MAX_STEM_LENGTH + 1], file[20] = "", of_frame[24] = "", of_probe[64] = "";
     stem_of(job->path, stem);
     /* A stem with ~ or @ could equal another stem with its suffixes, so it gets the id too. */
     if (job->name_is_shared || strpbrk(stem, "~@"))
@@ -75,7 +75,9 @@ void vs_block_path(const vs_settings *settings, const vs_job *job, size_t frame,
     if (frame) snprintf(of_frame, sizeof of_frame, "@%zu", frame);
     locale_t callers = uselocale(vs_c_locale());
     const vs_batch_probe *current = &settings->probes[probe];
-    if (settings->probe_count > 1 && current->molecule)
+    if (settings->temperature_count > 1)
+        snprintf(of_probe, sizeof of_probe, "@%s@%gK", current->label, current->temperature);
+    else if (settings->probe_count > 1 && current->molecule)
         snprintf(of_probe, sizeof of_probe, "@%s", current->label);
     else if (settings->probe_count > 1)
         snprintf(of_probe, sizeof of_probe, "@r%.15g", current->radius);

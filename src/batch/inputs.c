@@ -229,6 +229,7 @@ vs_status vs_inputs_find(vs_inputs *inputs, const vs_settings *settings, vs_erro
     VS_TRY(vs_file_locator_init(&inputs->locator, options->out, err));
     VS_TRY(check_against_blocks(&s, options->out, err));
     VS_TRY(check_against_blocks(&s, options->csv, err));
+    VS_TRY(check_against_blocks(&s, options->table, err));
     if (settings->analysis.radii) {
         struct stat stats = stat_or_zero(settings->analysis.radii->source);
         VS_TRY(check_not_output(&s, settings->analysis.radii->source, &stats, err));

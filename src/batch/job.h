@@ -30,9 +30,10 @@ typedef enum {
     VS_WANT_JOB,  /* the reply is a vs_job */
     VS_MORE_ROWS, /* a file has more frames than planned, and so `count` more rows */
     VS_ROW,       /* parts: the JSON line, the CSV line, the error or device, the warning codes */
-    VS_JOB_RETURNED, /* the vs_job that a failed worker has not done */
-    VS_NOTICE,       /* a warning */
-    VS_WORKER_FAILED /* the message behind `status` */
+    VS_JOB_RETURNED,  /* the vs_job that a failed worker has not done */
+    VS_NOTICE,        /* a warning */
+    VS_STILL_WORKING, /* what has taken `seconds` so far */
+    VS_WORKER_FAILED  /* the message behind `status` */
 } vs_message_kind;
 
 #define VS_MESSAGE_PARTS 4
@@ -44,6 +45,8 @@ typedef struct {
     uint64_t count; /* for a row, of its warnings */
     uint64_t cause; /* as vs_cause_of() */
     uint64_t claim; /* for a row with a block file, as vs_block_write() */
+    double seconds;
+    bool skipped; /* for a row */
     uint64_t part_sizes[VS_MESSAGE_PARTS];
 } vs_message;
 

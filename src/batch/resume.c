@@ -6,6 +6,7 @@
 
 #include "base/hash.h"
 
+#define ROUNDED (1 + 1e-8) /* a stored number has nine digits */
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
 static void block_path(const vs_batch_options *options, const vs_row_info *info,
@@ -51,22 +52,6 @@ static const vs_known_input *input_of(vs_resume_state *state, const vs_row_info 
         return input;
     state->same_path_rows++;
     return NULL;
-}
-
-/* The row's probe among those of the run. A stored radius is rounded, so the nearest is taken. */
-static uint8_t nearest_probe(const vs_settings *settings, const vs_row_info *info) {
-    size_t best = 0;
-    double min_difference = INFINITY;
-    for (size_t i = 0; i < settings->probe_count; i++) {
-        const vs_batch_probe *probe = &settings->probes[i];
-        double difference = fabs(probe->radius - info->probe);
-        if (strcmp(probe->label, info->molecule ? info->molecule : "") == 0 &&
-            difference < min_difference) {
-            min_difference = difference;
-            best = i;
-        }
-    }
-    return (uint8_t)best;
 }
 
 static bool matches_hard_spheres(const vs_settings *settings, const char *text) {
@@ -119,14 +104,19 @@ static vs_status add_row(vs_resume_state *state, json_t *document, size_t line, 
                          .frame = (uint32_t)info.frame,
                          .frame_count = (uint32_t)info.frame_count,
                          .old = vs_old_row_of(document, &info),
-                         .probe = nearest_probe(settings, &info),
+                         .probe = (uint8_t)vs_probe_of_row(settings, &info),
+                         .skipped = info.skipped != NULL,
                          .has_block = info.block != NULL,
                          .moved = moved,
                          .dropped = is_folder && !info.content};
     if (error) {
         row.cause =
             (uint8_t)(1 + vs_tally_kind_of(state->failures, vs_cause_of(error, path), error));
-        row.redo = info.status == VS_ERR_MEMORY || info.status == VS_ERR_INTERNAL;
+        row.redo =
+            info.status == VS_ERR_MEMORY || info.status == VS_ERR_INTERNAL ||
+            (info.status == VS_ERR_CANCELLED && settings->options.timeout > ROUNDED * info.timeout);
+    } else if (info.skipped) {
+        row.redo = !settings->options.where || strcmp(settings->options.where, info.skipped) != 0;
     } else {
         row.redo = lacks_block(&settings->options, &info);
         row.block_differs = row.redo && block_differs(&settings->options, &info);
@@ -313,10 +303,11 @@ vs_status vs_resume_repair(vs_resume_state *state, vs_error *err) {
         vs_settings_warn(state->settings, "%s: removed %zu torn line%s", file->path, torn,
                          torn == 1 ? "" : "s");
     if (stale)
-        vs_settings_warn(state->settings,
-                         "%s: redoing %zu row%s whose input has changed, whose block file is "
-                         "missing, or whose failure was not the input's",
-                         file->path, stale, stale == 1 ? "" : "s");
+        vs_settings_warn(
+            state->settings,
+            "%s: redoing %zu row%s whose input has changed, whose block file is "
+            "missing, whose failure was not the input's, or that another condition skipped",
+            file->path, stale, stale == 1 ? "" : "s");
     if (superseded)
         vs_settings_warn(state->settings,
                          "%s: redoing %zu row%s of release 1.0.0, which read the structure or the "

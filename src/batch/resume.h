@@ -16,8 +16,10 @@ typedef struct {
     uint32_t examined; /* in the first row of a job: how many of its rows are used up */
     vs_old_row old;
     uint8_t probe;
-    uint8_t cause;       /* its kind in the tally of failures, plus 1; 0 for a result */
-    bool redo : 1;       /* it lacks its block file, or failed through no fault of its input */
+    uint8_t cause; /* its kind in the tally of failures, plus 1; 0 for a result */
+    bool redo : 1; /* it lacks its block file, failed through no fault of its input, or was skipped
+                      under another condition */
+    bool skipped : 1;    /* it failed a condition */
     bool dropped : 1;    /* it will be removed from the file */
     bool outdated : 1;   /* its input has changed, so its block file goes with it */
     bool superseded : 1; /* release 1.0.0 may have got it wrong, so it counts as outdated */

@@ -10,6 +10,7 @@
 static const char *const causes[] = {[VS_ERR_ARGUMENT] = "limit",
                                      [VS_ERR_INPUT] = "input",
                                      [VS_ERR_MEMORY] = "memory",
+                                     [VS_ERR_CANCELLED] = "timeout",
                                      [VS_ERR_INTERNAL] = "internal"};
 
 /* A hash is stored as text, since many readers of JSON round large numbers. */
@@ -22,6 +23,8 @@ json_t *vs_row_of_result(json_t *row, const vs_row_info *info) {
         (json_int_t)info->frame, "frames", (json_int_t)info->frame_count, "probe",
         info->molecule ? json_string(info->molecule) : json_real(info->probe), "settings",
         vs_json_text(info->settings), "version", VS_VERSION, "cause", causes[info->status]);
+    if (info->temperature > 0) vs_json_put(&batch, "temperature", json_real(info->temperature));
+    if (info->timeout > 0) vs_json_put(&batch, "timeout", json_real(info->timeout));
     if (info->block) {
         vs_json_put(&batch, "block", vs_json_text(info->block));
         vs_json_put(&batch, "block_content", hash_json(info->block_content));
@@ -53,6 +56,10 @@ bool vs_row_parse(json_t *row, vs_row_info *info, const char **path, const char 
                     &place, "block_content", &block_content, "version", &info->version) != 0 ||
         schema > VS_JSON_SCHEMA || frame < 1 || frames < 1 || VS_MAX(frame, frames) > UINT32_MAX)
         return false;
+    info->temperature =
+        json_number_value(json_object_get(json_object_get(row, "batch"), "temperature"));
+    info->timeout = json_number_value(json_object_get(json_object_get(row, "batch"), "timeout"));
+    info->skipped = json_string_value(json_object_get(row, "skipped"));
     info->probe = json_number_value(probe);
     info->molecule = json_string_value(probe);
     info->file = strtoull(file, NULL, 16);

@@ -16,7 +16,10 @@ typedef struct {
     const char *version;    /* of a row that was read; NULL for release 1.0.0 */
     const char *block;      /* its name, or NULL */
     uint64_t block_content; /* as vs_hash_file(); 0 if the row has none */
-    vs_status status;
+    double temperature;     /* where the batch has several; else 0 */
+    double timeout;         /* the limit that an error row ran into; else 0 */
+    const char *skipped;    /* of a row that was read: the condition that it failed, or NULL */
+    vs_status status;       /* VS_ERR_CANCELLED for a timeout */
 } vs_row_info;
 
 /* NULL when memory has run out. The first takes over a result's document. */

@@ -9,6 +9,7 @@
 #include "api/simulation_options.h"
 #include "base/hash.h"
 #include "base/text.h"
+#include "batch/condition.h"
 #include "chemistry/model_selection.h"
 #include "io/scan.h"
 #include "model/probe.h"
@@ -61,14 +62,14 @@ static int compare_probes(const vs_batch_probe *a, const vs_batch_probe *b) {
     return order ? order : (a->radius > b->radius) - (a->radius < b->radius);
 }
 
-static vs_status add_probe(vs_settings *s, const vs_probe *given, vs_error *err) {
+static vs_status add_probe(vs_settings *s, const vs_probe *given, size_t place, vs_error *err) {
     bool named =
         vs_is_molecule(given) || (given && vs_cost_for(s->analysis.cost, given) == VS_COST_ENERGY);
     double radius = named ? 0 : given ? given->info.radius : s->analysis.probe_radius;
     if (!(radius >= 0 && radius <= VS_MAX_RADIUS))
         return vs_fail(err, VS_ERR_ARGUMENT, "a probe's radius is %g, but must be from 0 to %g Å",
                        radius, VS_MAX_RADIUS);
-    vs_batch_probe probe = {fabs(radius), named ? given : NULL, "", 0};
+    vs_batch_probe probe = {fabs(radius), named ? given : NULL, .given = place};
     if (probe.molecule) VS_TRY(label_molecule(s, &probe, err));
     VS_TRY(hash_folder_model(s, &probe, err));
     size_t at = 0;
@@ -164,16 +165,15 @@ static void describe_simulation(const vs_settings *settings, vs_text *text) {
 
 /* Resuming compares this text, so a setting added later may appear only when not at its default. */
 static void describe(const vs_settings *s, vs_text *text) {
-    static const char *const measures[] = {"diameters", "surface", "volume", "occupiable", "psd"};
-    for (size_t i = 0; i < s->probe_count; i++) {
+    for (size_t i = 0; i < s->probe_count; i += VS_MAX(s->temperature_count, 1)) {
         vs_text_add(text, i ? "," : "probe=");
         describe_probe(&s->probes[i], text);
     }
     describe_radii(s->analysis.radii, text);
     vs_text_add(text, " measure=%s", s->analysis.measures ? "" : "none");
-    for (size_t i = 0, named = 0; i < VS_COUNT(measures); i++)
+    for (size_t i = 0, named = 0; vs_measure_names[i]; i++)
         if (s->analysis.measures >> i & 1)
-            vs_text_add(text, "%s%s", named++ ? "," : "", measures[i]);
+            vs_text_add(text, "%s%s", named++ ? "," : "", vs_measure_names[i]);
     if (s->analysis.cost != VS_COST_HARD) describe_energy(&s->analysis, text);
     if (s->analysis.spacing != 0) vs_text_add(text, " spacing=%.15g", s->analysis.spacing);
     if (s->analysis.angle_step != 0) vs_text_add(text, " angle-step=%.15g", s->analysis.angle_step);
@@ -188,6 +188,10 @@ static void describe(const vs_settings *s, vs_text *text) {
     if (s->reading.disorder)
         vs_text_add(text, " disorder=%s", vs_disorder_name(s->reading.disorder));
     if (s->reading.solvent) vs_text_add(text, " solvent=%s", vs_solvent_name(s->reading.solvent));
+    for (size_t i = 0; i < s->temperature_count; i++)
+        vs_text_add(text, "%s%.15g", i ? "," : " temperatures=", s->temperatures[i]);
+    if (s->options.geometry_probe != VS_DEFAULT_PROBE_RADIUS)
+        vs_text_add(text, " geometry-probe=%.15g", s->options.geometry_probe);
     if (s->options.task) describe_simulation(s, text);
 }
 
@@ -225,14 +229,15 @@ static vs_status take_simulation(vs_settings *s, vs_error *err) {
     if ((unsigned)options->task > VS_TASK_DIFFUSION)
         return vs_fail(err, VS_ERR_ARGUMENT, "this library knows no task %d", (int)options->task);
     vs_options given = s->analysis;
+    const vs_simulation_options asked = s->simulation;
     size_t probe = 0;
     do {
         if (options->probe_count) given.probe = options->probes[probe];
         VS_TRY((options->task == VS_TASK_ISOTHERM ? vs_take_isotherm_options
                                                   : vs_take_diffusion_options)(
-            &given, options->simulation, &s->analysis, &s->simulation, err));
+            &given, &asked, &s->analysis, &s->simulation, err));
     } while (++probe < options->probe_count);
-    s->analysis.measures = VS_MEASURE_VOLUME;
+
     if (!s->simulation.gas_count) return VS_OK;
     if (options->probe_count)
         return vs_fail(err, VS_ERR_ARGUMENT, "give either probes or a mixture");
@@ -249,10 +254,28 @@ static vs_status take_simulation(vs_settings *s, vs_error *err) {
     return VS_OK;
 }
 
+static vs_status multiply_by_temperatures(vs_settings *s, vs_error *err) {
+    const size_t count = s->temperature_count;
+    if (s->analysis.cost != VS_COST_ENERGY)
+        return vs_fail(err, VS_ERR_ARGUMENT,
+                       "several temperatures need every probe to go by energy");
+    VS_TRY(vs_check_temperatures(s->analysis, s->temperatures, count, err));
+    if (s->probe_count * count > VS_MAX_BATCH_PROBES)
+        return vs_fail(err, VS_ERR_ARGUMENT, "a batch takes at most %d probes times temperatures",
+                       VS_MAX_BATCH_PROBES);
+    s->probe_count *= count;
+    for (size_t i = s->probe_count; i-- > 0;) {
+        s->probes[i] = s->probes[i / count];
+        s->probes[i].temperature = s->temperatures[i % count];
+    }
+    return VS_OK;
+}
+
 vs_status vs_settings_init(vs_settings *s, const vs_batch_options *given, vs_error *err) {
     *s = (vs_settings){.options = VS_BATCH_OPTIONS_INIT,
                        .reading = VS_READ_OPTIONS_INIT,
-                       .analysis = VS_OPTIONS_INIT};
+                       .analysis = VS_OPTIONS_INIT,
+                       .simulation = VS_SIMULATION_OPTIONS_INIT};
     vs_batch_options *options = &s->options;
     VS_TRY(vs_take_options(given, options, sizeof *options, err));
     VS_TRY(vs_take_options(options->reading, &s->reading, sizeof s->reading, err));
@@ -264,9 +287,26 @@ vs_status vs_settings_init(vs_settings *s, const vs_batch_options *given, vs_err
     if (s->reading.frame > UINT32_MAX)
         return vs_fail(err, VS_ERR_ARGUMENT, "no file can have a frame %zu", s->reading.frame);
     if (!options->block_extension) options->block_extension = ".block";
+    if (options->timeout == 0)
+        options->timeout = options->task ? VS_SIMULATION_TIMEOUT : VS_ANALYSIS_TIMEOUT;
+    if (!(options->timeout > 0))
+        return vs_fail(err, VS_ERR_ARGUMENT, "the timeout is %g, but must be above 0 s",
+                       options->timeout);
+    if (!(options->geometry_probe >= 0 && options->geometry_probe <= VS_MAX_RADIUS))
+        return vs_fail(err, VS_ERR_ARGUMENT,
+                       "the geometry's probe is %g, but must be from 0 to %g Å",
+                       options->geometry_probe, VS_MAX_RADIUS);
+    if (options->where) VS_TRY(vs_check_condition(options->where, s->analysis.measures, err));
+    VS_TRY(vs_take_options(options->simulation, &s->simulation, sizeof s->simulation, err));
+    if (options->task != VS_TASK_DIFFUSION) { /* whose one row has all its temperatures */
+        s->temperatures = s->simulation.temperatures;
+        s->temperature_count = s->simulation.temperature_count;
+        s->simulation.temperature_count = 0;
+    }
     if (options->task) VS_TRY(take_simulation(s, err));
-    if (!options->probe_count) VS_TRY(add_probe(s, s->analysis.probe, err));
-    for (size_t i = 0; i < options->probe_count; i++) VS_TRY(add_probe(s, options->probes[i], err));
+    if (!options->probe_count) VS_TRY(add_probe(s, s->analysis.probe, 0, err));
+    for (size_t i = 0; i < options->probe_count; i++)
+        VS_TRY(add_probe(s, options->probes[i], i, err));
     for (size_t i = 0; i < s->probe_count; i++) {
         vs_options one = s->analysis;
         one.probe = s->probes[i].molecule;
@@ -274,8 +314,24 @@ vs_status vs_settings_init(vs_settings *s, const vs_batch_options *given, vs_err
         VS_TRY(vs_check_analysis_options(&one, err));
     }
     simplify_cost(s);
+    if (s->temperature_count) VS_TRY(multiply_by_temperatures(s, err));
     s->text = settings_text(s);
     return s->text ? VS_OK : vs_no_memory(err);
+}
+
+size_t vs_probe_of_row(const vs_settings *settings, const vs_row_info *info) {
+    size_t best = 0;
+    double least = INFINITY;
+    for (size_t i = 0; i < settings->probe_count; i++) {
+        const vs_batch_probe *probe = &settings->probes[i];
+        const double difference =
+            fabs(probe->radius - info->probe) + fabs(probe->temperature - info->temperature);
+        if (strcmp(probe->label, info->molecule ? info->molecule : "") != 0 || difference >= least)
+            continue;
+        least = difference;
+        best = i;
+    }
+    return best;
 }
 
 vs_status vs_check_cancelled(const vs_settings *settings, vs_error *err) {

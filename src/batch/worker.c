@@ -9,7 +9,7 @@
 #include "base/system.h"
 #include "batch/blocks.h"
 #include "batch/csv.h"
-#include "batch/row.h"
+#include "batch/row_figures.h"
 #include "batch/tally.h"
 
 #define THREADS_ON_CORE 2
@@ -62,7 +62,8 @@ static bool is_fault_of(const char *path, const vs_error *failure) {
     if (failure->status == VS_ERR_ARGUMENT)
         return strncmp(failure->message, path, strnlen(path, sizeof failure->message - 1)) == 0;
     return failure->status == VS_ERR_INPUT || failure->status == VS_ERR_MEMORY ||
-           failure->status == VS_ERR_INTERNAL;
+           failure->status == VS_ERR_INTERNAL ||
+           failure->status == VS_ERR_CANCELLED; /* by the timeout */
 }
 
 /* Warns of a block file under the name of a structure that failed, since it could pass for that
@@ -87,6 +88,7 @@ static vs_status send_failure(vs_worker *worker, const vs_job *job, vs_row_info 
     if (info.content && worker->settings.options.block_dir)
         VS_TRY(warn_of_block(worker, job, &info, probe, err));
     info.status = failure->status;
+    if (info.status == VS_ERR_CANCELLED) info.timeout = worker->settings.options.timeout;
     vs_message head = {.status = info.status, .cause = vs_cause_of(failure->message, job->path)};
     return send_row(worker, vs_row_of_failure(job->path, failure->message, &info), head,
                     failure->message, err);
@@ -94,12 +96,15 @@ static vs_status send_failure(vs_worker *worker, const vs_job *job, vs_row_info 
 
 /* The block file is written first, so that no stored row lacks its file. */
 static vs_status send_result(vs_worker *worker, const vs_job *job, vs_row_info info, size_t probe,
-                             const vs_result *result, json_t *document, vs_error *err) {
+                             const vs_row_figures *figures, vs_error *err) {
     const vs_settings *settings = &worker->settings;
+    const vs_result *result = figures->result;
+    json_t *document = figures->document;
     const vs_summary *summary = vs_result_summary(result);
-    vs_message head = {.count = summary->warning_count};
+    vs_message head = {.count = json_array_size(json_object_get(document, "warnings")),
+                       .skipped = figures->skipped};
     char path[VS_BLOCK_PATH_SIZE];
-    if (settings->options.block_dir) {
+    if (settings->options.block_dir && !figures->skipped) {
         vs_block_path(settings, job, info.frame_count > 1 ? info.frame : 0, probe, path);
         info.block = basename(path);
         VS_TRY(vs_block_write(settings, job, result, path, &info.block_content, &head.claim, err));
@@ -108,42 +113,20 @@ static vs_status send_result(vs_worker *worker, const vs_job *job, vs_row_info i
                     summary->device_count == 1 ? vs_result_device(result, 0)->id : "several", err);
 }
 
-static int stop_if_cancelled(double share, void *settings) {
-    (void)share;
-    return vs_check_cancelled(settings, NULL) != VS_OK;
+static void tell_of_slow_row(void *worker, const char *what, double seconds) {
+    send_message(worker, (vs_message){.kind = VS_STILL_WORKING, .seconds = seconds},
+                 (const char *[VS_MESSAGE_PARTS]){what}, NULL);
 }
 
-static vs_status analyse(vs_worker *worker, const vs_job *job, const vs_structure *structure,
+static vs_status analyse(vs_worker *worker, const vs_job *job, vs_frame_work *frame,
                          vs_row_info info, size_t probe, vs_error *err) {
-    vs_options options = worker->settings.analysis;
-    options.probe_radius = info.probe;
-    options.probe = worker->settings.probes[probe].molecule;
-    options.progress = stop_if_cancelled;
-    options.progress_user = &worker->settings;
-    const vs_simulation_options *simulation = &worker->settings.simulation;
-    const vs_task task = worker->settings.options.task;
-    vs_engine *engine = worker->engine;
-    vs_result *result = NULL;
-    vs_isotherm *isotherm = NULL;
-    vs_diffusion *diffusion = NULL;
+    vs_row_figures figures;
     vs_error failure;
-    if (task == VS_TASK_ISOTHERM
-            ? vs_simulate_isotherm(engine, structure, &options, simulation, &isotherm, &failure)
-        : task == VS_TASK_DIFFUSION
-            ? vs_simulate_diffusion(engine, structure, &options, simulation, &diffusion, &failure)
-            : vs_analyze(engine, structure, &options, &result, &failure))
-        return send_failure(worker, job, info, probe, &failure, err);
-    json_t *document = isotherm    ? vs_json_of_isotherm(isotherm)
-                       : diffusion ? vs_json_of_diffusion(diffusion)
-                                   : vs_json_of_result(result);
-    const vs_result *first = isotherm    ? vs_isotherm_analysis(isotherm, 0)
-                             : diffusion ? vs_diffusion_analysis(diffusion, 0)
-                                         : result;
-    const vs_status status = send_result(worker, job, info, probe, first, document, err);
-    json_decref(document);
-    vs_diffusion_free(diffusion);
-    vs_isotherm_free(isotherm);
-    vs_result_free(result);
+    const vs_status status =
+        vs_compute_row(frame, &worker->settings.probes[probe], &figures, &failure)
+            ? send_failure(worker, job, info, probe, &failure, err)
+            : send_result(worker, job, info, probe, &figures, err);
+    vs_row_figures_free(&figures);
     return status;
 }
 
@@ -161,15 +144,19 @@ static vs_status analyse_frame(vs_worker *worker, const vs_job *job, const vs_so
     vs_structure *structure = NULL;
     vs_error failure = source->failure;
     if (source->reader) vs_reader_frame(source->reader, frame, &structure, &failure);
+    vs_frame_work work = {settings, worker->engine, structure, .still_working = tell_of_slow_row,
+                          .user = worker};
     vs_status status = VS_OK;
     for (size_t probe = 0; probe < settings->probe_count && !status; probe++) {
         if (!(*probes >> probe & 1)) continue;
         info.probe = settings->probes[probe].radius;
+        info.temperature = settings->probes[probe].temperature;
         info.molecule = settings->probes[probe].molecule ? settings->probes[probe].label : NULL;
-        status = structure ? analyse(worker, job, structure, info, probe, err)
+        status = structure ? analyse(worker, job, &work, info, probe, err)
                            : send_failure(worker, job, info, probe, &failure, err);
         if (!status) *probes &= ~((uint64_t)1 << probe);
     }
+    vs_frame_work_free(&work);
     if (structure) vs_forget_structure(&worker->engine->kept, structure);
     vs_structure_free(structure);
     return status;

@@ -1,7 +1,7 @@
 /* `voidscope analyze`: one structure, with its table or JSON and the files that are asked for. */
 #include "cli.h"
 
-enum { BLOCK, GRID, REGIONS, REPORT, TRACE, FILE_COUNT };
+enum { BLOCK, GRID, FREE_ENERGY, REGIONS, REPORT, TRACE, FILE_COUNT };
 
 typedef struct {
     cli_analysis how;
@@ -16,6 +16,8 @@ static const cli_option output_options[] = {
                     "Write blocking spheres for RASPA2 and gRASPA; for RASPA3 if it ends in .json"),
     CLI_FILE_OPTION(GRID, "grid",
                     "Write the clearance or energy as a .cube, .ccp4, .mrc or .vtk grid"),
+    CLI_FILE_OPTION(FREE_ENERGY, "free-energy",
+                    "Likewise the free energy, over all orientations; it needs --cost energy"),
     CLI_FILE_OPTION(REGIONS, "regions",
                     "Likewise the regions: n in channel n, -n in pocket n, else 0"),
     CLI_FILE_OPTION(REPORT, "report",
@@ -30,6 +32,7 @@ static const cli_option output_options[] = {
 static vs_grid_options grid_options(request *asked, int which) {
     vs_grid_options options = VS_GRID_OPTIONS_INIT;
     options.kind = which == REGIONS                            ? VS_GRID_REGIONS
+                   : which == FREE_ENERGY                      ? VS_GRID_FREE_ENERGY
                    : asked->how.options.cost == VS_COST_ENERGY ? VS_GRID_ENERGY
                                                                : VS_GRID_CLEARANCE;
     options.spacing = asked->how.options.spacing;
@@ -54,7 +57,8 @@ static void ask_for_what_files_need(request *asked) {
     vs_options *options = &asked->how.options;
     const char *const *files = asked->files;
     if (files[TRACE]) options->keep |= VS_KEEP_TRACE;
-    if (files[GRID] || files[REGIONS] || files[REPORT]) options->keep |= VS_KEEP_GRIDS;
+    if (files[GRID] || files[FREE_ENERGY] || files[REGIONS] || files[REPORT])
+        options->keep |= VS_KEEP_GRIDS;
     if (files[REPORT] && options->cost == VS_COST_HARD &&
         vs_probe_describe(options->probe)->is_sphere)
         options->measures |= VS_MEASURE_PSD;
@@ -95,6 +99,7 @@ static vs_status analyze(const char *path, request *asked, vs_error *err) {
     vs_result *result = NULL;
     how->options.progress = cli_progress_begin(&asked->bar);
     how->options.progress_user = &asked->bar;
+    if (asked->files[FREE_ENERGY]) how->energy_option = "free-energy";
     vs_status status = cli_load_inputs(how, err);
     if (!status) status = cli_choose_cost(how, asked->files[BLOCK], NULL, 0, err);
     if (!status) status = vs_structure_read(path, &asked->reading, &structure, err);

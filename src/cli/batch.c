@@ -34,6 +34,15 @@ static bool take_task(void *task, const char *value) {
     return which >= 0;
 }
 
+static bool take_radius(void *radius, const char *value) {
+    return cli_number(value, radius) && *(double *)radius >= 0;
+}
+
+static bool take_timeout(void *seconds, const char *value) {
+    *(double *)seconds = INFINITY;
+    return CLI_CHOICE(value, "none") == 0 || cli_take_positive(seconds, value);
+}
+
 /* Job arrays count from 0 or from 1, so shard N is shard 0. */
 static bool take_shard(void *target, const char *value) {
     vs_batch_options *options = target;
@@ -55,7 +64,24 @@ static const cli_option batch_options[] = {
      "analyze, isotherm or diffusion", take_task, AT(options.task)},
     {"list", "FILE...", "Also take the paths on its lines; - is standard input; may be repeated",
      "a file's name", take_list, AT(lists)},
-    {"csv", "FILE", "Also write a flat table", "a file's name", cli_take_text, AT(options.csv)},
+    {"table", "FILE", "Write a CSV table with one line for each structure, gases side by side",
+     "a file's name", cli_take_text, AT(options.table)},
+    {"rank", "COLUMNS",
+     "Order the table by the product of these columns, highest first; -NAME divides",
+     "columns of the table, such as co2_selectivity,co2_working_capacity", cli_take_text,
+     AT(options.rank)},
+    {"report", "FILE", "Write an .html page with a scatter plot and a table of the whole study",
+     "a file's name", cli_take_text, AT(options.report)},
+    {"csv", "FILE", "Write a CSV table with a line for each row", "a file's name", cli_take_text,
+     AT(options.csv)},
+    {"where", "CONDITION",
+     "Go past the geometry only where this holds, as in 'free>3.3 and density<2'",
+     "a condition, such as 'free>3.3'", cli_take_text, AT(options.where)},
+    {"geometry-probe", "R",
+     "The radius in Å for the geometry of --where and of rows by energy (1.825)",
+     "a radius of 0 or more", take_radius, AT(options.geometry_probe)},
+    {"timeout", "SECONDS", "The most that one row may take, or none (600; for a simulation 3600)",
+     "a number of seconds above 0, or none", take_timeout, AT(options.timeout)},
     {"block-dir", "DIR", "Write each structure's blocking spheres into this folder",
      "a folder's name", cli_take_text, AT(options.block_dir)},
     {"block-format", "KIND", "raspa2 (the default; also for gRASPA) or raspa3", "raspa2 or raspa3",
@@ -115,6 +141,13 @@ static void show_warning(const char *message, void *user) {
     cli_warn(&message, 1);
 }
 
+static void show_slow_row(const char *what, double seconds, void *user) {
+    cli_progress_end(&((cli_run *)user)->bar);
+    fputs("voidscope: still working on ", stderr);
+    cli_put_text(what, stderr);
+    fprintf(stderr, ", after %.3g s\n", seconds);
+}
+
 static bool is_standard_output(const char *path) {
     struct stat named, output;
     if (path && strcmp(path, "-") == 0) return true;
@@ -123,11 +156,12 @@ static bool is_standard_output(const char *path) {
 }
 
 static void print_json(const cli_run *run, const vs_batch_summary *s, FILE *stream) {
-    fprintf(
-        stream,
-        "{\"schema\": 1, \"total\": %" PRIu64 ", \"done\": %" PRIu64 ", \"done_earlier\": %" PRIu64
-        ", \"failed\": %" PRIu64 ", \"seconds\": %.3f, \"per_second\": %.3f, \"devices\": {",
-        s->total, s->done, s->done_earlier, s->failed, cli_now() - run->bar.began, rate_of(run, s));
+    fprintf(stream,
+            "{\"schema\": 1, \"total\": %" PRIu64 ", \"done\": %" PRIu64
+            ", \"done_earlier\": %" PRIu64 ", \"failed\": %" PRIu64 ", \"skipped\": %" PRIu64
+            ", \"seconds\": %.3f, \"per_second\": %.3f, \"devices\": {",
+            s->total, s->done, s->done_earlier, s->failed, s->skipped, cli_now() - run->bar.began,
+            rate_of(run, s));
     const vs_batch_count *device;
     for (size_t i = 0; (device = vs_batch_device(run->batch, i)); i++)
         fprintf(stream, "%s\"%s\": %" PRIu64, i ? ", " : "", device->text, device->count);
@@ -141,6 +175,7 @@ static void print_json(const cli_run *run, const vs_batch_summary *s, FILE *stre
 static void print_table(const cli_run *run, const vs_batch_summary *s, FILE *stream) {
     fprintf(stream, "Rows        %" PRIu64 " of %" PRIu64 ": %" PRIu64 " failed", s->done, s->total,
             s->failed);
+    if (s->skipped) fprintf(stream, ", %" PRIu64 " skipped", s->skipped);
     if (s->warned) fprintf(stream, ", %" PRIu64 " new with warnings", s->warned);
     if (s->done_earlier) fprintf(stream, ", %" PRIu64 " from earlier runs", s->done_earlier);
     const vs_batch_count *code;
@@ -163,7 +198,8 @@ static bool can_resume(const cli_run *run) {
 }
 
 static void print_summary(const cli_run *run) {
-    bool taken = is_standard_output(run->options.out) || is_standard_output(run->options.csv);
+    bool taken = is_standard_output(run->options.out) || is_standard_output(run->options.csv) ||
+                 is_standard_output(run->options.table);
     (run->json ? print_json : print_table)(run, vs_batch_describe(run->batch),
                                            taken ? stderr : stdout);
     fflush(stdout);
@@ -210,7 +246,6 @@ int cli_run_parse(cli_run *run, const cli_command *command, int argc, char **arg
     const vs_simulation_options *s = options->simulation = &run->simulation.options;
     if (!options->task &&
         (run->simulation.mixture || s->pressure_count || s->pockets || s->seed || s->method ||
-         s->temperature_count ||
          s->thermostat_time + s->precision + s->release_pressure + s->release_temperature > 0))
         return cli_usage_error(command,
                                "the options of a simulation need --task isotherm or diffusion");
@@ -225,6 +260,7 @@ int cli_run_parse(cli_run *run, const cli_command *command, int argc, char **arg
     options->engine = &run->how.engine;
     options->progress = show_progress;
     options->warn = show_warning;
+    options->still_working = show_slow_row;
     options->cancelled = is_interrupted;
     options->user = run;
     return CLI_PARSED;
@@ -248,6 +284,8 @@ vs_status cli_run_start(cli_run *run, vs_error *err) {
     /* NVIDIA's driver otherwise runs only 8 of the threads' long kernels at a time. */
     if (run->options.task) setenv("CUDA_DEVICE_MAX_CONNECTIONS", "32", 0);
     run->on_terminal = cli_progress_begin(&run->bar) != NULL;
+    if (!run->options.task && cli_check_temperatures(&run->how, &run->simulation, err))
+        return err->status;
     if (run->options.task ? cli_load_simulation(&run->how, &run->simulation, err)
                           : cli_load_inputs(&run->how, err))
         return err->status;

@@ -89,7 +89,7 @@ typedef struct {
     vs_engine_options engine;
     const char *radii, *probe, *forcefield;
     const char *energy_option; /* the name of one that was given */
-    bool cost_given, temperature_given;
+    bool cost_given, temperature_given, descriptors;
     struct {
         vs_radii *radii;
         vs_probe *probe;
@@ -98,7 +98,8 @@ typedef struct {
 } cli_analysis;
 #define CLI_ANALYSIS_INIT                                                                          \
     {                                                                                              \
-        VS_OPTIONS_INIT, VS_ENGINE_OPTIONS_INIT, "ccdc", NULL, "auto", NULL, false, false, { 0 }   \
+        .options = VS_OPTIONS_INIT, .engine = VS_ENGINE_OPTIONS_INIT, .radii = "ccdc",             \
+        .forcefield = "auto"                                                                       \
     }
 extern const cli_option cli_analysis_options[];
 /* Loads the radii, force field and probe into the options. Free them after a failure too. */
@@ -134,6 +135,9 @@ typedef struct {
     { .options = VS_SIMULATION_OPTIONS_INIT }
 extern const cli_option cli_gas_options[], cli_sampling_options[], cli_release_options[],
     cli_diffusion_options[];
+/* Refuses --temperatures beside --temperature, and notes that it needs an energy. */
+vs_status cli_check_temperatures(cli_analysis *how, const cli_simulation *simulation,
+                                 vs_error *err);
 /* As cli_load_inputs(), for an energy, and with the gases. Free both after a failure too. */
 vs_status cli_load_simulation(cli_analysis *how, cli_simulation *simulation, vs_error *err);
 void cli_free_simulation(cli_simulation *simulation);

@@ -23,6 +23,7 @@ vs_status cli_load_inputs(cli_analysis *how, vs_error *err) {
         vs_forcefield_load(how->forcefield, &how->loaded.forcefield, err) ||
         vs_probe_load(probe, how->loaded.radii, &how->loaded.probe, err))
         return err->status;
+    if (how->descriptors) options->measures |= VS_MEASURE_DESCRIPTORS;
     options->radii = how->loaded.radii;
     options->forcefield = how->loaded.forcefield;
     options->probe = how->loaded.probe;
@@ -117,6 +118,8 @@ const cli_option cli_analysis_options[] = {
     {"measure", "LIST", "Any of diameters,surface,volume (the default),occupiable,psd; all; none",
      "all, none, or any of diameters, surface, volume, occupiable and psd, with commas",
      take_measures, AT(options.measures)},
+    {"descriptors", NULL, "Add histograms of fixed length to the JSON: pore sizes, or energies",
+     NULL, cli_take_switch, AT(descriptors)},
     {"cost", "KIND", "hard spheres, or energy (hard; energy for a gas's block files)",
      "hard or energy", take_cost, 0},
     {"forcefield", "SET",

@@ -105,7 +105,8 @@ static bool take_method(void *target, const char *value) {
 }
 
 const cli_option cli_diffusion_options[] = {
-    {"temperatures", "LIST", "For diffusion: several, which give an activation energy",
+    {"temperatures", "LIST",
+     "Several in K, in place of --temperature; for diffusion they give an activation energy",
      "up to 16 temperatures in K, such as 300,350,400", take_temperatures, 0},
     {"thermostat-time", "PS", "For diffusion: the mean time between new velocities (10)",
      "a time in ps above 0, such as 10", cli_take_positive, AT(options.thermostat_time)},
@@ -132,12 +133,18 @@ static vs_status load_gas(char *piece, const vs_radii *radii, cli_simulation *s,
     return vs_probe_load(piece, radii, &s->gases[gas], err);
 }
 
+vs_status cli_check_temperatures(cli_analysis *how, const cli_simulation *s, vs_error *err) {
+    if (!s->options.temperature_count) return VS_OK;
+    how->energy_option = "temperatures";
+    return how->temperature_given ? refuse(err, "give either --temperature or --temperatures")
+                                  : VS_OK;
+}
+
 vs_status cli_load_simulation(cli_analysis *how, cli_simulation *s, vs_error *err) {
     if (how->cost_given && how->options.cost != VS_COST_ENERGY)
         return refuse(err, "a simulation needs an energy, so --cost hard does not apply");
     if (s->mixture && how->probe) return refuse(err, "give either --probe or --mixture");
-    if (s->options.temperature_count && how->temperature_given)
-        return refuse(err, "give either --temperature or --temperatures");
+    if (cli_check_temperatures(how, s, err)) return err->status;
     how->options.cost = VS_COST_ENERGY;
     if (cli_load_inputs(how, err)) return err->status;
     s->options.gases = (const vs_probe *const *)s->gases;

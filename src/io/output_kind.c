@@ -62,6 +62,8 @@ static bool is_diffusion_table(const char *head) {
     return starts_with(head, "name,temperature,gas,method,");
 }
 
+static bool is_study_table(const char *head) { return starts_with(head, "name,status,"); }
+
 /* A measured isotherm is in this format too, and could not be made again. */
 static bool is_aif(const char *head) { return starts_with(head, VS_AIF_OPENING); }
 
@@ -80,6 +82,7 @@ static const struct {
     [VS_OUTPUT_ISOTHERM_CSV] = {"an isotherm's table", is_isotherm_table},
     [VS_OUTPUT_AIF] = {"a simulated isotherm", is_aif},
     [VS_OUTPUT_DIFFUSION_CSV] = {"a table of diffusion", is_diffusion_table},
+    [VS_OUTPUT_STUDY_TABLE] = {"a table of structures", is_study_table},
     [VS_OUTPUT_OTHER] = {"this output", NULL},
 };
 
@@ -88,6 +91,7 @@ static const char *name_of_contents(const char *head) {
     if (is_bench(head)) return kinds[VS_OUTPUT_BENCH].name;
     if (has_first_key(head, "\"schema\"")) return "results";
     if (is_table(head)) return kinds[VS_OUTPUT_CSV].name; /* its errors may quote a CIF's tags */
+    if (is_study_table(head)) return kinds[VS_OUTPUT_STUDY_TABLE].name;
     for (size_t i = 0; i < VS_OUTPUT_OTHER; i++)
         if (kinds[i].matches(head)) return kinds[i].name;
     return NULL;

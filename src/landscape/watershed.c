@@ -47,7 +47,7 @@ static size_t mask_bytes(slab_layout g) {
 }
 
 static size_t point_bytes(slab_layout g) {
-    return (size_t)g.na * (size_t)g.nb * (size_t)g.nc * sizeof(vs_level);
+    return 2 * (size_t)g.na * (size_t)g.nb * (size_t)g.nc * sizeof(vs_level);
 }
 
 /* A `room` of 1 holds what nearly all real crystals have. One that has more is segmented again. */
@@ -127,7 +127,7 @@ static void segment_slab(const segmentation *s) {
     if (s->masks) LAUNCH_BANDS(s, mark_open, count, VS_BUFFER(s->slab.levels), VS_BUFFER(s->masks));
     if (s->lowest)
         vs_launch(s->queue, s->kernels->lowest_poses, (size_t)count * (size_t)s->g.nb,
-                  (double)s->g.poses * s->g.na, VS_VALUE(s->g), VS_BUFFER(s->slab.levels),
+                  20.0 * s->g.poses * s->g.na, VS_VALUE(s->g), VS_BUFFER(s->slab.levels),
                   VS_BUFFER(s->lowest));
 }
 

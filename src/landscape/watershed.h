@@ -23,7 +23,7 @@ typedef struct {
     const saddle_record *saddles;
     size_t basin_count, saddle_count;
     const uint64_t *masks;  /* of the open points of each brick, pose by pose */
-    const vs_level *lowest; /* at each point */
+    const vs_level *lowest; /* at each point, and after those the free energy at each */
 } vs_watershed;
 
 vs_status vs_watershed_init(vs_watershed *watershed, const vs_watershed_plan *plan, vs_work work,

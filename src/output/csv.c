@@ -19,11 +19,18 @@ static void add_string(vs_csv *csv, const char *value) {
         if ((unsigned char)csv->text.at[at] < ' ') csv->text.at[at] = ' ';
 }
 
+static void add_real(vs_csv *csv, double value) {
+    const size_t at = csv->text.count;
+    vs_text_add(&csv->text, "%.*g", csv->digits, value);
+    if (csv->marks_reals && !csv->text.failed && !strpbrk(csv->text.at + at, ".e"))
+        vs_text_add(&csv->text, ".0");
+}
+
 void vs_csv_add_cell(vs_csv *csv, const json_t *value) {
     vs_csv_add_heading(csv, "");
     if (json_is_integer(value))
         vs_text_add(&csv->text, "%lld", (long long)json_integer_value(value));
-    if (json_is_real(value)) vs_text_add(&csv->text, "%.*g", csv->digits, json_real_value(value));
+    if (json_is_real(value)) add_real(csv, json_real_value(value));
     if (json_is_boolean(value)) vs_text_add(&csv->text, json_is_true(value) ? "true" : "false");
     if (json_is_string(value)) add_string(csv, json_string_value(value));
 }

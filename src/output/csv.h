@@ -5,10 +5,11 @@
 #include "base/text.h"
 #include "output/json.h"
 
-/* The caller sets the first two fields and zeroes the rest. */
+/* The caller sets the first three fields and zeroes the rest. */
 typedef struct {
     int digits;       /* the significant digits of a real number */
     bool flat_quoted; /* all text is quoted, and its control characters become spaces */
+    bool marks_reals; /* a whole real number gets .0, so that readers do not take it for a count */
     bool within_line;
     vs_text text;
 } vs_csv;

@@ -11,7 +11,7 @@ static vs_status take_options(const vs_grid_options *given, vs_grid_options *opt
                               vs_error *err) {
     *options = (vs_grid_options)VS_GRID_OPTIONS_INIT;
     VS_TRY(vs_take_options(given, options, sizeof *options, err));
-    if ((unsigned)options->kind > VS_GRID_DENSITY)
+    if ((unsigned)options->kind > VS_GRID_FREE_ENERGY)
         return vs_fail(err, VS_ERR_ARGUMENT, "this library does not know that kind of grid");
     if (options->spacing >= 0 && options->spacing <= VS_MAX_CELL_LENGTH) return VS_OK;
     return vs_fail(err, VS_ERR_ARGUMENT, "the spacing is %g, but must be above 0 and at most %g Å",

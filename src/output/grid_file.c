@@ -46,7 +46,7 @@ vs_status vs_grid_flush_if_full(vs_grid_file *out, vs_error *err) {
 
 static void set_title(vs_grid_file *out, const vs_result *result) {
     static const char *const units[] = {"in angstrom", "in kJ/mol", "(channels > 0, pockets < 0)",
-                                        "guests per cubic angstrom"};
+                                        "guests per cubic angstrom", "in kJ/mol"};
     snprintf(out->title, sizeof out->title, "voidscope %s%s %s of %s",
              out->grid.kind == VS_GRID_DENSITY && !result->density_converged ? "NOT CONVERGED "
                                                                              : "",

@@ -12,11 +12,11 @@
 #define LINEAR_ENERGY_RANGE 30.0F /* kJ/mol, below which the asinh scale is about linear */
 
 const char *vs_grid_kind_name(vs_grid_kind kind) {
-    return (const char *const[]){"clearance", "energy", "regions", "density"}[kind];
+    return (const char *const[]){"clearance", "energy", "regions", "density", "free energy"}[kind];
 }
 
 vs_status vs_check_grid_kind(const vs_result *result, vs_grid_kind kind, vs_error *err) {
-    if (kind == VS_GRID_ENERGY && !result->summary.energy)
+    if ((kind == VS_GRID_ENERGY || kind == VS_GRID_FREE_ENERGY) && !result->summary.energy)
         return vs_fail(err, VS_ERR_ARGUMENT, "an analysis of hard spheres has no energies");
     if (kind == VS_GRID_DENSITY && !result->density_grid)
         return vs_fail(err, VS_ERR_ARGUMENT, "only an isotherm with VS_KEEP_GRIDS has a density");
@@ -178,6 +178,8 @@ static vs_status label_row(const row_range *b, size_t row, vs_region_query *regi
 }
 
 static const float *kept_grid(const vs_result *result, vs_grid_kind kind) {
+    if (kind == VS_GRID_FREE_ENERGY)
+        return result->energy_grid + vs_grid_points(result->summary.shape);
     return (const float *const[]){NULL, result->energy_grid, result->region_grid,
                                   result->density_grid}[kind];
 }

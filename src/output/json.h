@@ -9,6 +9,9 @@
 
 #define VS_JSON_SCHEMA 1
 
+/* In the order of the VS_MEASURE_ flags, and then NULL. */
+extern const char *const vs_measure_names[];
+
 /* Text that is not UTF-8, as a file's name may be, has ? for each byte outside ASCII. */
 json_t *vs_json_text(const char *text);
 json_t *vs_json_texts(const char *const *texts, size_t count);

@@ -2,6 +2,9 @@
 #include "api/result.h"
 #include "output/json.h"
 
+const char *const vs_measure_names[] = {"diameters", "surface",     "volume", "occupiable",
+                                        "psd",       "descriptors", NULL};
+
 /* The radii that atoms took: those of elements, and then those of types that differ from them. */
 static json_t *atom_radii_json(const vs_structure *structure, const vs_radii *radii) {
     json_t *object = json_object(), *types = json_object();
@@ -25,14 +28,13 @@ static json_t *atom_radii_json(const vs_structure *structure, const vs_radii *ra
 }
 
 static json_t *settings_json(const vs_result *result) {
-    static const char *const measure_names[] = {"diameters", "surface", "volume", "occupiable",
-                                                "psd"};
+
     static const char *const jit_names[] = {
         [VS_JIT_ALWAYS] = "always", [VS_JIT_NEVER] = "never", [VS_JIT_AUTO] = "auto"};
     const vs_summary *summary = &result->summary;
     json_t *measures = json_array(), *radii = atom_radii_json(result->structure, &result->radii);
-    for (size_t i = 0; i < VS_COUNT(measure_names); i++)
-        if (summary->measures >> i & 1) vs_json_append(&measures, json_string(measure_names[i]));
+    for (size_t i = 0; vs_measure_names[i]; i++)
+        if (summary->measures >> i & 1) vs_json_append(&measures, json_string(vs_measure_names[i]));
     return json_pack("{ss sf so so sf so ss so ss ss ss sI}", "version", VS_VERSION, "probe",
                      summary->probe_radius, "radii", vs_json_text(result->radii.source),
                      "atom_radii", radii, "spacing", summary->spacing, "measure", measures, "cost",
@@ -233,6 +235,12 @@ static void put_measures(json_t **document, const vs_result *result) {
                               vs_json_reals(s->psd_cumulative, s->psd_count), "dv_dd",
                               vs_json_reals(s->psd_dv_dd, s->psd_count), "peaks",
                               vs_json_reals(s->psd_peaks, s->psd_peak_count)));
+    if (s->pore_size_histogram)
+        vs_json_put(document, "pore_size_histogram",
+                    vs_json_reals(s->pore_size_histogram, VS_DESCRIPTOR_BINS));
+    if (s->energy_histogram)
+        vs_json_put(document, "energy_histogram",
+                    vs_json_reals(s->energy_histogram, VS_DESCRIPTOR_BINS));
 }
 
 static json_t *timings_json(const vs_timings *t) {

@@ -37,6 +37,8 @@ const upright = (x, y, text) => label(0, 0, text, "middle", { transform: `transl
 const curve = (points, colour, more = {}) =>
     svg("polyline", { points: points.join(" "), fill: "none", stroke: colour, "stroke-width": 1.6, ...more });
 
+const tickText = (tick) => (tick && (Math.abs(tick) < 1e-3 || Math.abs(tick) >= 1e5) ? tick.toExponential().replace("+", "") : tick);
+
 const FRAME = { width: 560, height: 330, left: 62, right: 500, top: 26, bottom: 280 };
 
 // Both axes are made for FRAME.
@@ -44,9 +46,9 @@ function framedPlot(x, y, xTitle, yTitle) {
     const { width, height, left, right, top, bottom } = FRAME;
     return fill(sheet(width, height, `${yTitle} against ${xTitle}`), {}, [
         x.ticks.flatMap((tick) =>
-            [stroke(x.at(tick), bottom, x.at(tick), bottom + 5), label(x.at(tick), bottom + 16, tick)]),
+            [stroke(x.at(tick), bottom, x.at(tick), bottom + 5), label(x.at(tick), bottom + 16, tickText(tick))]),
         y.ticks.flatMap((tick) =>
-            [stroke(left - 5, y.at(tick), left, y.at(tick)), label(left - 8, y.at(tick), tick, "end")]),
+            [stroke(left - 5, y.at(tick), left, y.at(tick)), label(left - 8, y.at(tick), tickText(tick), "end")]),
         curve([[left, top], [left, bottom], [right, bottom], [right, top], [left, top]], COLOURS.ink,
             { "stroke-width": 1 }),
         label((left + right) / 2, bottom + 38, xTitle),
