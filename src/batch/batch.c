@@ -122,6 +122,8 @@ static vs_status add_stored_row_to_csv(void *context, size_t index, const char *
 static vs_status begin_csv(vs_batch *batch, vs_error *err) {
     const vs_batch_options *options = &batch->settings.options;
     VS_TRY(vs_line_file_open(&batch->csv, options->csv, &batch->settings, err));
+    /* Two spellings of one name can be told apart only once the file exists. */
+    if (options->table) VS_TRY(vs_check_output(options->table, options->csv, err));
     VS_TRY(vs_line_file_cut(&batch->csv, 0, err));
     VS_TRY(add_to_csv(batch, vs_batch_csv_line(&batch->settings, NULL), err));
     return vs_line_file_read(&batch->results, add_stored_row_to_csv, batch, err);

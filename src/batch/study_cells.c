@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "batch/columns.h"
+#include "io/formats.h"
 #include "io/scan.h"
 #include "model/probe.h"
 
@@ -299,7 +300,9 @@ void vs_add_row_to_study(vs_study_table *table, const vs_settings *s, json_t *ro
     if (!p.line) return;
     const json_t *structure = json_object_get(row, "structure"),
                  *batch = json_object_get(row, "batch");
-    json_t *name = json_object_get(structure, "name"), *of_file = json_string(basename(path));
+    const vs_span stem = vs_path_stem(path);
+    json_t *name = json_object_get(structure, "name"),
+           *of_file = json_stringn(stem.at, vs_length(stem));
     put(&p, "name", name || json_object_get(p.line->texts, "name") ? name : of_file);
     json_decref(of_file);
     p.line->status = VS_MAX(p.line->status, error          ? VS_LINE_FAILED

@@ -41,14 +41,13 @@ static void expect_in(const char *shown, const char *part) {
     cr_expect(strstr(shown, part), "'%s' is not in\n%s", part, shown);
 }
 
-/* The page's text, with | after each cell of a table, and what use_page.js saw. The page's policy
- * forbids every load, and Chromium logs any attempt. */
-static const char *shown(const char *page) {
+/* What a script saw as it used the page. The page's policy forbids every load, and Chromium logs
+ * any attempt. */
+static const char *seen_by(const char *script, const char *page) {
     cr_expect(strstr(page, "\"Content-Security-Policy\" content=\"default-src 'none'; script-src "
                            "'unsafe-inline'; style-src 'unsafe-inline'\""));
     scratch_file("used.html",
-                 replaced(page, "<script>showReport();",
-                          text("<script>%s", contents_of("tests/output/use_page.js"))));
+                 replaced(page, "<script>showReport();", text("<script>%s", contents_of(script))));
     outcome run = shell("cd %s && HOME=$PWD timeout 300 $(" FIND_CHROMIUM ") --headless "
                         "--no-sandbox --user-data-dir=profile --disable-background-networking "
                         "--host-resolver-rules='MAP * ~NOTFOUND' --disable-gpu "
@@ -63,6 +62,9 @@ static const char *shown(const char *page) {
     cr_expect(!strstr(run.out, "undefined") && !strstr(run.out, "NaN"), "%s", run.out);
     return run.out;
 }
+
+/* The page's text, with | after each cell of a table. */
+static const char *shown(const char *page) { return seen_by("tests/output/use_page.js", page); }
 
 Test(report, a_spheres_page_can_be_used_and_names_stay_text) {
     need_chromium();
@@ -193,4 +195,41 @@ Test(report, an_isotherms_page_has_its_points_with_error_bars) {
     expect_in(seen, "Absolute loading (mol/kg)");
     expect_in(seen, "1000000|methane|");
     expect_in(seen, "Working capacity for ar");
+}
+
+/* The rows of three structures, and 12 000 copies of one as earlier runs would have left them. */
+Test(report, a_study_of_twelve_thousand_structures_can_be_sorted_plotted_and_searched) {
+    need_chromium();
+    scratch_file(HOSTILE_FILE ".xyz", SANDWICH);
+    scratch_file("plain.xyz", SANDWICH);
+    const char *batch = "batch *.xyz --probe 1.35 --device host --out r.jsonl";
+    page_from(batch);
+    json_t *row = shell_json(text("grep plain '%s'", scratch_path("r.jsonl")));
+    FILE *results = fopen(scratch_path("r.jsonl"), "a");
+    for (int n = 0; n < 12000; n++) {
+        char name[32];
+        snprintf(name, sizeof name, "%016x", n + 1);
+        json_object_set_new(json_at(row, "batch"), "file", json_string(name));
+        json_object_set_new(json_at(row, "batch"), "place", json_string(name));
+        snprintf(name, sizeof name, "s%d", n);
+        json_object_set_new(json_at(row, "structure"), "name", json_string(name));
+        json_object_set_new(json_at(row, "structure"), "path", json_string(name));
+        json_object_set_new(json_at(row, "diameters"), "free",
+                            json_real(n == 77 ? 40 : 2 + n * 1e-3));
+        json_dumpf(row, results, JSON_COMPACT);
+        fputc('\n', results);
+    }
+    fclose(results);
+    json_decref(row);
+    scratch_file("broken.xyz", "no atoms\n");
+    cr_assert_eq(
+        shell("cd %s && voidscope %s --report page.html", scratch_path(""), batch).exit_code, 4);
+    const char *seen = seen_by("tests/output/use_study.js", contents_of(scratch_path("page.html")));
+    expect_in(seen, "summary: 12003 structures: ");
+    expect_in(seen, "table lines: 50\nwidest: s77\nnarrowest: s0\n");
+    expect_in(seen, "plotted: 12002 points, of 12003 structures.");
+    expect_in(seen, "pointed at: s77: a 4.000, free 40.00\nclicked: s77\n");
+    expect_in(seen, "failed: broken. Showing 1 structure with input.");
+    expect_in(seen, "Showing 12002 structures with near_threshold.");
+    expect_in(seen, "found: " HOSTILE_FILE_SHOWN "\n");
 }
