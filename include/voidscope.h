@@ -612,6 +612,42 @@ vs_status vs_result_write_grid(vs_engine *engine, const vs_result *result,
 vs_status vs_check_grid_output(const char *path, const vs_structure *structure,
                                const vs_grid_options *options, vs_error *err);
 
+/* ---- Rays and Voronoi nodes, from the analysis of a hard sphere ---- */
+
+#define VS_MAX_RAY_SAMPLES 100000000
+#define VS_MAX_RAY_LENGTH 10000.0 /* of all bins together */
+
+typedef struct {
+    size_t size;
+    uint64_t samples; /* random points in the whole cell */
+    double bin_width;
+    vs_progress_fn progress;
+    void *progress_user;
+} vs_ray_options;
+#define VS_RAY_OPTIONS_INIT                                                                        \
+    { sizeof(vs_ray_options), 50000, 0.1, NULL, NULL }
+
+/** Through each sample that the probe's centre can reach in a channel, draws a line in a random
+ *  direction, from the surface of one atom to that of another, and counts it by its length. The
+ *  bins start at 0, and the last has all longer rays too. The counts are the same on every run and
+ *  with any engine. */
+vs_status vs_result_ray_histogram(vs_engine *engine, const vs_result *result,
+                                  const vs_ray_options *options, uint64_t *counts, size_t bin_count,
+                                  vs_error *err);
+
+/** A node of the Voronoi network at which the distance to the atoms has a local maximum. */
+typedef struct {
+    double position[3];
+    double radius;  /* of the empty sphere there */
+    int accessible; /* the probe's centre can reach it in a channel */
+    int reserved;
+} vs_voronoi_node;
+
+/** Lists the nodes outside the atoms, widest first. The list is the same for any probe, but for
+ *  `accessible`. Any engine will do. Release *out with free(). */
+vs_status vs_result_voronoi_nodes(vs_engine *engine, const vs_result *result, vs_voronoi_node **out,
+                                  size_t *count, vs_error *err);
+
 /* ---- Reports: pages of HTML that need no other file and no network ---- */
 
 /** Writes a 3-D view, slices, plots and figures, with the guarantees of vs_result_write_block().
