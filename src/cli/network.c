@@ -21,6 +21,7 @@ typedef struct {
     vs_engine *engine;
     analysis *analyses;
     size_t analysis_count;
+    network_extras *extras; /* one for each job */
 } session;
 
 static bool has_probe(const network_job *job) { return *job->flag->numbers; }
@@ -128,7 +129,10 @@ static vs_status check_output(const session *s, const network_job *job, vs_error
 }
 
 static network_data data_for(const session *s, const network_job *job) {
-    network_data data = {.job = job, .structure = s->structure, .density = s->density};
+    network_data data = {.job = job,
+                         .structure = s->structure,
+                         .density = s->density,
+                         .extras = &s->extras[job - s->request->jobs]};
     if (job->flag->content != NETWORK_STRUCTURE && job->flag->content != NETWORK_BONDS)
         data.result = (has_probe(job) ? analysis_for(s, job->probe_radius) : s->analyses)->result;
     data.sealed =
@@ -138,6 +142,25 @@ static network_data data_for(const session *s, const network_job *job) {
         data.void_volume = outside.accessible + outside.inaccessible;
     }
     return data;
+}
+
+static vs_status find_extras(const session *s, const network_job *job, network_extras *extras,
+                             vs_error *err) {
+    network_data data = data_for(s, job);
+    if (job->flag->content == NETWORK_NODES)
+        return vs_result_voronoi_nodes(s->engine, data.result, &extras->nodes, &extras->node_count,
+                                       err);
+    if (job->flag->content != NETWORK_RAYS || data.sealed) return VS_OK;
+    cli_progress bar;
+    vs_ray_options options = VS_RAY_OPTIONS_INIT;
+    options.samples = (uint64_t)job->samples;
+    options.bin_width = NETWORK_BIN_WIDTH;
+    options.progress = cli_progress_begin(&bar);
+    options.progress_user = &bar;
+    vs_status status = vs_result_ray_histogram(s->engine, data.result, &options, extras->ray_counts,
+                                               NETWORK_BINS, err);
+    cli_progress_end(&bar);
+    return status;
 }
 
 static vs_status write_printed(const network_data *data, vs_error *err) {
@@ -192,12 +215,15 @@ static vs_status answer(session *s, vs_error *err) {
     for (const network_job *job = first; job < end; job++)
         if (check_output(s, job, err)) return err->status;
     s->analyses = calloc(MAX_RADII_OF_JOB * s->request->job_count + 1, sizeof *s->analyses);
-    if (!s->analyses) return (*err = CLI_NO_MEMORY).status;
+    s->extras = calloc(s->request->job_count + 1, sizeof *s->extras);
+    if (!s->analyses || !s->extras) return (*err = CLI_NO_MEMORY).status;
     plan_analyses(s);
     for (size_t i = 0; i < s->analysis_count; i++)
         if (analyze(s, &s->analyses[i], err)) return err->status;
     for (const network_job *job = first; job < end; job++)
         if (has_two_radii(job) && check_radii_agree(s, job, err)) return err->status;
+    for (const network_job *job = first; job < end; job++)
+        if (find_extras(s, job, &s->extras[job - first], err)) return err->status;
     for (const network_job *job = first; job < end; job++)
         if (write_output(s, job, err)) return err->status;
     return VS_OK;
@@ -211,6 +237,8 @@ int cli_network(const cli_command *command, int argc, char **argv) {
     if (outcome == CLI_PARSED) outcome = answer(&s, &err) ? cli_fail(&err) : EXIT_DONE;
     for (size_t i = 0; i < s.analysis_count; i++) vs_result_free(s.analyses[i].result);
     free(s.analyses);
+    for (size_t i = 0; s.extras && i < request.job_count; i++) free(s.extras[i].nodes);
+    free(s.extras);
     vs_engine_free(s.engine);
     vs_structure_free(s.structure);
     vs_radii_free(s.radii);

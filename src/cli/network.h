@@ -4,7 +4,17 @@
 
 #include "cli.h"
 
+#define NETWORK_BINS 1000     /* in a histogram */
+#define NETWORK_BIN_WIDTH 0.1 /* Å, as in a result's pore size distribution */
+
 typedef struct network_job network_job;
+
+/* What a flag needs beyond the analysis. */
+typedef struct {
+    uint64_t ray_counts[NETWORK_BINS];
+    vs_voronoi_node *nodes;
+    size_t node_count;
+} network_extras;
 
 /* What a file is made from. */
 typedef struct {
@@ -14,17 +24,20 @@ typedef struct {
     const vs_result *result; /* of the job's probe */
     bool sealed;             /* the channel radius has no channel, so the probe's are pockets */
     double void_volume; /* Å³ outside the atoms, where the flag wants the occupiable volume */
+    const network_extras *extras;
 } network_data;
 
 typedef void network_printer(FILE *file, const network_data *data);
 network_printer network_print_res, network_print_resex, network_print_chan, network_print_sa,
     network_print_vol, network_print_volpo, network_print_psd, network_print_cif, network_print_xyz,
-    network_print_strinfo, network_print_oms;
+    network_print_strinfo, network_print_oms, network_print_rays, network_print_axs;
 
 typedef enum {
     NETWORK_STRUCTURE,
     NETWORK_BONDS,
     NETWORK_FIGURES,
+    NETWORK_RAYS,
+    NETWORK_NODES,
     NETWORK_SPHERES,
     NETWORK_GRID
 } network_content;

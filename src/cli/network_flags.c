@@ -23,6 +23,10 @@ static const network_flag flags[] = {
      VS_MEASURE_VOLUME | VS_MEASURE_OCCUPIABLE, network_print_volpo, NULL},
     {"-psd", ".psd_histo", "CPN", "Pore size distribution", NETWORK_FIGURES,
      VS_MEASURE_VOLUME | VS_MEASURE_PSD, network_print_psd, NULL},
+    {"-ray_atom", ".ray_atom", "CPN", "Histogram of the lengths of rays between atoms",
+     NETWORK_RAYS, 0, network_print_rays, NULL},
+    {"-axs", ".axs", "P", "Whether each Voronoi node is accessible", NETWORK_NODES, 0,
+     network_print_axs, NULL},
     {"-block", ".block", "PN", "Blocking spheres for RASPA", NETWORK_SPHERES, 0, NULL, NULL},
     {"-gridG", ".cube", "", "Distance to the nearest atom, as a cube in Å", NETWORK_GRID, 0, NULL,
      "zeopp"},
@@ -73,7 +77,8 @@ static int print_help(const cli_command *command) {
     printf("%s.\n\nUsage: voidscope network [FLAG [NUMBER...] [OUTPUT]]... FILE\n"
            "       network ...    through a link of that name\n\n"
            "Without OUTPUT, the suffix takes the place of FILE's extension. Radii are in Å.\n"
-           "SAMPLES changes no figure; it scales the counts of -psd.\n\n",
+           "Only -ray_atom draws SAMPLES. Elsewhere it changes no figure, but scales the counts of "
+           "-psd.\n\n",
            command->summary);
     for (const network_flag *flag = flags; flag->name; flag++)
         printf("  %-43s %-10s %s\n", synopsis_of(flag).text, flag->suffix, flag->help);
@@ -133,6 +138,9 @@ static int take_job(const cli_command *command, const network_flag *flag, clause
             return cli_usage_error(
                 command, "the %s of %s must be %s, not '%s'", name_of_number(flag->numbers[i]),
                 c.name, flag->numbers[i] == 'N' ? "a count above 0" : "0 Å or more", c.words[i]);
+    if (flag->content == NETWORK_RAYS && job->samples > VS_MAX_RAY_SAMPLES)
+        return cli_usage_error(command, "the SAMPLES of %s must be at most %d, not '%s'", c.name,
+                               VS_MAX_RAY_SAMPLES, c.words[numbers - 1]);
     if (c.count > numbers) warn_of_numeric_output(flag, c.words[numbers]);
     job->path =
         c.count > numbers ? strdup(c.words[numbers]) : default_path(request->input, flag->suffix);

@@ -1,4 +1,5 @@
 /* Zeo++'s output files. Scripts read them by word and by line, so even the spaces are the same. */
+#include <inttypes.h>
 #include <math.h>
 
 #include "network.h"
@@ -6,8 +7,6 @@
 #define DIGITS 6
 #define MAX_DECIMALS 20
 #define SQUARE_METRES_PER_CM3 1e4 /* in one Å²/Å³ */
-#define BINS 1000
-#define BIN_WIDTH 0.1 /* Å, as in a result's distribution */
 
 typedef struct {
     char text[48];
@@ -151,8 +150,9 @@ void network_print_volpo(FILE *file, const network_data *data) {
 /* The last bin takes all pores that are wider still. */
 static double share_from(const network_data *data, size_t bin) {
     const vs_summary *summary = vs_result_summary(data->result);
-    return !data->sealed && bin < BINS && bin < summary->psd_count ? summary->psd_cumulative[bin]
-                                                                   : 0;
+    return !data->sealed && bin < NETWORK_BINS && bin < summary->psd_count
+               ? summary->psd_cumulative[bin]
+               : 0;
 }
 
 /* The counts are those to expect of the samples asked for, rounded so that they add up. */
@@ -166,15 +166,28 @@ void network_print_psd(FILE *file, const network_data *data) {
             "Fraction of sample points in node spheres: %s\n"
             "Fraction of sample points outside node spheres: 0\n\n"
             "Bin Count Cumulative_dist Derivative_dist\n",
-            PLAIN(BIN_WIDTH), BINS, PLAIN(BINS * BIN_WIDTH), data->job->samples, accessible,
-            PLAIN(fraction));
-    for (size_t bin = 0; bin < BINS; bin++) {
+            PLAIN(NETWORK_BIN_WIDTH), NETWORK_BINS, PLAIN(NETWORK_BINS * NETWORK_BIN_WIDTH),
+            data->job->samples, accessible, PLAIN(fraction));
+    for (size_t bin = 0; bin < NETWORK_BINS; bin++) {
         double share = share_from(data, bin), above = share_from(data, bin + 1);
-        double slope =
-            bin && bin + 1 < BINS ? (share_from(data, bin - 1) - above) / (2 * BIN_WIDTH) : 0;
-        fprintf(file, "%s %.0f %s %s\n", PLAIN(BIN_WIDTH * (double)bin),
+        double slope = bin && bin + 1 < NETWORK_BINS
+                           ? (share_from(data, bin - 1) - above) / (2 * NETWORK_BIN_WIDTH)
+                           : 0;
+        fprintf(file, "%s %.0f %s %s\n", PLAIN(NETWORK_BIN_WIDTH * (double)bin),
                 round(accessible * share) - round(accessible * above), PLAIN(share), PLAIN(slope));
     }
+}
+
+void network_print_rays(FILE *file, const network_data *data) {
+    fprintf(file, "Ray Histogram - Bin Size = %s Number of Bins: %dFrom: 0 To: %s\n",
+            PLAIN(NETWORK_BIN_WIDTH), NETWORK_BINS, PLAIN(NETWORK_BINS * NETWORK_BIN_WIDTH));
+    for (size_t bin = 0; bin < NETWORK_BINS; bin++)
+        fprintf(file, "%" PRIu64 "\n", data->extras->ray_counts[bin]);
+}
+
+void network_print_axs(FILE *file, const network_data *data) {
+    for (size_t i = 0; i < data->extras->node_count; i++)
+        fputs(data->extras->nodes[i].accessible ? "true\n" : "false\n", file);
 }
 
 void network_print_cif(FILE *file, const network_data *data) {

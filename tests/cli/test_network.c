@@ -169,6 +169,52 @@ Test(network, the_histogram_adds_up) {
     }
 }
 
+/* Returns the number of rays, and sets the share of them that is shorter than each Å. */
+static double read_rays(const char *name, double shorter[100]) {
+    char *at = (char *)expect_start(
+        name, "Ray Histogram - Bin Size = 0.1 Number of Bins: 1000From: 0 To: 100\n", NULL);
+    double total = 0;
+    for (int i = 0; i < 1000; i++) {
+        if (i % 10 == 0) shorter[i / 10] = total;
+        cr_assert(isdigit(*at));
+        total += (double)strtol(at, &at, 10);
+        cr_assert_eq(*at++, '\n');
+    }
+    cr_expect_str_empty(at);
+    for (int i = 0; total > 0 && i < 100; i++) shorter[i] /= total;
+    return total;
+}
+
+Test(network, rays_have_zeopps_layout_and_lengths) {
+    copy_in("LTA.cif");
+    succeed("-ray_atom 1.86 1.86 50000 -ray_atom 1.86 1.86 50000 again -ray_atom 2.3 1.2 5000 shut "
+            "-vol 1.86 1.86 1 LTA.cif");
+    double shorter[100], rays = read_rays("LTA.ray_atom", shorter);
+    double share = value("LTA.vol", "AV_Volume_fraction:");
+    EXPECT_NEAR(rays / 50000, share, share_error(share));
+    cr_expect_eq(shorter[3], 0); /* each passes through the middle of a sphere 3.72 Å across */
+    /* Two samples of one distribution differ by more once in a thousand (Smirnov's test). */
+    const double zeopps[][2] = {{8, 0.0152},  {10, 0.2953}, {12, 0.6761},
+                                {15, 0.6831}, {20, 0.7965}, {40, 0.9882}},
+                 bound = 1.95 * sqrt(1 / rays + 1 / 5326.0);
+    for (size_t i = 0; i < VS_COUNT(zeopps); i++)
+        EXPECT_NEAR(shorter[(int)zeopps[i][0]], zeopps[i][1], bound);
+    cr_expect_str_eq(file("again"), file("LTA.ray_atom"));
+    cr_expect_eq(read_rays("shut", shorter), 0);
+}
+
+Test(network, each_node_is_true_or_false) {
+    scratch_file("x.cuc", ARGON);
+    /* The one node is 6.78 Å from the atom's surface, and the window 5.19 Å. */
+    succeed("-axs 5.1 -axs 5.3 pocket -axs 7 closed x.cuc");
+    cr_expect_str_eq(file("x.axs"), "true\n");
+    cr_expect_str_eq(file("pocket"), "false\n");
+    cr_expect_str_eq(file("closed"), "false\n");
+    copy_in("LTA.cif");
+    succeed("-axs 1.86 LTA.cif");
+    expect_start("LTA.axs", "true\nfalse\n", NULL); /* the large cage, then the sodalite cage */
+}
+
 Test(network, each_axis_has_its_diameters) {
     copy_in("MFI.cif");
     succeed("-ha -resex MFI.cif");
@@ -317,7 +363,9 @@ Test(network, no_input_is_replaced_and_a_refusal_writes_nothing) {
 
 Test(network, a_wrong_word_is_named) {
     const char *const wrong[][2] = {{"-res -zvis x.cif", "the flag -zvis"},
-                                    {"-ray_atom 1 1 100 x.cif", "the flag -ray_atom"},
+                                    {"-ray_node 1 1 100 x.cif", "the flag -ray_node"},
+                                    {"-ray_atom 1 1 100000001 x.cif", "at most 100000000"},
+                                    {"-axs x.cif", "-axs PROBE_RADIUS [OUTPUT]"},
                                     {"-RES x.cif", "the flag -RES"},
                                     {"-nt2", "the flag -nt2"},
                                     {"-res", "needs a structure file"},
