@@ -81,7 +81,7 @@ static int print_help(const cli_command *command) {
            "-psd.\n\n",
            command->summary);
     for (const network_flag *flag = flags; flag->name; flag++)
-        printf("  %-43s %-10s %s\n", synopsis_of(flag).text, flag->suffix, flag->help);
+        printf("  %-45s %-10s %s\n", synopsis_of(flag).text, flag->suffix, flag->help);
     puts("\n  -r [FILE]    Atom radii from `name radius` lines, by type or element; by default "
          "CCDC's\n"
          "  -nor         Atoms are points\n"
