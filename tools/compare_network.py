@@ -11,6 +11,7 @@ import subprocess
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import accumulate
 from pathlib import Path
 from statistics import mean
 
@@ -23,6 +24,7 @@ LARGEST_ATOM = 2.75  # Å: potassium's default radius
 DEVIATIONS = 4
 CLUSTER_ERROR = 0.1  # Å in a diameter, from the clusters that -ha puts in place of atoms
 NODE_ERROR = 0.1  # in a share: it sizes pores by spheres on Voronoi nodes, and misses wider ones
+SMIRNOV = 2.23  # two samples of one distribution exceed this once in 10 000 times
 RADII = f"{PROBE} {PROBE}"
 # -ha's clusters would leak into Zeo++'s structures and grids.
 PLAIN = "-res plain.res -cssr -v1 -xyz -cif out.cif"
@@ -30,10 +32,10 @@ GRIDS, MOST_ATOMS_FOR_GRIDS = "-gridG -gridGBohr bohr.cube", 40  # it takes minu
 ACCURATE = (
     f"-ha -res -resex axes.res -chan {PROBE} -sa {RADII} {PER_ATOM} -vol {RADII} {PER_CELL}"
     f" -volpo {RADII} {PER_CELL} -volpo {RADII} {FEW} few.volpo -psd {RADII} {FEW}"
-    f" -block {PROBE} 100"
+    f" -block {PROBE} 100 -ray_atom {RADII} {PER_CELL} -axs {PROBE}"
 )
 EQUAL_RADII = f"-r equal.rad -resex equal.res -chan {PROBE} equal.chan"
-REPORTS = ["s.res", "axes.res", "s.chan", "s.sa", "s.vol", "s.volpo", "s.psd_histo"]
+REPORTS = ["s.res", "axes.res", "s.chan", "s.sa", "s.vol", "s.volpo", "s.psd_histo", "s.ray_atom"]
 
 
 @dataclass
@@ -74,6 +76,7 @@ def run(command: list[str], structure: Path, folder: Path) -> None:
     if len(elements) <= MOST_ATOMS_FOR_GRIDS:
         call(GRIDS)
     call(ACCURATE)
+    (folder / "Ray_Info.txt").unlink(missing_ok=True)  # Zeo++ leaves it unasked
     (folder / "equal.rad").write_text("".join(f"{e} 1.5\n" for e in sorted(set(elements))))
     call(EQUAL_RADII)
 
@@ -177,12 +180,30 @@ def sizes(ours: Path, theirs: Path) -> Iterator[Gap]:
     yield Gap("PSD", max(gaps, key=abs) if samples else None, -noise - NODE_ERROR, noise)
 
 
+def rays(ours: Path, theirs: Path) -> Iterator[Gap]:
+    a, b = (list(accumulate(read.rays(folder / "s.ray_atom"))) for folder in (ours, theirs))
+    share = (a[-1] + b[-1]) / 2 / PER_CELL
+    deviation = math.sqrt(2 * max(1, PER_CELL * share * (1 - share)))
+    yield within("rays σ", (b[-1] - a[-1]) / deviation, DEVIATIONS)
+    gap = None
+    if a[-1] and b[-1]:
+        gap = widest([n / a[-1] for n in a], [n / b[-1] for n in b])
+        gap /= math.sqrt(1 / a[-1] + 1 / b[-1])
+    yield within("lengths", gap, SMIRNOV)
+
+
+def nodes(ours: Path, theirs: Path) -> Iterator[Gap]:
+    # The two have different nodes, so all that they share is whether any is accessible.
+    a, b = (any(read.accessible_nodes(folder / "s.axs")) for folder in (ours, theirs))
+    yield within("nodes", b - a, 0)
+
+
 def compare(structure: Path, voidscope: str, network: str) -> list[Gap]:
     with tempfile.TemporaryDirectory() as name:
         ours, theirs = Path(name, "ours"), Path(name, "theirs")
         run([voidscope, "network"], structure, ours)
         run([network], structure, theirs)
-        parts = (files, diameters, pores, amounts, sizes)
+        parts = (files, diameters, pores, amounts, sizes, rays, nodes)
         return [gap for part in parts for gap in part(ours, theirs)]
 
 

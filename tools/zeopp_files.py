@@ -40,6 +40,15 @@ def distribution(path: Path) -> tuple[float, Vector]:
     return lines[6][0], [row[2] for row in lines[11:]]
 
 
+def rays(path: Path) -> Vector:
+    """The count in each bin of a .ray_atom file."""
+    return [row[0] for row in rows(path, 1)]
+
+
+def accessible_nodes(path: Path) -> list[bool]:
+    return [{"true": True, "false": False}[line] for line in path.read_text().splitlines()]
+
+
 @dataclass
 class Cube:
     shape: list[int]
