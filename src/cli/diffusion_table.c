@@ -40,7 +40,6 @@ void cli_print_diffusion(const vs_diffusion *diffusion) {
         const vs_diffusivity *runs = &s->runs[gas * s->temperature_count];
         cli_print_probe(
             vs_result_summary(vs_diffusion_analysis(diffusion, gas * s->temperature_count)));
-        putchar('\n');
         for (size_t i = 0; i < s->temperature_count; i++) {
             print_run(&runs[i], &s->runs[i]);
             steps += (double)runs[i].steps;

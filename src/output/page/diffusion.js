@@ -22,7 +22,8 @@ function displacementFigure({ displacement: { interval, mean_square: squares }, 
 function profileFigure(profiles) {
     const { left, right, top, bottom } = FRAME, shown = profiles.slice(0, MOST_PROFILES);
     const x = linearAxis(0, largest(shown.map(({ length }) => length)), left, right);
-    const y = linearAxis(0, 1.05 * largest(shown.flatMap(({ free_energy }) => free_energy)), bottom, top);
+    const room = (bottom - top) / (bottom - top - 16 * (shown.length + 1)); // for the legend
+    const y = linearAxis(0, room * largest(shown.flatMap(({ free_energy }) => free_energy)), bottom, top);
     const plot = fill(framedPlot(x, y, "Distance along the channel (Å)", "Free energy (kJ/mol)"), {},
         shown.map(({ channel, direction, length, free_energy: energies }, n) => [
             ...energies.flatMap((energy, i) => {

@@ -18,8 +18,8 @@ class Study {
 
     // Failures of one kind differ only in their files, names and numbers.
     failureOf(line) {
-        const words = this.column("error")[line]?.replace(this.column("path")[line], "").replace(/'[^']*'/g, "").match(/\b[a-z]{3,}\b/g);
-        return words && `${this.column("cause")[line]} ${words.slice(0, 6).join(" ")}`;
+        const words = this.column("error")[line]?.replace(this.column("path")[line], "").replace(/ '[^']*'/g, "").match(/\b[a-z]{3,}\b/g);
+        return words && `${this.column("cause")[line]} ${words.join(" ")}`;
     }
 
     show(lines, why = "") {
