@@ -19,6 +19,20 @@ vs_status vs_structure_new(const char *name, const double cell[6], size_t atom_c
                            err);
 }
 
+vs_status vs_structure_from_arrays(const vs_atom_arrays *given_atoms, const vs_read_options *given,
+                                   vs_structure **out, vs_error *err) {
+    const double began = vs_now();
+    vs_atom_arrays atoms = {.size = sizeof atoms};
+    vs_read_options options = VS_READ_OPTIONS_INIT;
+    *out = NULL;
+    if (!given_atoms) return vs_fail(err, VS_ERR_ARGUMENT, "no arrays are given");
+    VS_TRY(vs_take_options(given_atoms, &atoms, sizeof atoms, err));
+    VS_TRY(vs_take_options(given, &options, sizeof options, err));
+    const vs_status status = prepare_or_free(vs_read_arrays(&atoms, &options, out, err), out, err);
+    if (*out) (*out)->read_time = vs_now() - began;
+    return vs_in_context(status, atoms.name ? atoms.name : "", err);
+}
+
 vs_status vs_reader_frame(const vs_reader *reader, size_t frame, vs_structure **out,
                           vs_error *err) {
     const double began = vs_now();

@@ -49,9 +49,9 @@ static vs_status search(expansion *e, const vs_listed_site *site, vec3 position,
                         vs_error *err) {
     if (vs_point_index_find(&e->index, position, reach, &e->found)) return VS_OK;
     return vs_fail(err, VS_ERR_INPUT,
-                   "line %zu: over %d atoms overlap within a few Å of this one; check the units, "
+                   "%s %zu: over %d atoms overlap within a few Å of this one; check the units, "
                    "and whether the coordinates are fractional or Cartesian",
-                   site->line, VS_MAX_CROWD);
+                   VS_PLACE_OF(site), VS_MAX_CROWD);
 }
 
 static bool are_rivals(const vs_listed_site *a, const vs_listed_site *b) {
@@ -174,22 +174,22 @@ vs_status vs_warn_of_diagnostics(const vs_expanded_cell *expanded, vs_warnings *
     if (found->count)
         VS_TRY(vs_warn(warnings, "shared_site", err,
                        "elements share a site at %zu of the atoms, and only the main one is kept: "
-                       "%s (line %zu) rather than %s (line %zu), for one",
-                       found->count, symbol_of(found->one), found->one->line,
-                       symbol_of(found->other), found->other->line));
+                       "%s (%s %zu) rather than %s (%s %zu), for one",
+                       found->count, symbol_of(found->one), VS_PLACE_OF(found->one),
+                       symbol_of(found->other), VS_PLACE_OF(found->other)));
     found = &expanded->partial;
     if (found->count)
         VS_TRY(vs_warn(warnings, "partial_occupancy", err,
-                       "occupancy is partial at %zu of the atoms, such as %s (line %zu) with %g; "
+                       "occupancy is partial at %zu of the atoms, such as %s (%s %zu) with %g; "
                        "they count as whole atoms unless --min-occupancy drops them",
-                       found->count, symbol_of(found->one), found->one->line,
+                       found->count, symbol_of(found->one), VS_PLACE_OF(found->one),
                        found->one->atom.occupancy));
     found = &expanded->overlaps;
     if (found->count)
         VS_TRY(vs_warn(warnings, "overlap", err,
-                       "atoms overlap at %zu of the sites: %s (line %zu) is %.2f Å from %s (line "
+                       "atoms overlap at %zu of the sites: %s (%s %zu) is %.2f Å from %s (%s "
                        "%zu), for one; check the file for disorder, wrong symmetry or wrong units",
-                       found->count, symbol_of(found->one), found->one->line, found->distance,
-                       symbol_of(found->other), found->other->line));
+                       found->count, symbol_of(found->one), VS_PLACE_OF(found->one),
+                       found->distance, symbol_of(found->other), VS_PLACE_OF(found->other)));
     return VS_OK;
 }

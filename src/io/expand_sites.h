@@ -10,8 +10,12 @@
 
 typedef struct {
     vs_atom atom;
-    size_t line;
+    size_t line; /* or, in an array, its index */
+    bool is_of_array;
 } vs_listed_site;
+
+/* Where a site was given, as the arguments of "%s %zu" in a message. */
+#define VS_PLACE_OF(site) ((site)->is_of_array ? "index" : "line"), (site)->line
 
 typedef VS_LIST(vs_listed_site) vs_listed_sites;
 

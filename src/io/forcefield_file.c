@@ -42,9 +42,9 @@ static bool is_forcefield_folder(const char *folder) {
     return holds(folder, raspa2_files->name, path) || holds(folder, RASPA3_FILE, path);
 }
 
-static void add_to_hash(vs_forcefield *ff, const char *path) {
+static void add_to_hash(vs_forcefield *ff, uint64_t hash) {
     size_t length = strlen(ff->hash);
-    snprintf(ff->hash + length, sizeof ff->hash - length, "%016" PRIx64, vs_hash_file(path));
+    snprintf(ff->hash + length, sizeof ff->hash - length, "%016" PRIx64, hash);
 }
 
 static vs_status read_file(vs_forcefield *ff, const char *path, file_reader read, vs_error *err) {
@@ -89,7 +89,7 @@ static vs_status find_gases(vs_forcefield *ff, const char *folder, const char *e
 static vs_status read_raspa3(vs_forcefield *ff, const char *path, vs_error *err) {
     char folder[PATH_MAX];
     vs_folder_of(path, folder);
-    add_to_hash(ff, path);
+    add_to_hash(ff, vs_hash_file(path));
     VS_TRY(read_file(ff, path, vs_read_raspa3_forcefield, err));
     return find_gases(ff, folder, ".json", err);
 }
@@ -107,9 +107,38 @@ static vs_status read_files(vs_forcefield *ff, vs_error *err) {
     for (size_t i = 0; i < VS_COUNT(raspa2_files); i++) {
         if (holds(ff->source, raspa2_files[i].name, path) || !raspa2_files[i].optional)
             VS_TRY(read_file(ff, path, raspa2_files[i].read, err));
-        add_to_hash(ff, path);
+        add_to_hash(ff, vs_hash_file(path));
     }
     return find_gases(ff, ff->source, ".def", err);
+}
+
+static vs_status read_text(vs_forcefield *ff, const char *text, size_t size, vs_error *err) {
+    VS_TRY(vs_add_message(&ff->paths, err, "%s", ff->source));
+    vs_text_file file;
+    vs_status status = vs_text_file_copy(text, size, &file, err);
+    if (!status) status = vs_read_raspa3_forcefield(ff, &file, err);
+    if (!status) add_to_hash(ff, vs_hash_bytes(text, size, 0));
+    free(file.bytes);
+    return vs_in_context(status, ff->source, err);
+}
+
+static vs_status unless_failed(vs_status status, vs_forcefield **out) {
+    if (!status) return VS_OK;
+    vs_forcefield_free(*out);
+    *out = NULL;
+    return status;
+}
+
+vs_status vs_forcefield_read_text(const char *name, const char *text, size_t size,
+                                  vs_forcefield **out, vs_error *err) {
+    *out = NULL;
+    if (!name || !*name) name = RASPA3_FILE;
+    /* Results record a force field by its name, so this one must not pass for a built-in one. */
+    if (vs_built_in_forcefield(name))
+        return vs_fail(err, VS_ERR_ARGUMENT,
+                       "'%s' is a built-in force field; give yours another name", name);
+    const vs_status status = vs_forcefield_new(name, out, err);
+    return unless_failed(status ? status : read_text(*out, text, size, err), out);
 }
 
 vs_status vs_forcefield_load(const char *source, vs_forcefield **out, vs_error *err) {
@@ -121,12 +150,6 @@ vs_status vs_forcefield_load(const char *source, vs_forcefield **out, vs_error *
                        source, built_in);
     if (!built_in && !strchr(source, '/') && access(source, F_OK) != 0)
         return not_a_forcefield(source, err);
-    vs_forcefield *ff;
-    vs_status status = vs_forcefield_new(built_in ? built_in : source, &ff, err);
-    if (!status && !built_in) status = read_files(ff, err);
-    if (status)
-        vs_forcefield_free(ff);
-    else
-        *out = ff;
-    return status;
+    const vs_status status = vs_forcefield_new(built_in ? built_in : source, out, err);
+    return unless_failed(status || built_in ? status : read_files(*out, err), out);
 }

@@ -227,20 +227,26 @@ static vs_status read_text(const probe_reader *r, vs_text_file *file, vs_error *
     return status;
 }
 
-static vs_status read_file(const char *path, const vs_radii *radii, vs_probe *probe,
-                           vs_error *err) {
+/* Reads the file at `path`, unless its `text` is given. Either way the probe keeps the path, which
+ * tells a batch to identify it by its values. */
+static vs_status read_file(const char *path, const vs_span *text, const vs_radii *radii,
+                           vs_probe *probe, vs_error *err) {
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    snprintf(probe->path, sizeof probe->path, "%s", path);
+    snprintf(probe->name, sizeof probe->name, "%.*s", (int)strcspn(name, "."), name);
     probe_reader r = {.probe = probe};
     if (radii)
         memcpy(r.radii, radii->of, sizeof r.radii);
     else
         vs_radii_built_in("ccdc", r.radii);
     vs_text_file file;
-    vs_status status = vs_text_file_load(path, &file, err);
+    vs_status status = text ? vs_text_file_copy(text->at, vs_length(*text), &file, err)
+                            : vs_text_file_load(path, &file, err);
     if (!status)
         status = vs_has_extension(path, ".def") ? vs_read_raspa2_molecule(file.text, probe, err)
                                                 : read_text(&r, &file, err);
     free(file.bytes);
-    return status;
+    return vs_in_context(status ? status : vs_probe_finish(probe, err), path, err);
 }
 
 static vs_status fill(vs_probe *probe, const char *source, const vs_radii *radii, vs_error *err) {
@@ -262,19 +268,24 @@ static vs_status fill(vs_probe *probe, const char *source, const vs_radii *radii
                        "the probe must be a radius such as 1.825, a file, or a name that "
                        "`voidscope probes` lists, not '%s'",
                        source);
-    const char *slash = strrchr(source, '/'), *name = slash ? slash + 1 : source;
-    snprintf(probe->path, sizeof probe->path, "%s", source);
-    snprintf(probe->name, sizeof probe->name, "%.*s", (int)strcspn(name, "."), name);
-    vs_status status = read_file(source, radii, probe, err);
-    return vs_in_context(status ? status : vs_probe_finish(probe, err), source, err);
+    return read_file(source, NULL, radii, probe, err);
+}
+
+static vs_status unless_failed(vs_status status, vs_probe **out) {
+    if (!status) return VS_OK;
+    vs_probe_free(*out);
+    *out = NULL;
+    return status;
 }
 
 vs_status vs_probe_load(const char *source, const vs_radii *radii, vs_probe **out, vs_error *err) {
-    vs_probe *probe = *out = calloc(1, sizeof *probe);
-    if (!probe) return vs_no_memory(err);
-    vs_status status = fill(probe, source, radii, err);
-    if (!status) return VS_OK;
-    vs_probe_free(probe);
-    *out = NULL;
-    return status;
+    if (!(*out = calloc(1, sizeof **out))) return vs_no_memory(err);
+    return unless_failed(fill(*out, source, radii, err), out);
+}
+
+vs_status vs_probe_read_text(const char *name, const char *text, size_t size, const vs_radii *radii,
+                             vs_probe **out, vs_error *err) {
+    if (!(*out = calloc(1, sizeof **out))) return vs_no_memory(err);
+    const vs_span span = {text, size ? text + size : text, 1};
+    return unless_failed(read_file(name && *name ? name : "probe", &span, radii, *out, err), out);
 }

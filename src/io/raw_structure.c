@@ -1,17 +1,18 @@
 #include "io/raw_structure.h"
 
 #include <assert.h>
+#include <stdio.h>
 
 #include "base/hash.h"
 
 vs_status vs_raw_add_element(vs_raw_structure *raw, int element, size_t line, vec3 position,
                              vs_error *err) {
     if (raw->sites.count == VS_MAX_ATOMS) return vs_too_many_atoms(err);
-    vs_listed_site site = {{.position = position,
-                            .occupancy = 1,
-                            .element = element,
-                            .site = (uint32_t)raw->sites.count},
-                           line};
+    vs_listed_site site = {.atom = {.position = position,
+                                    .occupancy = 1,
+                                    .element = element,
+                                    .site = (uint32_t)raw->sites.count},
+                           .line = line};
     return vs_list_push(&raw->sites, site) ? VS_OK : vs_no_memory(err);
 }
 
@@ -95,19 +96,28 @@ void vs_raw_set_disorder(vs_raw_structure *raw, vs_span assembly, vs_span group)
         atom->disorder_assembly = (uint32_t)vs_hash_bytes(assembly.at, vs_length(assembly), 0) | 1;
 }
 
+void vs_raw_set_charge(vs_raw_structure *raw, double charge) {
+    last_site(raw)->atom.charge = charge;
+    raw->structure->has_charges |= charge != 0;
+}
+
+vs_status vs_raw_set_occupancy(vs_raw_structure *raw, double occupancy, vs_error *err) {
+    if (occupancy < 0) return vs_bad_input(err, "the occupancy %g is below 0", occupancy);
+    last_site(raw)->atom.occupancy = VS_MIN(occupancy, 1);
+    return VS_OK;
+}
+
 vs_status vs_raw_read_charge(vs_raw_structure *raw, vs_span word, vs_error *err) {
-    double *charge = &last_site(raw)->atom.charge;
-    VS_TRY(vs_read_number(word, "the atom's charge", charge, err));
-    raw->structure->has_charges |= *charge != 0;
+    double charge;
+    VS_TRY(vs_read_number(word, "the atom's charge", &charge, err));
+    vs_raw_set_charge(raw, charge);
     return VS_OK;
 }
 
 vs_status vs_raw_read_occupancy(vs_raw_structure *raw, vs_span word, vs_error *err) {
     double occupancy;
     VS_TRY(vs_read_number(word, "the atom's occupancy", &occupancy, err));
-    if (occupancy < 0) return vs_fail_at(word, err, "the occupancy %g is below 0", occupancy);
-    last_site(raw)->atom.occupancy = VS_MIN(occupancy, 1);
-    return VS_OK;
+    return vs_in_numbered(vs_raw_set_occupancy(raw, occupancy, err), "line", word.line, err);
 }
 
 vs_status vs_read_atom_count(vs_span word, size_t *count, vs_error *err) {
@@ -144,6 +154,15 @@ vs_status vs_raw_take_cell(vs_raw_structure *raw, vs_span *row, vs_error *err) {
     VS_TRY(vs_take_vector(row, "a cell angle", &angles, err));
     const double cell[] = {lengths.x, lengths.y, lengths.z, angles.x, angles.y, angles.z};
     return vs_raw_set_cell(raw, cell, *row, err);
+}
+
+vs_status vs_raw_check_periodic(vs_raw_structure *raw, vs_span pbc, vs_error *err) {
+    if (!vs_split_at(pbc, "f", NULL, NULL) && !vs_split_at(pbc, "0", NULL, NULL)) return VS_OK;
+    char place[32] = "";
+    if (pbc.line) snprintf(place, sizeof place, "line %zu: ", pbc.line);
+    return vs_warn(&raw->structure->warnings, "not_periodic", err,
+                   "%spbc is '%.*s', but the cell is repeated along all three axes", place,
+                   VS_SHOWN(pbc));
 }
 
 const double *vs_cell_option(const vs_read_options *options) {

@@ -56,9 +56,11 @@ vs_status vs_raw_add_element(vs_raw_structure *raw, int element, size_t line, ve
 /* Adds the site of a `name x y z` row, and leaves the rest of the row. */
 vs_status vs_raw_add_row(vs_raw_structure *raw, vs_span *row, vs_error *err);
 
-/* These four concern the site added last. */
+/* These six concern the site added last. */
 void vs_raw_set_label(vs_raw_structure *raw, vs_span label);
 void vs_raw_set_disorder(vs_raw_structure *raw, vs_span assembly, vs_span group);
+void vs_raw_set_charge(vs_raw_structure *raw, double charge);
+vs_status vs_raw_set_occupancy(vs_raw_structure *raw, double occupancy, vs_error *err);
 vs_status vs_raw_read_charge(vs_raw_structure *raw, vs_span word, vs_error *err);
 vs_status vs_raw_read_occupancy(vs_raw_structure *raw, vs_span word, vs_error *err);
 
@@ -77,6 +79,8 @@ vs_status vs_raw_set_lattice(vs_raw_structure *raw, const mat3 *vectors, vs_span
 vs_status vs_raw_take_cell(vs_raw_structure *raw, vs_span *row, vs_error *err);
 /* For a file that has no cell. Fails unless the options give one, saying what the file `lacks`. */
 vs_status vs_raw_cell_from_option(vs_raw_structure *raw, const char *lacks, vs_error *err);
+/* Warns if `pbc`, such as "T T F", says that the cell does not repeat along some axis. */
+vs_status vs_raw_check_periodic(vs_raw_structure *raw, vs_span pbc, vs_error *err);
 /* The six parameters that the options give, or NULL. */
 const double *vs_cell_option(const vs_read_options *options);
 

@@ -1,6 +1,7 @@
 #include "io/read.h"
 
 #include "base/system.h"
+#include "io/atom_arrays.h"
 #include "io/doubtful_names.h"
 #include "io/formats.h"
 #include "io/site_weights.h"
@@ -132,8 +133,9 @@ static vs_status check_sites(vs_listed_sites *sites, vs_error *err) {
     for (size_t i = 0; i < sites->count; i++) {
         const vs_listed_site *site = &sites->at[i];
         if (!(vec_length(site->atom.position) <= MAX_COORDINATE))
-            return vs_fail_at(*site, err, "the atom lies further off than the limit of %.0f cells",
-                              MAX_COORDINATE);
+            return vs_bad_input(err,
+                                "%s %zu: the atom lies further off than the limit of %.0f cells",
+                                VS_PLACE_OF(site), MAX_COORDINATE);
         occupied |= site->atom.occupancy > 0;
     }
     /* Simulation programs fill the column with zeros. */
@@ -175,10 +177,9 @@ static vs_status keep_listed_positions(vs_raw_structure *raw, vs_error *err) {
     return VS_OK;
 }
 
-static vs_status build(const vs_format *format, const vs_frame_text *frame, vs_raw_structure *raw,
-                       vs_error *err) {
+/* Makes the full cell from what a reader found. */
+static vs_status build(vs_raw_structure *raw, vs_error *err) {
     vs_structure *structure = raw->structure;
-    VS_TRY(format->read(frame, raw, err));
     VS_TRY(check_cell_option(raw, err));
     VS_TRY(check_sites(&raw->sites, err));
     VS_TRY(warn_of_guess(raw, err));
@@ -197,6 +198,20 @@ static vs_status build(const vs_format *format, const vs_frame_text *frame, vs_r
     return vs_warn_of_diagnostics(&expanded, &structure->warnings, err);
 }
 
+static vs_raw_structure begin_reading(vs_structure *structure, const vs_read_options *options) {
+    structure->min_occupancy = options->min_occupancy;
+    structure->disorder = options->disorder;
+    structure->solvent = options->solvent;
+    return (vs_raw_structure){.structure = structure, .options = options};
+}
+
+/* `status` is the reader's. */
+static vs_status end_reading(vs_status status, vs_raw_structure *raw, vs_error *err) {
+    if (!status) status = build(raw, err);
+    vs_raw_free(raw);
+    return status;
+}
+
 static vs_status read_frame(const vs_reader *reader, size_t frame, vs_structure *structure,
                             vs_error *err) {
     size_t count = structure->frame_count = reader->frames.count;
@@ -210,19 +225,26 @@ static vs_status read_frame(const vs_reader *reader, size_t frame, vs_structure 
                        count));
     structure->frame = VS_MAX(frame, 1);
     structure->format = *reader->format->names;
-    structure->min_occupancy = reader->options.min_occupancy;
-    structure->disorder = reader->options.disorder;
-    structure->solvent = reader->options.solvent;
-    vs_raw_structure raw = {.structure = structure, .options = &reader->options};
-    vs_status status = build(reader->format, &reader->frames.at[structure->frame - 1], &raw, err);
-    vs_raw_free(&raw);
-    return status;
+    const vs_frame_text *text = &reader->frames.at[structure->frame - 1];
+    vs_raw_structure raw = begin_reading(structure, &reader->options);
+    return end_reading(reader->format->read(text, &raw, err), &raw, err);
 }
 
 vs_status vs_read_frame(const vs_reader *reader, size_t frame, vs_structure **out, vs_error *err) {
     VS_TRY(vs_structure_init(reader->name, reader->path, out, err));
     (*out)->read_time = reader->open_time / (double)reader->frames.count;
     return read_frame(reader, frame, *out, err);
+}
+
+vs_status vs_read_arrays(const vs_atom_arrays *atoms, const vs_read_options *options,
+                         vs_structure **out, vs_error *err) {
+    VS_TRY(vs_structure_init(atoms->name ? atoms->name : "", "", out, err));
+    VS_TRY(vs_check_read_options(options, err));
+    if (options->frame > 1)
+        return vs_bad_input(err, "there is no frame %zu; arrays hold 1 structure", options->frame);
+    (*out)->frame = (*out)->frame_count = 1;
+    vs_raw_structure raw = begin_reading(*out, options);
+    return end_reading(vs_read_atom_arrays(atoms, &raw, err), &raw, err);
 }
 
 vs_status vs_in_frame(vs_status status, const vs_reader *reader, size_t frame, vs_error *err) {

@@ -151,16 +151,6 @@ static vs_status read_atom(vs_span row, const columns *where, vs_raw_structure *
     return where->of[OCCUPANCY] ? vs_raw_read_occupancy(raw, words[OCCUPANCY], err) : VS_OK;
 }
 
-static vs_status check_periodic(vs_span comment, vs_raw_structure *raw, vs_error *err) {
-    vs_span value;
-    if (!find_value(comment, "pbc", &value) ||
-        !(vs_split_at(value, "f", NULL, NULL) || vs_split_at(value, "0", NULL, NULL)))
-        return VS_OK;
-    return vs_warn(&raw->structure->warnings, "not_periodic", err,
-                   "line %zu: pbc is '%.*s', but the cell is repeated along all three axes",
-                   value.line, VS_SHOWN(value));
-}
-
 static vs_status read_cell(vs_span comment, vs_raw_structure *raw, vs_error *err) {
     vs_span value;
     mat3 lattice;
@@ -169,7 +159,7 @@ static vs_status read_cell(vs_span comment, vs_raw_structure *raw, vs_error *err
             raw, "the comment line has no Lattice=\"ax ay az bx by bz cx cy cz\"", err);
     VS_TRY(read_lattice(value, &lattice, err));
     VS_TRY(vs_raw_set_lattice(raw, &lattice, comment, err));
-    return check_periodic(comment, raw, err);
+    return find_value(comment, "pbc", &value) ? vs_raw_check_periodic(raw, value, err) : VS_OK;
 }
 
 /* The comment is empty if its line is blank and an atom comes next. */

@@ -40,7 +40,7 @@ typedef struct {
 /* It holds no pointers but those of `info`, which lead into it. */
 struct vs_probe {
     vs_probe_info info;
-    char name[256], path[4096]; /* the path is "" unless it came from a file */
+    char name[256], path[4096]; /* the path is "" unless it came from a file or a text */
     bool keeps_model; /* a built-in gas that a force field's own molecule does not replace */
     vs_critical_point critical;
     size_t site_count, joint_count;
