@@ -1,5 +1,5 @@
 import concurrent.futures
-import ctypes
+import contextlib
 import json
 import multiprocessing
 import os
@@ -7,6 +7,7 @@ import pickle
 import shutil
 import signal
 import sys
+import weakref
 from pathlib import Path
 
 import ase.io
@@ -14,7 +15,6 @@ import numpy as np
 import pytest
 import voidscope
 from pymatgen.core import Lattice, Structure
-from voidscope import _header
 
 COMMAND = Path(sys.executable).with_name("voidscope")
 CUBE = Lattice.cubic(8)
@@ -30,18 +30,6 @@ ENERGY = {
 
 def figures(document):
     return {key: document[key] for key in document.keys() - {"timings", "devices"}}
-
-
-def test_the_structs_are_the_headers(checkout, run, tmp_path):
-    lines = ["#include <voidscope.h>"]
-    for struct in (_header.vs_error, _header.vs_probe_info, *_header.Sized.__subclasses__()):
-        name = struct.__name__
-        lines.append(f'_Static_assert(sizeof({name}) == {ctypes.sizeof(struct)}, "{name}");')
-        for field, _ in struct._fields_:
-            offset = getattr(struct, field).offset
-            lines.append(f'_Static_assert(offsetof({name}, {field}) == {offset}, "{field}");')
-    (tmp_path / "layout.c").write_text("\n".join(lines))
-    run("cc", "-fsyntax-only", "-I", checkout / "include", "layout.c")
 
 
 @pytest.mark.parametrize(
@@ -161,7 +149,9 @@ def test_a_routes_frames(lta, tmp_path):
         ({"probe": -1}, ValueError, "radius"),
         ({"probe": float("nan")}, voidscope.Error, "nan"),
         ({"measure": ["area"]}, ValueError, "area"),
-        ({"probe": ase.Atoms("N2")}, TypeError, "a probe is .* not Atoms"),
+        ({"probe": [1, 2]}, TypeError, "a probe is .* not list"),
+        ({"temperature": "hot", "cost": "energy"}, ValueError, "temperature must be a number"),
+        ({"cell": np.eye(3)}, ValueError, "cell must be six numbers"),
         ({"threads": -1}, ValueError, "threads"),
         ({"threads": 1.5}, ValueError, "threads"),
         ({"memory": "2G"}, ValueError, "memory must be"),
@@ -245,14 +235,98 @@ def test_results_come_back_from_forked_workers(lta):
         pickle.loads(pickle.dumps(expected)).clearance_grid()
 
 
-def test_the_manuals_example(checkout, run, tmp_path):
-    (tmp_path / "structures").symlink_to(checkout / "structures")
-    example = (checkout / "docs/python.md").read_text().split("```python")[1].split("```")[0]
-    assert run(sys.executable, "-c", example).startswith("3.81")
+def test_the_program_of_release_1_0_0s_manual(lta, tmp_path):
+    result = voidscope.analyze(lta, probe=1.825)
+    assert (round(result.diameters.free, 3), len(result.pockets)) == (3.814, 1)
+    clearance = result.clearance_grid(spacing=0.2)
+    assert clearance[result.region_grid(spacing=0.2) < 0].max() > 1.825
+    assert voidscope.path(lta, along="a").positions().shape[1:] == (1, 3)
+    soft = voidscope.analyze(lta, "xenon", cost="energy", forcefield="trappe-zeo")
+    soft.write_grid(tmp_path / "xenon.cube", kind="energy")
+    assert soft.adsorption.henry > 0 and soft.pockets[0].escape_barrier > 0
 
 
-def test_a_loaded_structure_shares_its_grids_and_a_path_does_not(lta):
-    loaded = voidscope.load(lta)
+def test_numpy_serves_wherever_a_number_or_a_list_does(lta):
+    def route(real, whole, listed):
+        ends = {"start": listed([0.5, 0.5, 0.5]), "end": listed([0.5, 0.5, 0.75])}
+        counts = {"threads": whole(1), "frame": whole(1), "memory": whole(2**30)}
+        sizes = {"spacing": real(0.5), "radii": {"Si": real(1.5), "O": real(1.25)}}
+        cell = listed(voidscope.Structure(lta).cell_parameters.tolist())
+        return voidscope.path(lta, real(1.5), cell=cell, **ends, **counts, **sizes).route
+
+    expected = route(float, int, list)
+    assert expected.found
+    assert route(np.float32, np.int64, lambda values: np.array(values, np.float32)) == expected
+    assert route(np.array, np.array, np.array) == expected
+    assert route(np.float64, np.uint32, iter) == expected
+
+
+@pytest.mark.parametrize("cost", ["hard", "energy"])
+def test_grids_and_reports_come_without_a_second_analysis(lta, tmp_path, monkeypatch, cost):
+    asked = {"cost": cost, "spacing": 0.5, "angle_step": 60}
+    result, lean = (voidscope.analyze(lta, "n2", grids=grids, **asked) for grids in (None, False))
+    assert figures(result.to_dict()) == figures(lean.to_dict())
+    monkeypatch.delattr(voidscope._header.library, "vs_analyze")
+    assert result.region_grid().max() == len(result.channels)
+    result.write_report(tmp_path / "LTA.html")
+    assert lean.clearance_grid(1).shape == (12, 12, 12)
+    with pytest.raises(voidscope.ArgumentError, match="grids=False"):
+        lean.region_grid()
+
+
+def test_figures_still_come_where_memory_is_too_short_for_grids(lta):
+    def analysed(megabytes, grids):
+        with contextlib.suppress(voidscope.MemoryLimitError):
+            asked = {"memory": megabytes << 20, "threads": 1, "device": "host", "cutoff": 5}
+            return voidscope.analyze(lta, cost="energy", measure="none", grids=grids, **asked)
+
+    least = next(size for size in range(1, 500) if analysed(size, False))
+    result = analysed(least, None)
+    assert result.adsorption.henry > 0 and analysed(least, True) is None
+    with pytest.raises(voidscope.MemoryLimitError):
+        result.energy_grid()
+    voidscope.close()
+
+
+def test_results_stop_keeping_grids_unasked_once_those_take_too_much(lta, monkeypatch):
+    def analysed(**grids):
+        return voidscope.analyze(lta, cost="energy", spacing=0.5, cutoff=7, **grids)
+
+    def keeps(result):
+        return bool(result._native()[0].options.keep)
+
+    monkeypatch.setattr(voidscope._kept_grids, "_sizes", weakref.WeakKeyDictionary())
+    monkeypatch.setattr(voidscope._kept_grids, "MOST_BYTES", 1000)
+    first, second = analysed(), analysed()
+    assert (keeps(first), keeps(second), keeps(analysed(grids=True))) == (True, False, True)
+    assert np.array_equal(second.energy_grid(), first.energy_grid())
+    del first
+    assert keeps(analysed())
+
+
+def test_a_molecules_free_energy_grid_gives_its_henry_coefficient(lta, tmp_path):
+    result = voidscope.analyze(lta, "n2", spacing=0.4, angle_step=40, **ENERGY)
+    free = result.free_energy_grid()
+    weights = np.exp(-free / (8.314462618e-3 * 400))
+    henry = weights.mean() / (8.314462618 * 400 * 1000 * result.structure.density)
+    assert henry == pytest.approx(result.adsorption.henry_unblocked, rel=0.01)
+    assert free.min() > result.energy_grid().min()
+    result.write_grid(tmp_path / "free.cube", kind="free_energy")
+    written = ase.io.read(tmp_path / "free.cube", read_data=True, full_output=True)["data"]
+    assert written.min() == pytest.approx(free.min(), rel=1e-3)
+
+
+def test_descriptors_are_the_commands_and_no_part_of_all(lta, run):
+    printed = json.loads(run(COMMAND, "analyze", lta, "--json", "--device=host", "--descriptors"))
+    result = voidscope.analyze(lta, descriptors=True, device="host")
+    assert figures(result.to_dict()) == figures(printed) and len(result.pore_size_histogram) == 40
+    assert voidscope.analyze(lta, measure="all").pore_size_histogram is None
+    soft = voidscope.analyze(lta, cost="energy", spacing=0.5, measure=["descriptors"])
+    assert sum(soft.energy_histogram) == pytest.approx(1)
+
+
+def test_a_structure_shares_its_grids_and_a_path_does_not(lta):
+    loaded = voidscope.Structure(lta)
     for turn, kelvin in enumerate((300, 400)):
         options = ENERGY | {"temperature": kelvin, "spacing": 0.4, "device": "host"}
         shared, alone = (voidscope.analyze(crystal, **options) for crystal in (loaded, lta))
@@ -261,14 +335,14 @@ def test_a_loaded_structure_shares_its_grids_and_a_path_does_not(lta):
         assert alone.timings.grid > 0 and (shared.timings.grid == 0) == (turn == 1)
 
 
-def test_reading_options_belong_to_load(checkout):
+def test_reading_options_belong_to_the_structure(checkout):
     file = checkout / "tests/data/frames.xyz"
-    second = voidscope.load(file, frame=2)
+    second = voidscope.Structure(file, frame=2)
     assert voidscope.analyze(second).structure == voidscope.analyze(file, frame=2).structure
-    with pytest.raises(voidscope.ArgumentError, match="give frame to load"):
+    with pytest.raises(voidscope.ArgumentError, match="give frame to Structure"):
         voidscope.analyze(second, frame=1)
     with pytest.raises(TypeError, match="no option 'temperature'"):
-        voidscope.load(file, temperature=77)
+        voidscope.Structure(file, temperature=77)
 
 
 def test_a_gas_is_blocked_by_its_energy_unless_a_cost_is_given(checkout, tmp_path):

@@ -12,7 +12,7 @@ COMMAND = Path(sys.executable).with_name("voidscope")
 
 
 def test_an_isotherm_is_the_commands(lta, run, tmp_path):
-    asked = {"pressures": np.array([1e4, 1e6]), "precision": 0.05, "seed": 3, **QUICK}
+    asked = {"pressures": np.array([1e4, 1e6]), "precision": 0.05, "seed": np.int64(3), **QUICK}
     result = voidscope.isotherm(lta, {"methane": 0.9, "ar": 0.1}, **asked)
     words = ["--mixture", "methane=0.9,ar=0.1", "--pressures", "1e4,1e6", "--precision", "0.05"]
     printed = json.loads(run(COMMAND, "isotherm", lta, *words, "--seed", "3", *WORDS))
@@ -26,7 +26,7 @@ def test_an_isotherm_is_the_commands(lta, run, tmp_path):
 
 
 def test_the_density_is_zero_in_pockets_and_adds_up(lta):
-    result = voidscope.isotherm(lta, pressures=1e6, precision=0.05, grids=True, **QUICK)
+    result = voidscope.isotherm(lta, pressures=np.float32(1e6), precision=0.05, grids=True, **QUICK)
     density, gas = result.density_grid(), result.isotherm.points[0].components[0]
     assert gas.selectivity is None
     assert density.mean() * result.structure.volume == pytest.approx(gas.per_cell, rel=1e-4)
@@ -36,8 +36,10 @@ def test_the_density_is_zero_in_pockets_and_adds_up(lta):
 
 
 def test_diffusion_is_the_commands(lta, run, tmp_path):
-    asked = {"temperatures": np.array([400, 600]), "precision": 0.3, "seed": 3, **QUICK}
-    result = voidscope.diffusion(lta, ["h2", "ar"], thermostat_time=2, **asked)
+    asked = {"temperatures": np.array([400, 600]), "precision": 0.3, "seed": np.int64(3), **QUICK}
+    result = voidscope.diffusion(
+        lta, np.array(["h2", "ar"]), thermostat_time=2, grids=False, **asked
+    )
     words = ["--probe", "h2", "--probe", "ar", "--temperatures", "400,600", "--precision", "0.3"]
     words += ["--thermostat-time", "2", "--seed", "3", *WORDS]
     printed = json.loads(run(COMMAND, "diffusion", lta, *words))
@@ -47,6 +49,6 @@ def test_diffusion_is_the_commands(lta, run, tmp_path):
         result.write_report(tmp_path / "a.html")
     with pytest.raises(voidscope.ArgumentError, match="either"):
         voidscope.diffusion(lta, temperature=300, temperatures=[300, 400])
-    kept = voidscope.diffusion(lta, "ar", precision=0.3, grids=True, **QUICK).diffusion
+    kept = voidscope.diffusion(lta, "ar", precision=0.3, **QUICK).diffusion
     assert sum(site.population for site in kept.sites) == pytest.approx(1)
     assert [profile.direction for profile in kept.profiles] == [(1, 0, 0), (0, 1, 0), (0, 0, 1)]

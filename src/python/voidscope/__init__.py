@@ -4,11 +4,11 @@ result = voidscope.analyze("LTA.cif", probe=1.825)
 result.diameters.free, len(result.pockets)
 """
 
-from ._commands import analyze, devices, diffusion, export, info, isotherm, load, path, probes
+from ._batch import batch
+from ._commands import analyze, devices, diffusion, export, info, isotherm, path, probes
 from ._engines import close
 from ._header import library as _library
 from ._options import Options
-from ._structures import LoadedStructure
 from .errors import (
     ArgumentError,
     DeviceError,
@@ -20,6 +20,7 @@ from .errors import (
     ResultWarning,
 )
 from .results import DiffusionResult, ExportResult, Info, IsothermResult, PathResult, Result
+from .structure import Structure
 
 __version__: str = _library.vs_version().decode()
 __all__ = [
@@ -32,21 +33,21 @@ __all__ = [
     "InputError",
     "InternalError",
     "IsothermResult",
-    "LoadedStructure",
     "MemoryLimitError",
     "Options",
     "OutputError",
     "PathResult",
     "Result",
     "ResultWarning",
+    "Structure",
     "analyze",
+    "batch",
     "close",
     "devices",
     "diffusion",
     "export",
     "info",
     "isotherm",
-    "load",
     "path",
     "probes",
 ]

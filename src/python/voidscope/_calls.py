@@ -6,21 +6,21 @@ import threading
 import weakref
 from collections.abc import Callable, Sequence
 from ctypes import Structure, byref, c_char_p, c_int, c_void_p
-from numbers import Real
 from typing import Any
 
 from . import errors
-from ._header import free, library, vs_error, vs_progress_fn
+from ._header import STATUSES, free, library, vs_error, vs_progress_fn
 
 FilePath = str | os.PathLike[str]
 Progress = Callable[[float], object]
 
+_SECONDS_BETWEEN_TICKS = 0.1
 _EXCEPTIONS = {
-    1: errors.ArgumentError,
-    2: errors.InputError,
-    3: errors.OutputError,
-    4: errors.MemoryLimitError,
-    5: errors.DeviceError,
+    "argument": errors.ArgumentError,
+    "input": errors.InputError,
+    "output": errors.OutputError,
+    "memory": errors.MemoryLimitError,
+    "device": errors.DeviceError,
 }
 
 
@@ -28,15 +28,44 @@ def call(function: str, *arguments: object) -> None:
     error = vs_error()
     if status := getattr(library, function)(*arguments, byref(error)):
         message = error.message.decode(errors="replace")
-        raise _EXCEPTIONS.get(status, errors.InternalError)(message)
+        raise _EXCEPTIONS.get(STATUSES[status], errors.InternalError)(message)
+
+
+def watch(
+    work: Callable[[], object],
+    failures: list[BaseException],
+    tick: Callable[[], object] | None = None,
+) -> None:
+    """Works on another thread, so that this one can hear Ctrl-C, and `tick` meanwhile.
+
+    The work is to stop once there are `failures`, of which the first is then raised.
+    """
+    done = threading.Event()
+
+    def guarded() -> None:
+        try:
+            work()
+        except BaseException as failure:  # noqa: BLE001 - raised again by the calling thread
+            failures.append(failure)
+        done.set()
+
+    threading.Thread(target=guarded).start()
+    # The arguments must outlast the call, however often the wait is interrupted.
+    while not done.is_set():
+        try:
+            if not done.wait(_SECONDS_BETWEEN_TICKS if tick else None) and tick and not failures:
+                tick()
+        except BaseException as interruption:  # noqa: BLE001
+            failures.insert(0, interruption)
+    if failures:
+        raise failures[0]
 
 
 def call_watched(
     function: str, *arguments: object, options: Structure, progress: Progress | None = None
 ) -> None:
-    """Calls on another thread, so that this one can hear Ctrl-C and cancel the work."""
+    """A call that Ctrl-C, or an exception from `progress`, cancels by the options' callback."""
     failures: list[BaseException] = []
-    done = threading.Event()
 
     def tell(share: float, _user: object) -> bool:
         try:
@@ -46,23 +75,8 @@ def call_watched(
             failures.append(failure)
         return bool(failures)
 
-    def work() -> None:
-        try:
-            call(function, *arguments)
-        except BaseException as failure:  # noqa: BLE001
-            failures.append(failure)
-        done.set()
-
     options.progress = vs_progress_fn(tell)
-    threading.Thread(target=work).start()
-    # The arguments must outlast the call, however often the wait is interrupted.
-    while not done.is_set():
-        try:
-            done.wait()
-        except BaseException as interruption:  # noqa: BLE001
-            failures.insert(0, interruption)
-    if failures:
-        raise failures[0]
+    watch(lambda: call(function, *arguments), failures)
 
 
 class Handle:
@@ -71,7 +85,8 @@ class Handle:
     def __init__(self, kind: str) -> None:
         self._as_parameter_ = c_void_p()
         self.out = byref(self._as_parameter_)
-        weakref.finalize(self, _release, kind, self._as_parameter_, os.getpid()).atexit = False
+        self.release = weakref.finalize(self, _release, kind, self._as_parameter_, os.getpid())
+        self.release.atexit = False
 
     @property
     def address(self) -> int | None:
@@ -84,9 +99,10 @@ def _release(kind: str, pointer: c_void_p, owner: int) -> None:
         getattr(library, f"vs_{kind}_free")(pointer)
 
 
-def make(kind: str, verb: str, *arguments: object) -> Handle:
-    handle = Handle(kind)
-    call(f"vs_{kind}_{verb}", *arguments, handle.out)
+def make(function: str, *arguments: object) -> Handle:
+    """Calls a function whose name begins with the type that it makes."""
+    handle = Handle(function.split("_")[1])
+    call(function, *arguments, handle.out)
     return handle
 
 
@@ -110,18 +126,3 @@ def choice(name: str, value: str, choices: Sequence[str]) -> int:
     if value not in choices:
         raise errors.ArgumentError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
     return choices.index(value)
-
-
-def count(name: str, value: float | None) -> int:
-    """The library takes 0 for the default, and ctypes would wrap what is out of range."""
-    if value is None:
-        return 0
-    if not (isinstance(value, Real) and 0 < value < 2**62 and value % 1 == 0):
-        raise errors.ArgumentError(f"{name} must be a whole number from 1 up, not {value!r}")
-    return int(value)
-
-
-def positive(name: str, value: float | None) -> float:
-    if value is not None and not value > 0:
-        raise errors.ArgumentError(f"{name} must be above 0, not {value}")
-    return value or 0.0

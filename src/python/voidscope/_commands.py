@@ -1,19 +1,40 @@
 """The commands as functions."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from ctypes import byref, c_int, c_void_p
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
-from ._calls import FilePath, Handle, call_watched, choice, document, make, positive, text
+from . import _kept_grids
+from ._calls import FilePath, Handle, call_watched, choice, document, text
 from ._engines import engine_for
-from ._header import AXES, BETWEEN, METHODS, TARGETS, library, vs_route_options, vs_simulation_options
-from ._options import Job, Options, Probe, ReadOptions, measure_flags, prepare, structure_of
+from ._forcefields import ForceField
+from ._header import (
+    AXES,
+    BETWEEN,
+    KEEP_GRIDS,
+    TARGETS,
+    library,
+    vs_route_options,
+    vs_simulation_options,
+)
+from ._numbers import Numbers, array
+from ._options import Job, Options, measure_flags, prepare
+from ._probes import Gases, Probe
+from ._reading import ReadOptions, check_keywords
 from ._records import build
-from ._simulations import Gas, Gases, Pockets, Pressures, prepare_simulation, reals, set_sampling
-from ._structures import Crystal, LoadedStructure
-from .errors import ArgumentError
+from ._simulations import Method, Pockets, prepare_simulation, simulation_options
+from .errors import ArgumentError, MemoryLimitError
 from .parts import Device
-from .results import DiffusionResult, Document, ExportResult, Info, IsothermResult, PathResult, Result
+from .results import (
+    DiffusionResult,
+    Document,
+    ExportResult,
+    Info,
+    IsothermResult,
+    PathResult,
+    Result,
+)
+from .structure import Crystal, handle_of, with_charges
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -21,65 +42,79 @@ if TYPE_CHECKING:
 D = TypeVar("D", bound=Document)
 
 
-def load(structure: Crystal, **options: "Unpack[ReadOptions]") -> LoadedStructure:
-    """Reads a structure once, so that its gases and temperatures share their energy grids."""
-    if unknown := sorted(options.keys() - ReadOptions.__optional_keys__):
-        raise TypeError(f"load() has no option {unknown[0]!r}")
-    return LoadedStructure(structure_of(structure, options))
-
-
 def info(
-    structure: Crystal | LoadedStructure,
+    structure: Crystal,
     *,
     charges: str | None = None,
-    forcefield: FilePath = "auto",
+    forcefield: ForceField = "auto",
     **options: "Unpack[ReadOptions]",
 ) -> Info:
     """The structure as it is prepared, with its nets, molecules and open metal sites.
 
     With `charges`, such as "predict", it gets those in place of its own.
     """
-    if unknown := sorted(options.keys() - ReadOptions.__optional_keys__):
-        raise TypeError(f"info() has no option {unknown[0]!r}")
-    handle = structure_of(structure, options)
+    check_keywords(options, ReadOptions.__optional_keys__)
+    handle = handle_of(structure, options)
     if charges is not None:
-        field = make("forcefield", "load", text(forcefield))
-        handle = make("structure", "with_charges", handle, text(charges), field)
+        handle = with_charges(handle, charges, forcefield)
     return _wrap(Info, "vs_structure_json", handle)
 
 
 def analyze(
-    structure: Crystal | LoadedStructure,
+    structure: Crystal,
     probe: Probe | None = None,
     *,
     measure: str | Iterable[str] = "diameters,surface,volume",
+    descriptors: bool = False,
+    grids: bool | None = None,
     **options: "Unpack[Options]",
 ) -> Result:
     """Finds channels, pockets, blocking spheres and pore measures.
 
-    `structure` is a path, ASE Atoms, a pymatgen Structure or what load() returned. `probe` is a
-    radius, a built-in name or a file; without one, a sphere of 1.825 Å or, for an energy, methane.
-    voidscope.Options lists the other keywords.
+    `structure` is a path, a Structure, ASE Atoms or a pymatgen Structure. `probe` is a radius, a
+    built-in name, a file, a dict or an ASE molecule; without one, a sphere of 1.825 Å or, for an
+    energy, methane. `descriptors` adds histograms of fixed length. voidscope.Options lists the
+    other keywords.
+
+    The result of a molecule or an energy keeps its grids, until those of all living results take
+    2 GB. With `grids=True` it keeps them even then, and with `grids=False` it has none.
     """
     job = prepare(structure, probe, options)
-    job.options.measures = measure_flags(measure)
-    return _wrap(Result, "vs_result_json", job, job.analyze(options.get("progress")))
+    job.options.measures = measure_flags(measure, descriptors)
+    job.owes_grids = grids is None
+    keeps = _kept_grids.have_room() if grids is None else grids
+    job.options.keep = KEEP_GRIDS if keeps else 0
+    try:
+        handle = job.analyze(options.get("progress"))
+    except MemoryLimitError:
+        if grids or not keeps:
+            raise
+        job.options.keep = 0  # the figures may fit where their grids do not
+        handle = job.analyze(options.get("progress"))
+    result = _wrap(Result, "vs_result_json", job, handle)
+    if job.options.keep and "molecule" in result.settings:
+        _kept_grids.note(handle, result.grid.shape)
+    return result
 
 
 def path(
-    structure: Crystal | LoadedStructure,
+    structure: Crystal,
     probe: Probe | None = None,
     *,
     along: Literal["a", "b", "c"] | None = None,
-    start: Sequence[float] | None = None,
-    end: Sequence[float] | None = None,
+    start: Numbers | None = None,
+    end: Numbers | None = None,
     **options: "Unpack[Options]",
 ) -> PathResult:
     """Finds a route `along` an axis, or from `start` to `end`. Having none is not an error."""
     if along is not None and start is None and end is None:
         where = vs_route_options(kind=choice("along", along, AXES))
-    elif along is None and start is not None and end is not None and len(start) == len(end) == 3:
-        where = vs_route_options(kind=BETWEEN, to=tuple(end), **{"from": tuple(start)})
+    elif along is None and start is not None and end is not None:
+        ends = {
+            field: tuple(array(name, place, "three fractional numbers", (3,)))
+            for field, name, place in (("from", "start", start), ("to", "end", end))
+        }
+        where = vs_route_options(kind=BETWEEN, **ends)
     else:
         raise ArgumentError("give either along, or start and end as three fractional numbers each")
     job, route = prepare(structure, probe, options), Handle("route")
@@ -89,10 +124,10 @@ def path(
 
 
 def isotherm(
-    structure: Crystal | LoadedStructure,
-    probe: Gas | None = None,
+    structure: Crystal,
+    probe: Gases | None = None,
     *,
-    pressures: Pressures | None = None,
+    pressures: Numbers | None = None,
     pockets: Pockets = "blocked",
     precision: float | None = None,
     seed: int = 0,
@@ -104,52 +139,57 @@ def isotherm(
     """Simulates the loadings of a gas, or of a mixture such as {"co2": 0.15, "n2": 0.85}.
 
     Without `pressures`, which are in Pa, they run from the Henry regime upward. With `grids`, the
-    result has the guests' density and can write a report.
+    guests' density is counted too, which takes longer, and the result can write a report.
     """
-    job, simulation, _gases = prepare_simulation(structure, probe, pressures, pockets, options)
-    set_sampling(job, simulation, precision, seed, grids)
-    simulation.release_pressure = positive("release_pressure", release_pressure)
-    simulation.release_temperature = positive("release_temperature", release_temperature)
-    simulated = _simulate("isotherm", job, simulation, options)
+    simulation = simulation_options(
+        pressures=pressures,
+        pockets=pockets,
+        precision=precision,
+        seed=seed,
+        release_pressure=release_pressure,
+        release_temperature=release_temperature,
+    )
+    job = prepare_simulation(structure, probe, simulation, options)
+    simulated = _simulate("vs_simulate_isotherm", job, simulation, grids, options)
     return _wrap(IsothermResult, "vs_isotherm_json", job, simulated)
 
 
 def diffusion(
-    structure: Crystal | LoadedStructure,
-    probe: Probe | Gases | None = None,
+    structure: Crystal,
+    probe: Gases | None = None,
     *,
-    temperatures: Iterable[float] | None = None,
+    temperatures: Numbers | None = None,
     thermostat_time: float | None = None,
-    method: Literal["auto", "md", "tst"] = "auto",
+    method: Method = "auto",
     precision: float | None = None,
     seed: int = 0,
-    grids: bool = False,
+    grids: bool = True,
     **options: "Unpack[Options]",
 ) -> DiffusionResult:
     """Simulates self-diffusion at infinite dilution.
 
     A list of gases gives their selectivities, and several `temperatures` an activation energy.
-    With `grids`, the result has the sites, hops and free energies, and can write a report.
+    With `grids=False`, the result is smaller, and has no sites, hops, free energies or report.
     """
-    job, simulation, _gases = prepare_simulation(structure, probe, None, "blocked", options)
-    set_sampling(job, simulation, precision, seed, grids)
-    simulation.thermostat_time = positive("thermostat_time", thermostat_time)
-    simulation.method = choice("method", method, METHODS)
-    if temperatures is not None:
-        if "temperature" in options:
-            raise ArgumentError("give either temperature or temperatures")
-        simulation.temperatures, simulation.temperature_count = reals("temperatures", temperatures)
-    simulated = _simulate("diffusion", job, simulation, options)
+    simulation = simulation_options(
+        temperatures=temperatures,
+        thermostat_time=thermostat_time,
+        method=method,
+        precision=precision,
+        seed=seed,
+    )
+    job = prepare_simulation(structure, probe, simulation, options)
+    simulated = _simulate("vs_simulate_diffusion", job, simulation, grids, options)
     return _wrap(DiffusionResult, "vs_diffusion_json", job, simulated)
 
 
 def export(
-    structure: Crystal | LoadedStructure,
-    probe: Gas | None = None,
+    structure: Crystal,
+    probe: Gases | None = None,
     *,
     program: Literal["raspa2", "raspa3", "graspa"],
     out: FilePath,
-    pressures: Pressures | None = None,
+    pressures: Numbers | None = None,
     pockets: Pockets = "blocked",
     **options: "Unpack[Options]",
 ) -> ExportResult:
@@ -158,7 +198,8 @@ def export(
     `probe` may be a mixture, such as {"co2": 0.15, "n2": 0.85}. Without `pressures`, which are in
     Pa, the job is Widom insertion.
     """
-    job, simulation, _gases = prepare_simulation(structure, probe, pressures, pockets, options)
+    simulation = simulation_options(pressures=pressures, pockets=pockets)
+    job = prepare_simulation(structure, probe, simulation, options)
     target, exported = c_int(choice("program", program, TARGETS)), Handle("export")
     call_watched(
         "vs_export_simulation",
@@ -177,14 +218,17 @@ def devices() -> list[Device]:
 
 
 def probes() -> dict[str, dict[str, Any]]:
-    """The built-in probes by name, each in the form of a probe file."""
+    """The built-in probes by name, each as a dict that may be changed and used as a probe."""
     return {probe["name"]: probe for probe in document("vs_probes_json")["probes"]}
 
 
-def _simulate(task: str, job: Job, simulation: vs_simulation_options, options: Options) -> Handle:
-    simulated = Handle(task)
+def _simulate(
+    function: str, job: Job, simulation: vs_simulation_options, grids: bool, options: Options
+) -> Handle:
+    simulated = Handle(function.removeprefix("vs_simulate_"))
+    job.options.keep = KEEP_GRIDS if grids else 0
     call_watched(
-        f"vs_simulate_{task}",
+        function,
         *(engine_for(job.machine), job.structure, byref(job.options), byref(simulation)),
         simulated.out,
         options=job.options,

@@ -3,22 +3,23 @@
 import os
 from ctypes import byref
 
-from ._calls import Handle, count, make, text
+from ._calls import Handle, make, text
 from ._header import vs_engine_options
 
-Machine = tuple[str, int | None, int | None]  # device, threads, memory
+Machine = tuple[str, int, int]  # device, threads and memory; 0 is the default
 
 _open: dict[Machine, Handle] = {}
+
+
+def engine_options(machine: Machine) -> vs_engine_options:
+    device, threads, memory = machine
+    return vs_engine_options(devices=text(device), threads=threads, memory=memory)
 
 
 def engine_for(machine: Machine) -> Handle:
     if engine := _open.get(machine):
         return engine
-    device, threads, memory = machine
-    options = vs_engine_options(
-        devices=text(device), threads=count("threads", threads), memory=count("memory", memory)
-    )
-    return _open.setdefault(machine, make("engine", "new", byref(options)))
+    return _open.setdefault(machine, make("vs_engine_new", byref(engine_options(machine))))
 
 
 def close() -> None:

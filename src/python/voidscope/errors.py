@@ -30,4 +30,4 @@ class InternalError(Error):
 
 
 class ResultWarning(UserWarning):
-    """One of a result's `warnings`."""
+    """One of a result's `warnings`, or what a batch has to say of its run."""

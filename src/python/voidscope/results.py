@@ -8,19 +8,22 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from . import parts, simulation_parts
-from ._calls import FilePath, Handle, call, call_watched, choice, document, positive, text
+from . import _summaries, parts, simulation_parts
+from ._calls import FilePath, Handle, call, call_watched, choice, document, text
+from ._display import Shown, Summary
 from ._engines import engine_for
 from ._header import COSTS, GRID_KINDS, KEEP_GRIDS, library, vs_grid_options
+from ._numbers import positive
 from ._options import Job
 from ._records import plain
 from .errors import ArgumentError, Error, ResultWarning
+from .structure import charges_of
 
-GridKind = Literal["clearance", "energy", "regions"]
+GridKind = Literal["clearance", "energy", "free_energy", "regions"]
 
 
-@dataclass(frozen=True, kw_only=True)
-class Document:
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Document(Shown):
     schema: int
     structure: parts.Structure
     chemistry: parts.Chemistry
@@ -47,26 +50,30 @@ class Document:
         return {name: value for name, value in self.__dict__.items() if name != "_held"}
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Info(Document):
     def charges(self) -> NDArray[np.float64] | None:
         """Of each atom, in e; None if the structure has none."""
-        (structure,), atoms = self._attached(), range(self.structure.atoms)
-        values = np.array([library.vs_structure_charge(structure, c_size_t(i)) for i in atoms])
-        return None if np.isnan(values[0]) else values
+        return charges_of(self._attached()[0], self.structure.atoms)
 
     def write(self, path: FilePath) -> None:
         """The prepared cell as CIF, CSSR, V1 or XYZ, by the name's ending."""
         call("vs_structure_write", *self._attached(), text(path), None)
 
+    def _summary(self) -> Summary:
+        return _summaries.of_structure(self.structure, self.chemistry, self.warnings)
 
-@dataclass(frozen=True, kw_only=True)
+
+@dataclass(frozen=True, kw_only=True, repr=False)
 class ExportResult(Document):
     settings: dict[str, Any]
     export: parts.Export
 
+    def _summary(self) -> Summary:
+        return _summaries.of_export(self)
 
-@dataclass(frozen=True, kw_only=True)
+
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Analysis(Document):
     settings: dict[str, Any]
     grid: parts.Grid
@@ -78,7 +85,7 @@ class Analysis(Document):
         return job, handle
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Result(Analysis):
     """Point (i, j, k) of a grid lies at the fractional position (i, j, k) / its shape."""
 
@@ -93,6 +100,8 @@ class Result(Analysis):
     psd: parts.PoreSizes | None = None
     energy: parts.Energy | None = None
     adsorption: parts.Adsorption | None = None
+    pore_size_histogram: list[float] | None = None
+    energy_histogram: list[float] | None = None
 
     def clearance_grid(self, spacing: float | None = None) -> NDArray[np.float32]:
         """Å to the nearest atom's surface, negative inside an atom."""
@@ -101,6 +110,10 @@ class Result(Analysis):
     def energy_grid(self) -> NDArray[np.float32]:
         """kJ/mol in the lowest pose, after an analysis with cost="energy"."""
         return self._fill("energy", None)
+
+    def free_energy_grid(self) -> NDArray[np.float32]:
+        """As energy_grid(), but -RT ln of the Boltzmann factor's mean over the orientations."""
+        return self._fill("free_energy", None)
 
     def region_grid(self, spacing: float | None = None) -> NDArray[np.int32]:
         """0 where the probe cannot be, n in channels[n - 1] and -n in pockets[n - 1]."""
@@ -133,9 +146,11 @@ class Result(Analysis):
         call("vs_result_write_report", engine, self._with_grids(), text(path))
 
     def _with_grids(self) -> Handle:
-        """Few results are asked for grids, so those that need memory for them are made again."""
+        """A hard sphere's grids are sampled on request. Others were kept, if there was room."""
         job, result = self._native()
         if "molecule" in self.settings and not job.options.keep:
+            if not job.owes_grids:
+                raise ArgumentError("this result has no grids: it was made with grids=False")
             result = job.analyze(keep=KEEP_GRIDS, spacing=self.settings["spacing"])
             self._attach(job, result)
             job.options.keep = KEEP_GRIDS
@@ -155,6 +170,9 @@ class Result(Analysis):
     def _fill(self, kind: GridKind, spacing: float | None) -> NDArray[np.float32]:
         return _grid_values(*self._sampling(kind, spacing))
 
+    def _summary(self) -> Summary:
+        return _summaries.of_analysis(self)
+
 
 def _grid_values(
     engine: Handle, result: Handle | c_void_p, options: vs_grid_options
@@ -167,7 +185,7 @@ def _grid_values(
     return values
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class SimulationResult(Analysis):
     """Beside the simulation, it has the analysis by energy of the first gas."""
 
@@ -186,7 +204,7 @@ class SimulationResult(Analysis):
         return engine_for(job.machine), simulated
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class IsothermResult(SimulationResult):
     isotherm: simulation_parts.Isotherm
 
@@ -218,8 +236,11 @@ class IsothermResult(SimulationResult):
         """A page of HTML."""
         call("vs_isotherm_write_report", *self._with_grids(), text(path))
 
+    def _summary(self) -> Summary:
+        return _summaries.of_isotherm(self)
 
-@dataclass(frozen=True, kw_only=True)
+
+@dataclass(frozen=True, kw_only=True, repr=False)
 class DiffusionResult(SimulationResult):
     diffusion: simulation_parts.Diffusion
 
@@ -235,8 +256,11 @@ class DiffusionResult(SimulationResult):
         """A page of HTML."""
         call("vs_diffusion_write_report", *self._with_grids(), text(path))
 
+    def _summary(self) -> Summary:
+        return _summaries.of_diffusion(self)
 
-@dataclass(frozen=True, kw_only=True)
+
+@dataclass(frozen=True, kw_only=True, repr=False)
 class PathResult(Analysis):
     route: parts.Route
 
@@ -258,3 +282,6 @@ class PathResult(Analysis):
         """The frames as extended XYZ, for a viewer."""
         job, route = self._native()
         call("vs_route_write_xyz", route, job.structure if with_framework else None, text(path))
+
+    def _summary(self) -> Summary:
+        return _summaries.of_route(self)
