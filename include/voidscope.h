@@ -141,7 +141,7 @@ typedef struct {
     const char *name;
     double vectors[3][3]; /* a, b and c, Cartesian */
     size_t atom_count;
-    const char *const *elements;
+    const char *const *elements;         /* symbols, or atomic numbers as digits */
     const double *positions;             /* three fractional numbers for each atom */
     const double *charges, *occupancies; /* either may be NULL */
     int is_open[3]; /* along each of a, b and c, the source says that it does not repeat */
@@ -236,7 +236,8 @@ typedef struct vs_forcefield vs_forcefield;
  *  and COFs, and refuses other zeolites. A built-in gas gives way to the folder's own file for it,
  *  such as CO2.def, unless the probe was loaded as "built-in:co2". */
 vs_status vs_forcefield_load(const char *source, vs_forcefield **out, vs_error *err);
-/** The same for `size` bytes of RASPA3's force_field.json. `name` stands in for the file's. */
+/** The same for `size` bytes of RASPA3's force_field.json. `name` stands in for the file's, and
+ * must not be a built-in one. */
 vs_status vs_forcefield_read_text(const char *name, const char *text, size_t size,
                                   vs_forcefield **out, vs_error *err);
 void vs_forcefield_free(vs_forcefield *forcefield);

@@ -8,7 +8,7 @@
 double vs_bet_cross_section(const vs_probe *gas, double temperature) {
     const char *name = vs_built_in_name(gas->name);
     if (!name || temperature < 65 || temperature > 100) return 0;
-    return strcmp(name, "n2") == 0 ? 16.2 : strcmp(name, "ar") == 0 ? 14.2 : 0;
+    return strcmp(name, "n2") == 0 ? 16.2 : strcmp(name, "argon") == 0 ? 14.2 : 0;
 }
 
 static int by_pressure(const void *a, const void *b) {

@@ -1,5 +1,5 @@
 /* Blocking spheres for a hard spherical probe, which cover the pockets and stay out of the channels
- * (Martin et al., 2012; see docs/method.md). A pocket gets its smallest enclosing ball. If that
+ * (Martin et al., 2012; see docs/methods.md). A pocket gets its smallest enclosing ball. If that
  * fails, it is halved until its parts' balls do, and parts are merged again where possible. */
 #ifndef VS_BLOCKING_SPHERE_BLOCKING_H
 #define VS_BLOCKING_SPHERE_BLOCKING_H

@@ -102,6 +102,8 @@ typedef struct {
         .forcefield = "auto"                                                                       \
     }
 extern const cli_option cli_analysis_options[];
+/* Goes before those, in a command that cannot take a radius. */
+extern const cli_option cli_one_gas_options[];
 /* Loads the radii, force field and probe into the options. Free them after a failure too. */
 vs_status cli_load_inputs(cli_analysis *how, vs_error *err);
 /* Comes after the loading. Without --cost, block files for a gas are decided by its energy. Fails

@@ -74,6 +74,7 @@ int cli_export(const cli_command *command, int argc, char **argv) {
                      .reading = VS_READ_OPTIONS_INIT,
                      .program = -1};
     const cli_group groups[] = {{output_options, &asked},
+                                {cli_one_gas_options, &asked.how},
                                 {cli_gas_options, &asked.simulation},
                                 {cli_analysis_options, &asked.how},
                                 {cli_read_options, &asked.reading},

@@ -122,11 +122,15 @@ int cli_isotherm(const cli_command *command, int argc, char **argv) {
     request asked = {.how = CLI_ANALYSIS_INIT,
                      .simulation = CLI_SIMULATION_INIT,
                      .reading = VS_READ_OPTIONS_INIT};
-    const cli_group groups[] = {
-        {cli_gas_options, &asked.simulation},     {cli_sampling_options, &asked.simulation},
-        {cli_release_options, &asked.simulation}, {output_options, &asked},
-        {cli_analysis_options, &asked.how},       {cli_read_options, &asked.reading},
-        {cli_frame_options, &asked.reading},      {0}};
+    const cli_group groups[] = {{cli_one_gas_options, &asked.how},
+                                {cli_gas_options, &asked.simulation},
+                                {cli_sampling_options, &asked.simulation},
+                                {cli_release_options, &asked.simulation},
+                                {output_options, &asked},
+                                {cli_analysis_options, &asked.how},
+                                {cli_read_options, &asked.reading},
+                                {cli_frame_options, &asked.reading},
+                                {0}};
     int outcome = cli_parse(command, groups, &argc, argv);
     if (outcome == CLI_PARSED) outcome = cli_one_file(command, argc, argv);
     if (outcome == CLI_PARSED)

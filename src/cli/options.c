@@ -110,6 +110,12 @@ static bool take_temperature(void *target, const char *value) {
 
 #define AT(field) offsetof(cli_analysis, field)
 
+const cli_option cli_one_gas_options[] = {
+    {"probe", "GAS", "A name from `voidscope probes`, or a file (methane)", "a name or a file",
+     cli_take_probe, AT(probe)},
+    {0},
+};
+
 const cli_option cli_analysis_options[] = {
     {"probe", "PROBE", "A radius in Å (1.825), a name from `voidscope probes`, or a file",
      "a radius of 0 or more, such as 1.825, a name or a file", cli_take_probe, AT(probe)},

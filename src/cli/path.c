@@ -50,6 +50,7 @@ static const cli_option analysis_overrides[] = {
     {"spacing", "H", "Step of the grid in Å (0.3; one site's energy 0.2)",
      "a length above 0, such as 0.2", cli_take_positive, offsetof(vs_options, spacing)},
     {.name = "measure"},
+    {.name = "descriptors"},
     {0},
 };
 

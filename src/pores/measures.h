@@ -1,4 +1,4 @@
-/* Areas and volumes of the regions. docs/method.md gives the formulas. */
+/* Areas and volumes of the regions. docs/methods.md gives the formulas. */
 #ifndef VS_PORES_MEASURES_H
 #define VS_PORES_MEASURES_H
 

@@ -36,3 +36,18 @@ Test(bet, micropores_are_fitted_below_the_knee_and_a_line_not_at_all) {
     fill_points(points, linear);
     cr_expect(!vs_fit_bet(points, COUNT, SATURATION, 16.2, &found));
 }
+
+Test(bet, nitrogen_and_argon_have_cross_sections_by_any_name_and_only_when_cold) {
+    static const struct {
+        const char *name;
+        double temperature, area;
+    } cases[] = {{"n2", 77, 16.2},    {"nitrogen", 77, 16.2}, {"ar", 87, 14.2},
+                 {"argon", 87, 14.2}, {"argon", 298, 0},      {"methane", 87, 0}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        vs_probe *gas;
+        MUST(vs_probe_load(cases[i].name, NULL, &gas, &err));
+        cr_expect_eq(vs_bet_cross_section(gas, cases[i].temperature), cases[i].area, "%s",
+                     cases[i].name);
+        vs_probe_free(gas);
+    }
+}
