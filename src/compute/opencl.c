@@ -1,12 +1,11 @@
 /* Running kernels through OpenCL 1.2. Releases go unchecked: nothing could follow from a
  * failure. */
-#define CL_TARGET_OPENCL_VERSION 120
-#include <CL/cl.h>
 #include <stdio.h>
 #include <time.h>
 
 #include "base/system.h"
 #include "compute/backend.h"
+#include "compute/opencl_api.h"
 #include "embedded.h"
 
 /* No kernel needs denormals, and allowing for them makes a reciprocal several instructions. */
@@ -57,11 +56,11 @@ static vs_status check(cl_int code, const char *call, vs_error *err) {
                    exhausted ? " (out of memory or resources)" : "");
 }
 
-#define CALL(function, ...) VS_TRY(check(function(__VA_ARGS__), #function, err))
+#define CALL(function, ...) VS_TRY(check(vs_opencl.function(__VA_ARGS__), #function, err))
 #define MAKE(result, function, ...)                                                                \
     do {                                                                                           \
         cl_int code;                                                                               \
-        (result) = function(__VA_ARGS__, &code);                                                   \
+        (result) = vs_opencl.function(__VA_ARGS__, &code);                                         \
         VS_TRY(check(code, #function, err));                                                       \
     } while (0)
 
@@ -83,22 +82,22 @@ static vs_status open_device(const vs_device *device, void **out, vs_error *err)
 
 static void close_device(void *opaque) {
     opencl_context *device = opaque;
-    if (device->for_memory) clReleaseCommandQueue(device->for_memory);
-    if (device->common) clReleaseCommandQueue(device->common);
-    if (device->context) clReleaseContext(device->context);
+    if (device->for_memory) vs_opencl.clReleaseCommandQueue(device->for_memory);
+    if (device->common) vs_opencl.clReleaseCommandQueue(device->common);
+    if (device->context) vs_opencl.clReleaseContext(device->context);
     free(device);
 }
 
 static vs_status build(const opencl_context *device, cl_program program, bool exact,
                        vs_error *err) {
     const char *options = exact && device->rounds_correctly ? EXACT_OPTIONS : BUILD_OPTIONS;
-    cl_int code = clBuildProgram(program, 1, &device->id, options, NULL, NULL);
+    cl_int code = vs_opencl.clBuildProgram(program, 1, &device->id, options, NULL, NULL);
     if (code != CL_BUILD_PROGRAM_FAILURE) return check(code, "clBuildProgram", err);
     size_t size;
     CALL(clGetProgramBuildInfo, program, device->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
     char *log = vs_new_array(char, size);
-    bool logged = log && clGetProgramBuildInfo(program, device->id, CL_PROGRAM_BUILD_LOG, size, log,
-                                               NULL) == CL_SUCCESS;
+    bool logged = log && vs_opencl.clGetProgramBuildInfo(program, device->id, CL_PROGRAM_BUILD_LOG,
+                                                         size, log, NULL) == CL_SUCCESS;
     vs_set_error(err, VS_ERR_DEVICE, "the kernel does not compile: %s", logged ? log : "no log");
     free(log);
     return VS_ERR_DEVICE;
@@ -127,7 +126,7 @@ static vs_status load(void *opaque, vs_bytes binary, bool exact, void **program,
 
 static void unload(void *opaque, void *program) {
     (void)opaque;
-    clReleaseProgram(program);
+    vs_opencl.clReleaseProgram(program);
 }
 
 static vs_status find_function(void *opaque, void *program, const char *name, vs_function *function,
@@ -142,7 +141,7 @@ static vs_status find_function(void *opaque, void *program, const char *name, vs
     return VS_OK;
 }
 
-static void release_function(void *function) { clReleaseKernel(function); }
+static void release_function(void *function) { vs_opencl.clReleaseKernel(function); }
 
 /* OpenCL offers pinned memory as a buffer that stays mapped. */
 static vs_status allocate(void *opaque, vs_memory *memory, vs_error *err) {
@@ -166,10 +165,11 @@ static vs_status allocate(void *opaque, vs_memory *memory, vs_error *err) {
 static void release(void *opaque, const vs_memory *memory) {
     const opencl_context *device = opaque;
     if (memory->bytes) {
-        clEnqueueUnmapMemObject(device->for_memory, memory->handle, memory->bytes, 0, NULL, NULL);
-        clFinish(device->for_memory);
+        vs_opencl.clEnqueueUnmapMemObject(device->for_memory, memory->handle, memory->bytes, 0,
+                                          NULL, NULL);
+        vs_opencl.clFinish(device->for_memory);
     }
-    if (memory->handle) clReleaseMemObject(memory->handle);
+    if (memory->handle) vs_opencl.clReleaseMemObject(memory->handle);
 }
 
 static vs_status open_queue(void *opaque, void **out, vs_error *err) {
@@ -185,9 +185,9 @@ static vs_status open_queue(void *opaque, void **out, vs_error *err) {
 
 static void close_queue(void *opaque) {
     opencl_queue *queue = opaque;
-    if (queue->commands) clFinish(queue->commands);
-    if (queue->first) clReleaseEvent(queue->first);
-    if (queue->commands && !queue->device->common) clReleaseCommandQueue(queue->commands);
+    if (queue->commands) vs_opencl.clFinish(queue->commands);
+    if (queue->first) vs_opencl.clReleaseEvent(queue->first);
+    if (queue->commands && !queue->device->common) vs_opencl.clReleaseCommandQueue(queue->commands);
     free(queue);
 }
 
@@ -244,8 +244,8 @@ static vs_status launch(void *queue, vs_launch_request *launch, vs_error *err) {
 
 static void release_events(void *device, vs_events *events) {
     (void)device;
-    if (events->began) clReleaseEvent(events->began);
-    if (events->ended) clReleaseEvent(events->ended);
+    if (events->began) vs_opencl.clReleaseEvent(events->began);
+    if (events->ended) vs_opencl.clReleaseEvent(events->ended);
     events->began = events->ended = NULL;
 }
 
@@ -318,7 +318,8 @@ static vs_status measure(void *queue, vs_events *events, double *delay, double *
 #define DEVICE_PCI_BUS_ID_NV 0x4008
 #define DEVICE_PCI_SLOT_ID_NV 0x4009
 
-#define ASK(id, what, into) (clGetDeviceInfo(id, what, sizeof(into), &(into), NULL) == CL_SUCCESS)
+#define ASK(id, what, into)                                                                        \
+    (vs_opencl.clGetDeviceInfo(id, what, sizeof(into), &(into), NULL) == CL_SUCCESS)
 
 static bool ask_text(cl_device_id id, cl_device_info what, char *into, size_t size) {
     char whole[1024] = "";
@@ -375,9 +376,15 @@ static bool describe(cl_device_id id, vs_device *device) {
 }
 
 static void list(vs_backend_devices *found) {
+    vs_error why;
+    if (vs_opencl_load(&why) != VS_OK) {
+        snprintf(found->missing, sizeof found->missing, "%.255s", why.message);
+        return;
+    }
     cl_platform_id platforms[MAX_FOUND];
     cl_uint platform_count = 0;
-    if (clGetPlatformIDs(MAX_FOUND, platforms, &platform_count) != CL_SUCCESS) platform_count = 0;
+    if (vs_opencl.clGetPlatformIDs(MAX_FOUND, platforms, &platform_count) != CL_SUCCESS)
+        platform_count = 0;
     snprintf(found->missing, sizeof found->missing, "%s",
              platform_count ? "no OpenCL platform has a usable device"
                             : "no OpenCL platform is installed; install your GPU's OpenCL driver, "
@@ -385,7 +392,8 @@ static void list(vs_backend_devices *found) {
     for (cl_uint p = 0; p < VS_MIN(platform_count, MAX_FOUND); p++) {
         cl_device_id ids[MAX_FOUND];
         cl_uint count;
-        if (clGetDeviceIDs(platforms[p], CL_DEVICE_TYPE_ALL, MAX_FOUND, ids, &count) != CL_SUCCESS)
+        if (vs_opencl.clGetDeviceIDs(platforms[p], CL_DEVICE_TYPE_ALL, MAX_FOUND, ids, &count) !=
+            CL_SUCCESS)
             continue;
         for (cl_uint i = 0; i < VS_MIN(count, MAX_FOUND); i++) {
             vs_device device;

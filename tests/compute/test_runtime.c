@@ -45,6 +45,28 @@ Test(runtime, without_a_platform_the_host_serves_but_never_stands_in_silently) {
     cr_expect(run.exit_code == 3 && strstr(run.err, "no OpenCL platform") && !*run.out);
 }
 
+/* With the scratch folder's libOpenCL.so.1 in place of the system's. */
+static void expect_no_opencl(const char *reason) {
+    const char *program = text("LD_LIBRARY_PATH='%s' voidscope", scratch_path(""));
+    outcome run = shell("%s devices", program);
+    cr_expect(run.exit_code == 0 && strstr(run.out, reason), "%s%s", run.out, run.err);
+    cr_expect_not(strstr(run.out, "opencl:0"));
+    run = shell("%s analyze structures/EDI.cif --device opencl", program);
+    cr_expect(run.exit_code == 3 && strstr(run.err, reason), "%s", run.err);
+    cr_expect_eq(shell("%s analyze structures/EDI.cif", program).exit_code, 0);
+}
+
+Test(runtime, a_loader_that_will_not_open_means_no_opencl_devices) {
+    scratch_file("libOpenCL.so.1", "");
+    expect_no_opencl("no OpenCL loader");
+}
+
+Test(runtime, a_loader_that_lacks_a_call_means_no_opencl_devices) {
+    shell("ln -s '%s/tests/mocks/libnvrtc.so.12' '%s'", build_folder(),
+          scratch_path("libOpenCL.so.1"));
+    expect_no_opencl("needs OpenCL 1.2");
+}
+
 Test(runtime, devices_share_a_grid_in_slabs_that_fit_the_memory) {
     const recipe wide = {"wide", {30, 31, 5, 90, 90, 100}, 30, 1, 0.5, {500, 400, 23}};
     sample made = make_sample(&wide, VS_KERNEL_CULLED, 1);
