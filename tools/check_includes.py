@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Checks the layout of src: a folder includes only folders on lower lines of LAYERS, no modules
-include or call each other in a circle, and each header compiles both alone and beside all the others.
+include or call each other in a circle, each header compiles both alone and beside all the others, and
+the library keeps Linux's own calls to one file.
 
 Usage: tools/check_includes.py, after a build in build/
 """
@@ -31,6 +32,12 @@ LEVEL = {folder: level for level, line in enumerate(LAYERS) for folder in line.s
 PROGRAMS = {"cli", "mpi", "python"}
 # This is the body of two source files, and no header in the usual sense.
 INCLUDED_BODY = "bench/counting_kernel.h"
+LINUX_FILE = "base/linux.c"
+LINUX_ONLY = re.compile(
+    r'"[^"\n]*/(proc|sys)/|<(linux/\w+|malloc|sys/(epoll|inotify|prctl|syscall|sysinfo))\.h>'
+    r"|\b(sched_[gs]etaffinity|sched_getcpu|pthread_\w+_np|madvise|mremap|mallopt|malloc_trim"
+    r"|gettid|syscall|getrandom|memfd_create|get_nprocs|O_TMPFILE|_SC_PHYS_PAGES)\b"
+)
 SOURCE = Path(__file__).resolve().parent.parent / "src"
 BUILD = SOURCE.parent / "build"
 
@@ -80,6 +87,17 @@ def layout_faults(files: list[Path]) -> list[str]:
             uses[circle[1]].remove(circle[0])
 
 
+def linux_faults(files: list[Path]) -> list[str]:
+    faults = []
+    for path in files:
+        name = str(path.relative_to(SOURCE))
+        if name != LINUX_FILE and path.parent.name not in PROGRAMS:
+            code = re.sub(r"/\*.*?\*/", "", path.read_text(), flags=re.DOTALL)
+            for found in LINUX_ONLY.finditer(code):
+                faults.append(f"src/{name} uses {found[0]}, which belongs in src/{LINUX_FILE}")
+    return faults
+
+
 def compiles(*headers: str) -> bool:
     root = SOURCE.parent
     folders = [f"-I{folder}" for folder in (SOURCE, root / "include", BUILD / "generated")]
@@ -108,7 +126,7 @@ def header_faults(files: list[Path]) -> list[str]:
 
 def main() -> None:
     files = sorted(path for path in SOURCE.glob("*/*") if path.suffix in (".c", ".h", ".cpp"))
-    faults = layout_faults(files) + header_faults(files)
+    faults = layout_faults(files) + linux_faults(files) + header_faults(files)
     sys.exit("\n".join(faults) or None)
 
 

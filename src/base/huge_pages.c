@@ -2,16 +2,16 @@
 
 #include <stdint.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 #include <unistd.h>
+
+#include "base/linux.h"
 
 #define HUGE_PAGE (2u << 20)
 
 void vs_on_huge_pages(void *block, size_t bytes) {
     size_t before = -(uintptr_t)block % HUGE_PAGE;
-    /* It is only advice, so a refusal changes nothing. */
     if (block && bytes >= before + HUGE_PAGE)
-        madvise((char *)block + before, (bytes - before) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+        vs_advise_huge_pages((char *)block + before, (bytes - before) / HUGE_PAGE * HUGE_PAGE);
 }
 
 void *vs_aligned_block(size_t bytes) {

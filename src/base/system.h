@@ -5,6 +5,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "base/linux.h"
+
 /* Seconds since some fixed moment. */
 double vs_now(void);
 
@@ -15,8 +17,5 @@ size_t vs_usable_cores(void);
 uint64_t vs_memory_share(size_t threads, size_t processes);
 /* The same for a process that is alone, with a thread on each usable core. */
 uint64_t vs_free_memory(void);
-
-/* The processor's model, or "CPU". */
-void vs_processor_name(char *name, size_t size);
 
 #endif

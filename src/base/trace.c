@@ -1,7 +1,5 @@
 #include "base/trace.h"
 
-#include <unistd.h>
-
 #include "base/system.h"
 
 vs_trace *vs_trace_new(void) {
@@ -19,7 +17,7 @@ void vs_trace_free(vs_trace *trace) {
 
 void vs_trace_add(vs_trace *trace, vs_trace_span span) {
     if (!trace) return;
-    if (!span.device) span.lane = gettid();
+    if (!span.device) span.lane = vs_thread_id();
     pthread_mutex_lock(&trace->lock);
     trace->incomplete |= !vs_list_push(&trace->spans, span);
     pthread_mutex_unlock(&trace->lock);

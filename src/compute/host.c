@@ -1,6 +1,5 @@
 /* The host as a device. Its buffers are plain memory, and it does each command at once. */
 #include <stdio.h>
-#include <unistd.h>
 
 #include "base/system.h"
 #include "compute/backend.h"
@@ -16,7 +15,7 @@ static void list(vs_backend_devices *found) {
              device.name);
     snprintf(device.driver, sizeof device.driver, "voidscope %s", VS_VERSION);
     device.info.compute_units = (int)vs_usable_cores();
-    device.info.memory = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+    device.info.memory = vs_installed_memory();
     if (!vs_list_push(&found->devices, device))
         snprintf(found->missing, sizeof found->missing, "out of memory");
 }

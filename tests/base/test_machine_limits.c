@@ -1,7 +1,7 @@
 /* The cores and memory that control groups and `ulimit` leave, with mock trees of /proc and
  * /sys. */
-#include "base/cgroup.h"
 #include "base/file.h"
+#include "base/linux.h"
 #include "support/support.h"
 
 static void put(const char *folder, const char *name, const char *contents) {

@@ -1,8 +1,14 @@
-/* Finds the process's control groups from /proc, and reads their limits. */
-#include "base/cgroup.h"
+/* Asks Linux about the control groups, the machine and the process. */
+#include "base/linux.h"
 
 #include <limits.h>
+#include <malloc.h>
+#include <sched.h>
 #include <stdio.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include "base/list.h"
 
@@ -12,7 +18,9 @@
 /* Gives the limit that the group in `folder` sets by itself. */
 typedef uint64_t (*limit_reader)(const char *folder);
 
-const char *vs_system_value(const char *path, const char *key, char *line, int size) {
+/* The rest of the first line of a file in /proc or /sys that starts with `key`, less the separator;
+ * "" if there is none. It lies in `line`. */
+static const char *value_in(const char *path, const char *key, char *line, int size) {
     FILE *file = fopen(path, "re");
     const char *value = "";
     while (file && !*value && fgets(line, size, file)) {
@@ -27,7 +35,7 @@ const char *vs_system_value(const char *path, const char *key, char *line, int s
 static uint64_t number_in(const char *folder, const char *file, const char *key, uint64_t absent) {
     char path[PATH_MAX + 32], line[256], *end;
     snprintf(path, sizeof path, "%s/%s", folder, file);
-    const char *value = vs_system_value(path, key, line, sizeof line);
+    const char *value = value_in(path, key, line, sizeof line);
     long long number = strtoll(value, &end, 10);
     return end == value || number < 0 ? absent : (uint64_t)number;
 }
@@ -44,7 +52,7 @@ static uint64_t cores_v1(const char *folder) {
 static uint64_t cores_v2(const char *folder) {
     char path[PATH_MAX + 32], line[256], *period;
     snprintf(path, sizeof path, "%s/cpu.max", folder);
-    uint64_t quota = strtoull(vs_system_value(path, "", line, sizeof line), &period, 10);
+    uint64_t quota = strtoull(value_in(path, "", line, sizeof line), &period, 10);
     return cores_for(quota, strtoull(period, NULL, 10));
 }
 
@@ -149,4 +157,47 @@ uint64_t vs_cgroup_cores(const char *root) {
 uint64_t vs_cgroup_memory_left(const char *root) {
     uint64_t v1 = least_limit(root, "memory", memory_v1), v2 = least_limit(root, "", memory_v2);
     return VS_MIN(v1, v2);
+}
+
+size_t vs_allowed_cores(void) {
+    cpu_set_t allowed;
+    long cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0
+                     ? CPU_COUNT(&allowed)
+                     : sysconf(_SC_NPROCESSORS_ONLN);
+    return (size_t)VS_MAX(cores, 1);
+}
+
+static uint64_t kilobytes_in(const char *path, const char *key) {
+    char line[256];
+    return 1024 * strtoull(value_in(path, key, line, sizeof line), NULL, 10);
+}
+
+uint64_t vs_installed_memory(void) {
+    return (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+}
+
+uint64_t vs_available_memory(void) {
+    uint64_t bytes = kilobytes_in("/proc/meminfo", "MemAvailable");
+    return bytes ? bytes : vs_installed_memory();
+}
+
+uint64_t vs_mapped_memory(int resource) {
+    return kilobytes_in("/proc/self/status", resource == RLIMIT_AS ? "VmSize" : "VmData");
+}
+
+void vs_advise_huge_pages(void *start, size_t bytes) { madvise(start, bytes, MADV_HUGEPAGE); }
+
+void vs_trim_heaps(void) {
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
+}
+
+/* gettid() came with glibc 2.30, which is newer than that of many clusters. */
+int vs_thread_id(void) { return (int)syscall(SYS_gettid); }
+
+void vs_processor_name(char *name, size_t size) {
+    char line[256];
+    const char *model = value_in("/proc/cpuinfo", "model name", line, sizeof line);
+    snprintf(name, size, "%s", *model ? model : "CPU");
 }
