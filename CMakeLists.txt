@@ -2,10 +2,11 @@ cmake_minimum_required(VERSION 3.18)
 file(STRINGS include/voidscope.h version REGEX "define VS_VERSION")
 string(REGEX MATCH "[0-9.]+" version "${version}")
 project(voidscope VERSION ${version} LANGUAGES C CXX
-    DESCRIPTION "Where a guest molecule can go in a porous crystal")
+    DESCRIPTION "Pores, adsorption isotherms and diffusion in porous crystals")
 
 option(VOIDSCOPE_TESTS "Build the tests, which need Criterion" OFF)
 option(VOIDSCOPE_WERROR "Treat warnings in the source as errors" OFF)
+option(VOIDSCOPE_SELF_CONTAINED "Link libraries statically, as packaging/make-wheel does" OFF)
 set(VOIDSCOPE_SANITIZE "" CACHE STRING "A list for -fsanitize=, such as address,undefined")
 if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -30,27 +31,31 @@ endif()
 set(strict $<$<BOOL:${VOIDSCOPE_WERROR}>:-Werror>)
 
 find_package(Threads REQUIRED)
-find_package(OpenCL)
 find_package(ZLIB)
 find_library(JANSSON_LIBRARY jansson)
 find_path(JANSSON_INCLUDE jansson.h)
+find_path(OPENCL_INCLUDE CL/cl.h)
 find_path(XXHASH_INCLUDE xxhash.h)
 find_path(KISSFFT_INCLUDE kissfft/kissfft.hh)
 find_path(GEMMI_INCLUDE gemmi/version.hpp)
-if(NOT (OpenCL_FOUND AND ZLIB_FOUND AND JANSSON_LIBRARY AND JANSSON_INCLUDE AND XXHASH_INCLUDE
+if(NOT (OPENCL_INCLUDE AND ZLIB_FOUND AND JANSSON_LIBRARY AND JANSSON_INCLUDE AND XXHASH_INCLUDE
         AND GEMMI_INCLUDE AND KISSFFT_INCLUDE))
     message(FATAL_ERROR "voidscope needs the development files of gemmi, jansson, KISS FFT, xxhash, "
-        "zlib and an OpenCL loader. On Debian or Ubuntu:\n  apt install gemmi-dev libjansson-dev "
-        "libkissfft-dev libxxhash-dev zlib1g-dev ocl-icd-opencl-dev")
+        "zlib and OpenCL. On Debian or Ubuntu:\n  apt install gemmi-dev libjansson-dev "
+        "libkissfft-dev libxxhash-dev zlib1g-dev opencl-c-headers")
 endif()
 find_library(GEMMI_LIBRARY gemmi_cpp) # gemmi 0.7 has one; before that it is all headers
 
 add_library(dependencies INTERFACE)
 target_include_directories(dependencies INTERFACE include src ${PROJECT_BINARY_DIR}/generated)
 target_include_directories(dependencies SYSTEM INTERFACE
-    ${JANSSON_INCLUDE} ${XXHASH_INCLUDE} ${GEMMI_INCLUDE} ${KISSFFT_INCLUDE})
-target_link_libraries(dependencies INTERFACE
-    OpenCL::OpenCL ZLIB::ZLIB Threads::Threads ${JANSSON_LIBRARY} ${CMAKE_DL_LIBS} m
+    ${JANSSON_INCLUDE} ${XXHASH_INCLUDE} ${GEMMI_INCLUDE} ${KISSFFT_INCLUDE} ${OPENCL_INCLUDE})
+if(VOIDSCOPE_SELF_CONTAINED)
+    include(packaging/self_contained.cmake)
+else()
+    target_link_libraries(dependencies INTERFACE ZLIB::ZLIB ${JANSSON_LIBRARY})
+endif()
+target_link_libraries(dependencies INTERFACE Threads::Threads ${CMAKE_DL_LIBS} m
     $<$<BOOL:${GEMMI_LIBRARY}>:${GEMMI_LIBRARY}>)
 
 include(tools/embed.cmake)

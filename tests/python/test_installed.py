@@ -1,15 +1,18 @@
-"""`cmake --install` and CPack, from the build in BUILD."""
+"""`cmake --install` and CPack, from the build in BUILD, and the wheel that is installed."""
 
 import json
 import os
 import re
 import shlex
 import subprocess
+from importlib import metadata
 from pathlib import Path
 
 import pytest
 
 BUILD = Path(os.environ.get("BUILD", "build")).resolve()
+# The part of the manylinux set that even the smallest system has: glibc.
+GLIBC = re.compile(r"lib(c|m|dl|rt|pthread)\.so\.\d|ld-linux-[\w-]+\.so\.\d")
 
 
 @pytest.fixture(scope="module")
@@ -102,9 +105,46 @@ def test_the_deb_and_the_tarball(run, lta, tmp_path):
     run("cpack", "--config", BUILD / "CPackConfig.cmake")
     (deb,) = tmp_path.glob("voidscope_*.deb")
     needs = run("dpkg-deb", "--field", deb, "Depends")
-    assert "libjansson" in needs and "mpi" not in needs
+    assert "libjansson" in needs and "mpi" not in needs and "opencl" not in needs
     run("dpkg-deb", "--extract", deb, "deb")
     assert "3.814" in run("deb/usr/bin/voidscope", "analyze", lta)
     (tarball,) = tmp_path.glob("voidscope-*.tar.gz")
     run("tar", "-xf", tarball)
     assert "3.814" in run(f"{tarball.name.removesuffix('.tar.gz')}/bin/voidscope", "analyze", lta)
+
+
+@pytest.fixture
+def wheel_binaries():
+    """By name: the program, the library, and what is bundled for it."""
+    paths = [Path(file.locate()) for file in metadata.files("voidscope")]
+    binaries = {path.name: path for path in paths if path.read_bytes().startswith(b"\x7fELF")}
+    assert {"voidscope", "libvoidscope.so"} <= set(binaries)
+    return binaries
+
+
+def test_the_wheel_needs_only_the_glibc_that_its_tag_names(wheel_binaries, run):
+    tags = metadata.distribution("voidscope").read_text("WHEEL")
+    promised = min(int(minor) for minor in re.findall(r"Tag: py3-none-manylinux_2_(\d+)_", tags))
+    for name, path in wheel_binaries.items():
+        headers = run("objdump", "-p", path)
+        needed = set(re.findall(r"NEEDED +(\S+)", headers)) - set(wheel_binaries)
+        assert needed and all(GLIBC.fullmatch(library) for library in needed), (name, needed)
+        assert max(int(minor) for minor in re.findall(r"GLIBC_2\.(\d+)", headers)) <= promised
+
+
+def test_the_wheel_hides_what_it_links(wheel_binaries, run):
+    def exported(name):
+        return run("nm", "-D", "--defined-only", "-j", wheel_binaries[name]).split()
+
+    assert {symbol[:3] for symbol in exported("libvoidscope.so")} == {"vs_"}
+    # A program holds the copies of glibc's variables, such as stdout.
+    assert [symbol for symbol in exported("voidscope") if "@GLIBC_" not in symbol] == []
+
+
+@pytest.mark.parametrize(
+    "part", ["gemmi", "jansson", "kissfft", "stdc++", "three", "xxhash", "zlib"]
+)
+def test_the_wheel_has_the_notices_of_what_it_carries(part):
+    notices = [file for file in metadata.files("voidscope") if file.parent.name == "licenses"]
+    (notice,) = [file for file in notices if part in file.name]
+    assert "Copyright" in notice.read_text(encoding="utf-8")
