@@ -1,16 +1,19 @@
-/* Asks Linux about the control groups, the machine and the process. */
+/* Asks Linux about the control groups, the machine and the process. It does without list.h, whose
+ * arrays call on it for huge pages. */
 #include "base/linux.h"
 
 #include <limits.h>
 #include <malloc.h>
 #include <sched.h>
+#include <stdbool.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
-
-#include "base/list.h"
 
 #define NO_LIMIT UINT64_MAX
 #define V1_NO_LIMIT (UINT64_C(1) << 62) /* version 1 writes no limit as a number above this */
@@ -41,7 +44,7 @@ static uint64_t number_in(const char *folder, const char *file, const char *key,
 }
 
 static uint64_t cores_for(uint64_t quota, uint64_t period) {
-    return quota && quota != NO_LIMIT && period ? vs_ceil_div(quota, period) : NO_LIMIT;
+    return quota && quota != NO_LIMIT && period ? howmany(quota, period) : NO_LIMIT;
 }
 
 static uint64_t cores_v1(const char *folder) {
@@ -58,15 +61,15 @@ static uint64_t cores_v2(const char *folder) {
 
 static uint64_t memory_left(uint64_t limit, uint64_t used, uint64_t cache) {
     if (limit >= V1_NO_LIMIT) return NO_LIMIT;
-    used -= VS_MIN(used, cache);
-    return limit - VS_MIN(limit, used);
+    used -= MIN(used, cache);
+    return limit - MIN(limit, used);
 }
 
 /* The hierarchical limit covers groups above, which a container may not see. */
 static uint64_t memory_v1(const char *folder) {
     uint64_t own = number_in(folder, "memory.limit_in_bytes", "", NO_LIMIT),
              above = number_in(folder, "memory.stat", "hierarchical_memory_limit ", NO_LIMIT);
-    return memory_left(VS_MIN(own, above), number_in(folder, "memory.usage_in_bytes", "", 0),
+    return memory_left(MIN(own, above), number_in(folder, "memory.usage_in_bytes", "", 0),
                        number_in(folder, "memory.stat", "total_active_file ", 0) +
                            number_in(folder, "memory.stat", "total_inactive_file ", 0));
 }
@@ -75,7 +78,7 @@ static uint64_t memory_v1(const char *folder) {
 static uint64_t memory_v2(const char *folder) {
     uint64_t max = number_in(folder, "memory.max", "", NO_LIMIT),
              high = number_in(folder, "memory.high", "", NO_LIMIT);
-    return memory_left(VS_MIN(max, high), number_in(folder, "memory.current", "", 0),
+    return memory_left(MIN(max, high), number_in(folder, "memory.current", "", 0),
                        number_in(folder, "memory.stat", "active_file ", 0) +
                            number_in(folder, "memory.stat", "inactive_file ", 0));
 }
@@ -124,7 +127,7 @@ static uint64_t least_in_mount(const char *root, const char *mount, const char *
     for (char *end = folder + length; end; end = strrchr(below, '/')) {
         *end = '\0';
         uint64_t limit = read_limit(folder);
-        least = VS_MIN(least, limit);
+        least = MIN(least, limit);
     }
     return least;
 }
@@ -143,7 +146,7 @@ static uint64_t least_limit(const char *root, const char *controller, limit_read
                         : strcmp(type, "cgroup2") != 0)
             continue;
         uint64_t limit = least_in_mount(root, mount, top, group, read_limit);
-        least = VS_MIN(least, limit);
+        least = MIN(least, limit);
     }
     if (mounts) fclose(mounts);
     return least;
@@ -151,12 +154,12 @@ static uint64_t least_limit(const char *root, const char *controller, limit_read
 
 uint64_t vs_cgroup_cores(const char *root) {
     uint64_t v1 = least_limit(root, "cpu", cores_v1), v2 = least_limit(root, "", cores_v2);
-    return VS_MIN(v1, v2);
+    return MIN(v1, v2);
 }
 
 uint64_t vs_cgroup_memory_left(const char *root) {
     uint64_t v1 = least_limit(root, "memory", memory_v1), v2 = least_limit(root, "", memory_v2);
-    return VS_MIN(v1, v2);
+    return MIN(v1, v2);
 }
 
 size_t vs_allowed_cores(void) {
@@ -164,7 +167,7 @@ size_t vs_allowed_cores(void) {
     long cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0
                      ? CPU_COUNT(&allowed)
                      : sysconf(_SC_NPROCESSORS_ONLN);
-    return (size_t)VS_MAX(cores, 1);
+    return (size_t)MAX(cores, 1);
 }
 
 static uint64_t kilobytes_in(const char *path, const char *key) {
