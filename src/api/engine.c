@@ -1,6 +1,5 @@
 #include "api/engine.h"
 
-#include <malloc.h>
 #include <math.h>
 
 #include "base/system.h"
@@ -75,11 +74,9 @@ vs_status vs_engine_reserve(vs_engine *engine, uint64_t least, uint64_t most, ui
 }
 
 void vs_engine_release(vs_engine *engine, uint64_t granted) {
-#ifdef __GLIBC__
     /* Each thread's heap would otherwise stay as large as its largest analysis. */
     if (engine->screening && granted > engine->analyses.size / vs_pool_threads(engine->pool))
-        malloc_trim(0);
-#endif
+        vs_trim_heaps();
     vs_budget_give_back(&engine->analyses, engine->pool, granted);
 }
 

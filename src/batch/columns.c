@@ -16,7 +16,7 @@
 enum { VALUE, LENGTH, LARGEST_DIMENSIONALITY, PROBE_MODEL, WORDS, MOLECULES };
 
 /* New columns go at the end, so that a script may count its way to the older ones. */
-const vs_column vs_columns[] = {
+const vs_csv_column vs_columns[] = {
     PLAIN("name", "structure", "name", 0),
     PLAIN("path", "structure", "path", 0),
     PLAIN("frame", "batch", "frame", 0),
@@ -108,7 +108,7 @@ static json_t *joined_words(json_t *words) {
     return value;
 }
 
-json_t *vs_column_value(const vs_column *c, json_t *row) {
+json_t *vs_column_value(const vs_csv_column *c, json_t *row) {
     json_t *value = json_object_get(row, c->key);
     if (c->inner_key) value = json_object_get(value, c->inner_key);
     if (c->kind == VALUE && json_is_array(value)) value = json_array_get(value, c->index);
@@ -121,17 +121,17 @@ json_t *vs_column_value(const vs_column *c, json_t *row) {
                                : json_integer(largest_dimensionality(value));
 }
 
-static bool has_key(const vs_column *c, const char *const *keys) {
+static bool has_key(const vs_csv_column *c, const char *const *keys) {
     while (*keys && strcmp(c->key, *keys) != 0) keys++;
     return *keys;
 }
 
-bool vs_is_of_crystal(const vs_column *c) {
+bool vs_is_of_crystal(const vs_csv_column *c) {
     return has_key(c, (const char *const[]){"structure", "chemistry", "diameters", NULL}) &&
            strcmp(c->name, "name") != 0 && strcmp(c->name, "path") != 0;
 }
 
-bool vs_is_of_regions(const vs_column *c) {
+bool vs_is_of_regions(const vs_csv_column *c) {
     return has_key(
         c, (const char *const[]){"channels", "pockets", "surface", "volume", "occupiable", NULL});
 }

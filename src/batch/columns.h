@@ -12,15 +12,15 @@ typedef struct {
     const char *key, *inner_key;
     size_t index; /* where the value is an array */
     int kind;     /* how the value follows from what is there; 0 takes it as it is */
-} vs_column;
+} vs_csv_column;
 
-extern const vs_column vs_columns[]; /* ends with one that has no name */
+extern const vs_csv_column vs_columns[]; /* ends with one that has no name */
 
 /* For json_decref(). JSON's null where the row lacks it, and NULL without memory. */
-json_t *vs_column_value(const vs_column *column, json_t *row);
+json_t *vs_column_value(const vs_csv_column *column, json_t *row);
 
 /* A number that is the same for every probe; and one that describes a probe's regions. */
-bool vs_is_of_crystal(const vs_column *column);
-bool vs_is_of_regions(const vs_column *column);
+bool vs_is_of_crystal(const vs_csv_column *column);
+bool vs_is_of_regions(const vs_csv_column *column);
 
 #endif

@@ -37,11 +37,11 @@ static bool take(parser *p, const char *token) {
     return true;
 }
 
-static bool is_known(const vs_column *c) { return vs_is_of_crystal(c) || vs_is_of_regions(c); }
+static bool is_known(const vs_csv_column *c) { return vs_is_of_crystal(c) || vs_is_of_regions(c); }
 
 static void refuse_name(parser *p, int length) {
     vs_text names = {0};
-    for (const vs_column *c = vs_columns; c->name; c++)
+    for (const vs_csv_column *c = vs_columns; c->name; c++)
         if (is_known(c) && !(c->measure & ~p->measures)) vs_text_add(&names, " %s", c->name);
     p->status = names.failed ? vs_no_memory(p->err)
                              : vs_fail(p->err, VS_ERR_ARGUMENT,
@@ -60,7 +60,7 @@ static double take_value(parser *p) {
         p->at = end;
         return number;
     }
-    for (const vs_column *c = vs_columns; c->name; c++) {
+    for (const vs_csv_column *c = vs_columns; c->name; c++) {
         if (!is_known(c) || c->measure & ~p->measures || !take(p, c->name)) continue;
         json_t *value = vs_column_value(c, p->geometry);
         if (!value) p->status = vs_no_memory(p->err);

@@ -3,7 +3,7 @@
 #include "batch/columns.h"
 #include "output/simulation_tables.h"
 
-static void add_column(vs_csv *csv, const vs_column *c, json_t *row) {
+static void add_column(vs_csv *csv, const vs_csv_column *c, json_t *row) {
     if (!row) {
         vs_csv_add_heading(csv, c->name);
         return;
@@ -17,7 +17,7 @@ static void add_column(vs_csv *csv, const vs_column *c, json_t *row) {
 /* Release 1.0.0 had no geometry in a table of energies, so there it comes after the other columns.
  */
 vs_text vs_batch_csv_line(const vs_settings *settings, json_t *row) {
-    static const vs_column temperature = {"temperature", 0, "batch", "temperature", 0, 0};
+    static const vs_csv_column temperature = {"temperature", 0, "batch", "temperature", 0, 0};
     vs_csv csv = {.digits = 9};
     const uint64_t asked = settings->analysis.measures;
     uint64_t measures =
@@ -25,9 +25,9 @@ vs_text vs_batch_csv_line(const vs_settings *settings, json_t *row) {
     if (settings->analysis.cost != VS_COST_HARD) measures |= VS_OF_ENERGY;
     const vs_task task = settings->options.task;
     for (size_t line = 0; line < vs_simulation_line_count(task, row); line++) {
-        for (const vs_column *c = vs_columns; c->name; c++)
+        for (const vs_csv_column *c = vs_columns; c->name; c++)
             if (!(c->measure & ~measures)) add_column(&csv, c, row);
-        for (const vs_column *c = vs_columns; c->name; c++)
+        for (const vs_csv_column *c = vs_columns; c->name; c++)
             if (c->measure & ~measures & asked) add_column(&csv, c, row);
         if (!task && settings->temperature_count) add_column(&csv, &temperature, row);
         if (row)

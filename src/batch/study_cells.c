@@ -57,8 +57,8 @@ static void put_figures(pen *p, const figure *figures, const json_t *object,
 
 #define FIGURES(...) ((const figure[]){__VA_ARGS__, {0}})
 
-static void put_columns(pen *p, json_t *row, bool (*is_wanted)(const vs_column *)) {
-    for (const vs_column *c = vs_columns; c->name; c++) {
+static void put_columns(pen *p, json_t *row, bool (*is_wanted)(const vs_csv_column *)) {
+    for (const vs_csv_column *c = vs_columns; c->name; c++) {
         if (!is_wanted(c) || !json_object_get(row, c->key)) continue;
         json_t *value = vs_column_value(c, row);
         p->table->failed |= !value;
@@ -211,17 +211,17 @@ static void put_diffusion(pen p, const vs_settings *s, const json_t *diffusion, 
 
 /* ---- Rows ---- */
 
-static bool is_of_gas(const vs_column *c) {
+static bool is_of_gas(const vs_csv_column *c) {
     return c->measure == VS_OF_ENERGY || !strcmp(c->key, "channels") || !strcmp(c->key, "pockets");
 }
 
 /* These would be the same for each gas. */
-static bool is_of_model(const vs_column *c) {
+static bool is_of_model(const vs_csv_column *c) {
     return !strcmp(c->name, "forcefield") ||
            !strncmp(c->name, "void_fraction", strlen("void_fraction"));
 }
 
-static bool is_of_gas_alone(const vs_column *c) { return is_of_gas(c) && !is_of_model(c); }
+static bool is_of_gas_alone(const vs_csv_column *c) { return is_of_gas(c) && !is_of_model(c); }
 
 static void put_geometry(pen p, const vs_settings *s, json_t *row) {
     json_t *geometry = json_object_get(row, "geometry"), *view = json_copy(row);

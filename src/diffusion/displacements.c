@@ -79,8 +79,8 @@ static vs_status add_walkers(measurement *m, double wanted, vs_error *err) {
     const size_t groups = (size_t)ceil(fmin(wanted, WALKERS_AT_ONCE) / MAX_WALKERS_IN_GROUP);
     m->stream = vs_new_stream(d);
     VS_TRY(vs_pool_run(d->plan.work.pool, groups, draw_group, m, err));
-    vs_walk walk = {m->starts, groups * MAX_WALKERS_IN_GROUP, m->lag / LAG, RECORDS,
-                    .share = SHARE_OF_RUN * m->progress_left};
+    vs_walker_run walk = {m->starts, groups * MAX_WALKERS_IN_GROUP, m->lag / LAG, RECORDS,
+                          .share = SHARE_OF_RUN * m->progress_left};
     m->progress_left -= walk.share;
     VS_TRY(vs_run_walkers(d, &walk, m->records, err));
     m->lag = LAG * walk.interval;

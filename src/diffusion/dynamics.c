@@ -152,7 +152,7 @@ static walker walker_from(const vs_dynamics *d, const vs_walker_start *start) {
 
 /* With this mean for the exponential, a free particle gets exactly kT/m times the thermostat's
  * time for its coefficient, whatever the step. */
-static void set_times(vs_dynamics *d, vs_walk *walk) {
+static void set_times(vs_dynamics *d, vs_walker_run *walk) {
     walker_system *s = &d->system;
     s->time_step = (float)d->time_step;
     s->steps_to_collision =
@@ -162,7 +162,7 @@ static void set_times(vs_dynamics *d, vs_walk *walk) {
     walk->interval = s->stride * d->time_step;
 }
 
-static vs_status launch_all(vs_dynamics *d, const vs_walk *walk, vs_buffer *walkers,
+static vs_status launch_all(vs_dynamics *d, const vs_walker_run *walk, vs_buffer *walkers,
                             vs_buffer *records, vs_error *err) {
     vs_queue *queue = d->plan.queue;
     const walker_system *s = &d->system;
@@ -188,7 +188,8 @@ static vs_status launch_all(vs_dynamics *d, const vs_walk *walk, vs_buffer *walk
     return VS_OK;
 }
 
-static vs_status run_once(vs_dynamics *d, vs_walk *walk, walker_record *records, vs_error *err) {
+static vs_status run_once(vs_dynamics *d, vs_walker_run *walk, walker_record *records,
+                          vs_error *err) {
     vs_queue *queue = d->plan.queue;
     set_times(d, walk);
     walker *walkers = vs_new_array(walker, walk->count);
@@ -211,7 +212,8 @@ static vs_status run_once(vs_dynamics *d, vs_walk *walk, walker_record *records,
     return VS_OK;
 }
 
-vs_status vs_run_walkers(vs_dynamics *d, vs_walk *walk, walker_record *records, vs_error *err) {
+vs_status vs_run_walkers(vs_dynamics *d, vs_walker_run *walk, walker_record *records,
+                         vs_error *err) {
     for (int attempt = 0; attempt <= MAX_SHORTENINGS; attempt++) {
         VS_TRY(run_once(d, walk, records, err));
         if (d->energy_error <= MAX_ENERGY_ERROR) return VS_OK;

@@ -62,11 +62,11 @@ typedef struct {
     int records;
     vs_window_buffers map; /* zeroed for none */
     double share;          /* of the progress */
-} vs_walk;
+} vs_walker_run;
 
 /* Fills `records`, walker by walker. If the walkers did not keep their energy, the time step is
  * shortened for good, and they are run again. The interval becomes a whole number of steps. */
-vs_status vs_run_walkers(vs_dynamics *dynamics, vs_walk *walk, walker_record *records,
+vs_status vs_run_walkers(vs_dynamics *dynamics, vs_walker_run *walk, walker_record *records,
                          vs_error *err);
 
 static inline vec3 vs_recorded_position(const vs_dynamics *d, const walker_record *record) {

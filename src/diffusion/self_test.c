@@ -36,7 +36,7 @@ static vs_status walk_body(vs_queue *queue, const vs_body *body, walker_record *
         begun[i] =
             (vs_walker_start){vec(0.1 * i, 0.3 * i, 0.7 * i),
                               vs_rotation_about(vec(0.6, 0, 0.8), i), (uint64_t)i, .lead = 1};
-    vs_walk walk = {
+    vs_walker_run walk = {
         begun, WALKERS, 0.15, 1,
         .map = {vs_upload(queue, starts, sizeof starts), vs_upload(queue, listed, sizeof listed),
                 vs_upload(queue, &(window_sampling){0.05f, -2}, sizeof(window_sampling))}};

@@ -262,7 +262,7 @@ static vs_status run_round(round_of_shots *r, const double *shares, double progr
     set_sampling(r, shares);
     deal_shots(r, shares);
     VS_TRY(vs_work_run(work, r->count, start_shot, r, err));
-    vs_walk walk = {r->starts, 2 * r->count, s->interval, VS_SHOT_LAGS, s->map, progress};
+    vs_walker_run walk = {r->starts, 2 * r->count, s->interval, VS_SHOT_LAGS, s->map, progress};
     walk.map.windows =
         vs_upload(d->plan.queue, r->sampling, s->network->windows.count * sizeof *r->sampling);
     VS_TRY(vs_run_walkers(d, &walk, r->records, err));

@@ -147,8 +147,9 @@ static double energy_error_after(setup *s, double step, double time) {
     for (uint64_t i = 0; i < VS_COUNT(starts); i++)
         starts[i] = draw(s, vs_substream(1, i), &(mat3){0});
     s->dynamics.time_step = step;
-    MUST(vs_run_walkers(&s->dynamics, &(vs_walk){starts, VS_COUNT(starts), time, .records = 1},
-                        records, &err));
+    MUST(vs_run_walkers(&s->dynamics,
+                        &(vs_walker_run){starts, VS_COUNT(starts), time, .records = 1}, records,
+                        &err));
     cr_expect_eq(s->dynamics.time_step, step);
     return s->dynamics.energy_error;
 }
@@ -182,7 +183,7 @@ Test(dynamics, a_step_that_is_too_long_is_shortened) {
     for (uint64_t i = 0; i < VS_COUNT(starts); i++)
         starts[i] = (vs_walker_start){.rotation = VS_IDENTITY, .stream = i, .lead = 1};
     s.dynamics.time_step = 0.2; /* the wells' period is 0.44 ps, so this is unstable */
-    MUST(vs_run_walkers(&s.dynamics, &(vs_walk){starts, VS_COUNT(starts), 20, .records = 1},
+    MUST(vs_run_walkers(&s.dynamics, &(vs_walker_run){starts, VS_COUNT(starts), 20, .records = 1},
                         records, &err));
     cr_expect_lt(s.dynamics.time_step, 0.05);
     cr_expect_lt(s.dynamics.energy_error, 0.1);
@@ -197,7 +198,7 @@ Test(dynamics, a_free_rod_has_the_thermal_speeds) {
     vs_walker_start *starts = calloc(WALKERS, sizeof *starts);
     walker_record *records = calloc((size_t)WALKERS * RECORDS, sizeof *records);
     for (uint64_t i = 0; i < WALKERS; i++) starts[i] = draw(&s, vs_substream(2, i), &(mat3){0});
-    vs_walk walk = {starts, WALKERS, 0.03, .records = RECORDS};
+    vs_walker_run walk = {starts, WALKERS, 0.03, .records = RECORDS};
     MUST(vs_run_walkers(&s.dynamics, &walk, records, &err));
     double turned = 0, moved = 0;
     for (const walker_record *last = records + RECORDS - 1; last < records + WALKERS * RECORDS;
