@@ -91,8 +91,8 @@ Test(batch_blocks, a_gas_is_decided_by_its_energy_and_a_radius_by_geometry) {
     cr_expect(strstr(table, ",included,") && strstr(table, ",henry,"), "%s", table);
     cr_expect(strstr(table, ",warnings,error,warning_codes,forcefield,probe_model,charges,"
                             "void_fraction_accessible,framework_dimensionality,interpenetration,"
-                            "molecules,open_metal_sites\n"));
-    cr_expect(strstr(table, ",no_channel,,,,,0,0,1,0\n"), "%s", table);
+                            "molecules,open_metal_sites,skipped\n"));
+    cr_expect(strstr(table, ",no_channel,,,,,0,0,1,0,\n"), "%s", table);
     cr_expect(strstr(table, ",uff,") && strstr(table, text_at(rows, "1.settings.molecule.model")),
               "%s", table);
     json_decref(rows);

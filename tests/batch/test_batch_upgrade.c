@@ -37,7 +37,7 @@ Test(batch_upgrade, the_same_command_resumes_what_no_changed_default_touches) {
     json_t *rows = rows_of("charged_co2.jsonl");
     const char *table = contents_of(scratch_path("table.csv"));
     cr_expect(strstr(table, text(",%.9g,", number_at(rows, "0.adsorption.henry"))), "%s", table);
-    cr_expect(strstr(table, ",uff,") && strstr(table, ",structure,,,,,\n") &&
+    cr_expect(strstr(table, ",uff,") && strstr(table, ",structure,,,,,,,,,,,,,,,,,,\n") &&
                   strstr(table, text_at(rows, "0.settings.molecule.model")),
               "%s", table);
     json_decref(rows);

@@ -92,6 +92,6 @@ Test(solvent, a_batch_removes_it_and_does_not_mix_the_two) {
     const char *batch = text("voidscope batch '%s' --out '%s' --csv '%s'", wet_zeolite(),
                              scratch_path("r.jsonl"), scratch_path("r.csv"));
     cr_assert_eq(shell("%s --solvent free", batch).exit_code, 0);
-    cr_expect(strstr(contents_of(scratch_path("r.csv")), ",3,1,0,0\n"));
+    cr_expect(strstr(contents_of(scratch_path("r.csv")), ",3,1,0,0,\n"));
     cr_expect(strstr(shell("%s", batch).err, "other settings"));
 }

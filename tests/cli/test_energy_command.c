@@ -227,7 +227,8 @@ Test(energy_command, a_batch_takes_several_gases_and_minds_the_settings) {
         cr_expect(strstr(shell("grep ,%s, %s", gas, csv).out, text(",%.9g,", henry)), "%s",
                   contents_of(csv));
     }
-    cr_expect(strstr(contents_of(csv), ",henry,") && !strstr(contents_of(csv), "surface"));
+    cr_expect(strstr(contents_of(csv), ",volume_inaccessible_fraction,henry,") &&
+              strstr(contents_of(csv), ",skipped,included,free,"));
     cr_expect_eq(shell("%s", command).exit_code, 0);
     outcome run = shell("%s --temperature 300", command);
     cr_expect(run.exit_code && strstr(run.err, "temperature=298"), "%s", run.err);
