@@ -981,8 +981,9 @@ typedef struct {
     /* An analysis takes only its temperatures, each of which makes a row, as for an isotherm. */
     const vs_simulation_options *simulation;
 
-    /* Rows by energy have the pore geometry too, for a sphere of this radius. Only a
-     * structure whose geometry meets the condition, such as "free > 3.3", goes further. */
+    /* Rows by energy have the pore geometry too, for a sphere of this radius, unless the batch has
+     * one sphere as its probe. Only a structure whose geometry meets the condition, such as "free
+     * > 3.3", goes further. */
     double geometry_probe;
     const char *where;
     double timeout; /* seconds for one row; 0: the default; INFINITY: no limit */

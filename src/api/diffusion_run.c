@@ -138,8 +138,9 @@ static void set_figures(const vs_diffusion_run *run, vs_diffusivity *d) {
 
 /* A window that repels the guest is smaller than it, and then the framework's own motion, which
  * widens the window now and then, decides the rate. */
-static vs_status warn(vs_result *result, const vs_diffusivity *d, vs_diffusion_method asked,
-                      vs_error *err) {
+static vs_status warn(const vs_diffusion_run *run, const vs_diffusivity *d,
+                      vs_diffusion_method asked, vs_error *err) {
+    vs_result *result = run->analysis;
     const vs_energetics *e = &result->energetics;
     const double kt = VS_GAS_CONSTANT * d->temperature / 1000;
     if (e->percolation > 0 && isfinite(e->activation) && e->activation > SQUEEZING_ACTIVATION * kt)
@@ -151,6 +152,11 @@ static vs_status warn(vs_result *result, const vs_diffusivity *d, vs_diffusion_m
     if (asked == VS_METHOD_MD && strcmp(d->method, "tst") == 0)
         VS_TRY(vs_warn(&result->warnings, "too_slow_for_md", err,
                        "%s at %g K is too slow for dynamics, so transition-state theory was used",
+                       d->probe, d->temperature));
+    if (run->measured.rough_direction)
+        VS_TRY(vs_warn(&result->warnings, "rough_direction", err,
+                       "the slow principal values of %s at %g K did not reach the precision; the "
+                       "mean is set by the faster ones",
                        d->probe, d->temperature));
     if (d->converged) return VS_OK;
     return vs_warn(&result->warnings, "not_converged", err,
@@ -182,7 +188,7 @@ vs_status vs_run_diffusion(vs_engine *engine, const vs_structure *structure, vs_
         vs_site_network_free(&run->measured.network);
         run->measured.network = (vs_site_network){0};
     }
-    VS_TRY(warn(run->analysis, figures, simulation->method, err));
+    VS_TRY(warn(run, figures, simulation->method, err));
     vs_result_finish(run->analysis);
     return VS_OK;
 }

@@ -135,3 +135,8 @@ bool vs_is_of_regions(const vs_csv_column *c) {
     return has_key(
         c, (const char *const[]){"channels", "pockets", "surface", "volume", "occupiable", NULL});
 }
+
+bool vs_is_of_model(const vs_csv_column *c) {
+    return !strcmp(c->name, "forcefield") ||
+           !strncmp(c->name, "void_fraction", strlen("void_fraction"));
+}

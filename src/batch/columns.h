@@ -22,5 +22,7 @@ json_t *vs_column_value(const vs_csv_column *column, json_t *row);
 /* A number that is the same for every probe; and one that describes a probe's regions. */
 bool vs_is_of_crystal(const vs_csv_column *column);
 bool vs_is_of_regions(const vs_csv_column *column);
+/* A figure by energy that is the same for every gas. */
+bool vs_is_of_model(const vs_csv_column *column);
 
 #endif

@@ -14,6 +14,11 @@ static void add_column(vs_csv *csv, const vs_csv_column *c, json_t *row) {
     json_decref(value);
 }
 
+static bool is_of_gas(const vs_csv_column *c) {
+    return (c->measure == VS_OF_ENERGY && !vs_is_of_model(c)) || c->measure == VS_MEASURE_VOLUME ||
+           (!c->measure && (vs_is_of_regions(c) || !strcmp(c->key, "blocking_spheres")));
+}
+
 /* Release 1.0.0 had no geometry in a table of energies, so there it comes after the other columns.
  */
 vs_text vs_batch_csv_line(const vs_settings *settings, json_t *row) {
@@ -25,8 +30,14 @@ vs_text vs_batch_csv_line(const vs_settings *settings, json_t *row) {
     if (settings->analysis.cost != VS_COST_HARD) measures |= VS_OF_ENERGY;
     const vs_task task = settings->options.task;
     for (size_t line = 0; line < vs_simulation_line_count(task, row); line++) {
-        for (const vs_csv_column *c = vs_columns; c->name; c++)
-            if (!(c->measure & ~measures)) add_column(&csv, c, row);
+        const bool is_first = vs_is_line_of_analysis(task, row, line);
+        for (const vs_csv_column *c = vs_columns; c->name; c++) {
+            if (c->measure & ~measures) continue;
+            if (is_first || !is_of_gas(c))
+                add_column(&csv, c, row);
+            else
+                vs_csv_add_cell(&csv, NULL);
+        }
         for (const vs_csv_column *c = vs_columns; c->name; c++)
             if (c->measure & ~measures & asked) add_column(&csv, c, row);
         if (!task && settings->temperature_count) add_column(&csv, &temperature, row);

@@ -51,7 +51,7 @@ static vs_status find_geometry(vs_frame_work *f, vs_options options, vs_error *e
     if (f->geometry) return VS_OK;
     options.cost = VS_COST_HARD;
     options.probe = NULL;
-    options.probe_radius = f->settings->options.geometry_probe;
+    options.probe_radius = vs_geometry_radius(f->settings);
     options.spacing = options.angle_step = 0;
     if (!failure->status)
         failure->status = name_timeout(
@@ -66,8 +66,8 @@ static void copy_keys(json_t **to, const json_t *from, const char *const *keys) 
         if ((value = json_object_get(from, *keys))) vs_json_put(to, *keys, json_incref(value));
 }
 
-/* What a gas has of its own too stands apart, under "geometry". Of the regions, that keeps only
- * what the tables count. */
+/* What the row's probe may have of its own stands apart, under "geometry". Of the regions, that
+ * keeps only what the tables count. */
 static void add_geometry(json_t **document, const vs_frame_work *f, bool is_alone) {
     const vs_summary *s = vs_result_summary(f->sphere);
     json_t *own = json_pack("{sf}", "probe", s->probe_radius), *channels = json_array(),
@@ -83,9 +83,9 @@ static void add_geometry(json_t **document, const vs_frame_work *f, bool is_alon
     vs_json_put(&own, "channels", channels);
     vs_json_put(&own, "pockets", pockets);
     copy_keys(&own, f->geometry, (const char *const[]){"volume", NULL});
+    copy_keys(document, f->geometry, (const char *const[]){"diameters", NULL});
     copy_keys(is_alone ? document : &own, f->geometry,
-              (const char *const[]){"diameters", "surface", "occupiable", "psd",
-                                    "pore_size_histogram", NULL});
+              (const char *const[]){"surface", "occupiable", "psd", "pore_size_histogram", NULL});
     vs_json_put(document, "geometry", own);
 }
 
@@ -143,7 +143,10 @@ vs_status vs_compute_row(vs_frame_work *f, const vs_batch_probe *probe, vs_row_f
         VS_TRY(name_timeout(&clock, run_task(f, &options, out, err), err));
     else
         *out = (vs_row_figures){skipped_document(f), f->sphere, .skipped = true};
-    if (has_geometry) add_geometry(&out->document, f, !holds || probe->molecule || by_energy);
+    if (has_geometry)
+        add_geometry(&out->document, f,
+                     probe->molecule || by_energy ||
+                         (!holds && probe->radius == vs_geometry_radius(f->settings)));
     return out->document ? VS_OK : vs_no_memory(err);
 }
 

@@ -314,6 +314,11 @@ vs_status vs_settings_init(vs_settings *s, const vs_batch_options *given, vs_err
         VS_TRY(vs_check_analysis_options(&one, err));
     }
     simplify_cost(s);
+    if (options->geometry_probe != VS_DEFAULT_PROBE_RADIUS &&
+        options->geometry_probe != vs_geometry_radius(s))
+        return vs_fail(
+            err, VS_ERR_ARGUMENT,
+            "the geometry is that of the batch's one sphere, so it takes no other radius");
     if (s->temperature_count) VS_TRY(multiply_by_temperatures(s, err));
     s->text = settings_text(s);
     return s->text ? VS_OK : vs_no_memory(err);

@@ -37,6 +37,16 @@ vs_status vs_settings_init(vs_settings *settings, const vs_batch_options *given,
 char *vs_settings_text_in_1_0(vs_settings settings);
 bool vs_forcefield_is_auto(const vs_settings *settings);
 
+static inline bool vs_is_one_sphere(const vs_settings *settings) {
+    return settings->probe_count == 1 && !settings->probes->molecule &&
+           settings->analysis.cost == VS_COST_HARD;
+}
+
+/* A batch of one sphere has no other geometry than that sphere's. */
+static inline double vs_geometry_radius(const vs_settings *settings) {
+    return vs_is_one_sphere(settings) ? settings->probes->radius : settings->options.geometry_probe;
+}
+
 /* The probe of a stored row. Stored numbers are rounded, so the nearest is taken. */
 size_t vs_probe_of_row(const vs_settings *settings, const vs_row_info *info);
 

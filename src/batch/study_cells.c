@@ -33,12 +33,16 @@ static void write_name(char name[NAME_SIZE], const char *format, ...) {
     uselocale(callers);
 }
 
-static void put(pen *p, const char *figure_name, json_t *value) {
-    char name[NAME_SIZE];
+static void name_column(const pen *p, const char *figure_name, char name[NAME_SIZE]) {
     if (p->place.pressure > 0)
         write_name(name, "%s%s_%.12gPa", p->prefix, figure_name, p->place.pressure);
     else
         write_name(name, "%s%s", p->prefix, figure_name);
+}
+
+static void put(pen *p, const char *figure_name, json_t *value) {
+    char name[NAME_SIZE];
+    name_column(p, figure_name, name);
     vs_set_cell(p->table, p->line, name, p->place, value);
     p->place.item++;
 }
@@ -158,6 +162,14 @@ static void put_point(pen *p, const json_t *point, size_t gas, bool is_mixture) 
     const json_t *own = item_of(point, "components", gas);
     put_figures(p, FIGURES({"selectivity", NULL}, {"selectivity_error", NULL}),
                 is_mixture ? own : NULL, point);
+    /* JSON has null for the infinite selectivity of a sieve. */
+    if (is_mixture && json_is_true(json_object_get(point, "converged")) &&
+        json_is_null(json_object_get(own, "selectivity")) &&
+        json_number_value(json_object_get(own, "loading")) > 0) {
+        char name[NAME_SIZE];
+        name_column(p, "selectivity", name);
+        vs_set_number(p->table, p->line, name, p->place, INFINITY);
+    }
     put_figures(p, FIGURES({"loading", NULL}, {"loading_error", "error"}), own, point);
 }
 
@@ -215,23 +227,16 @@ static bool is_of_gas(const vs_csv_column *c) {
     return c->measure == VS_OF_ENERGY || !strcmp(c->key, "channels") || !strcmp(c->key, "pockets");
 }
 
-/* These would be the same for each gas. */
-static bool is_of_model(const vs_csv_column *c) {
-    return !strcmp(c->name, "forcefield") ||
-           !strncmp(c->name, "void_fraction", strlen("void_fraction"));
-}
-
-static bool is_of_gas_alone(const vs_csv_column *c) { return is_of_gas(c) && !is_of_model(c); }
+static bool is_of_gas_alone(const vs_csv_column *c) { return is_of_gas(c) && !vs_is_of_model(c); }
 
 static void put_geometry(pen p, const vs_settings *s, json_t *row) {
     json_t *geometry = json_object_get(row, "geometry"), *view = json_copy(row);
-    const bool is_sphere =
-        s->probe_count == 1 && !s->probes->molecule && s->analysis.cost == VS_COST_HARD;
+    const bool is_sphere = vs_is_one_sphere(s);
     p.table->failed |= !view || (geometry && json_object_update(view, geometry) != 0);
     p.place.group = VS_CRYSTAL_COLUMNS;
     put_columns(&p, view, vs_is_of_crystal);
     if (geometry || is_sphere) put_columns(&p, view, vs_is_of_regions);
-    if (json_object_get(row, "adsorption")) put_columns(&p, view, is_of_model);
+    if (json_object_get(row, "adsorption")) put_columns(&p, view, vs_is_of_model);
     if (geometry || is_sphere) put_histogram(p, view, "pore_size_histogram");
     json_decref(view);
 }
@@ -249,7 +254,7 @@ static void put_results(pen p, const vs_settings *s, json_t *row, size_t probe) 
     if (json_object_get(row, "adsorption")) {
         put_columns(&own, row, is_of_gas_alone);
         put_histogram(own, row, "energy_histogram");
-    } else if (s->probe_count > 1 || s->probes->molecule || json_object_get(row, "geometry")) {
+    } else if (!vs_is_one_sphere(s)) {
         json_t *alone = json_copy(row);
         p.table->failed |= !alone;
         if (s->probes[probe].molecule) { /* what it has of these is the geometry's */
@@ -296,7 +301,7 @@ void vs_add_row_to_study(vs_study_table *table, const vs_settings *s, json_t *ro
     vs_row_info info;
     const char *path, *error;
     if (!vs_row_parse(row, &info, &path, &error)) return; /* resuming has refused any such line */
-    pen p = {table, vs_line_of(table, info.file, info.frame), .place.group = VS_HEAD_COLUMNS};
+    pen p = {table, vs_line_of(table, &info, path), .place.group = VS_HEAD_COLUMNS};
     if (!p.line) return;
     const json_t *structure = json_object_get(row, "structure"),
                  *batch = json_object_get(row, "batch");
@@ -322,7 +327,7 @@ void vs_add_row_to_study(vs_study_table *table, const vs_settings *s, json_t *ro
 
 static size_t column_of(const pen *p, const char *figure_name) {
     char name[NAME_SIZE];
-    write_name(name, "%s%s", p->prefix, figure_name);
+    name_column(p, figure_name, name);
     return vs_column_named(p->table, name);
 }
 

@@ -4,6 +4,8 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "base/hash.h"
+
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
 void vs_study_table_free(vs_study_table *t) {
@@ -28,17 +30,23 @@ static bool add_index(json_t **indices, const char *key, size_t index) {
     return json_object_set_new(*indices, key, json_integer((json_int_t)index)) == 0;
 }
 
-vs_study_line *vs_line_of(vs_study_table *t, uint64_t file, size_t frame) {
-    char key[48];
-    snprintf(key, sizeof key, "%" PRIx64 " %zu", file, frame);
-    const size_t index = index_in(t->line_indices, key);
-    if (index != SIZE_MAX) return &t->lines.at[index];
-    if (vs_list_push(&t->lines, (vs_study_line){.frame = frame, .score = NAN}) &&
-        (t->lines.at[t->lines.count - 1].texts = json_object()) &&
-        add_index(&t->line_indices, key, t->lines.count - 1))
-        return &t->lines.at[t->lines.count - 1];
-    t->failed = true;
-    return NULL;
+/* Rows from before and after a move differ in their file's id, so like resuming this also goes by
+ * the file's place or path, with its content. */
+vs_study_line *vs_line_of(vs_study_table *t, const vs_row_info *row, const char *path) {
+    const uint64_t of_path = vs_hash_text(path, row->content);
+    const uint64_t ids[] = {row->file, row->place ? row->place ^ row->content : of_path, of_path};
+    char keys[VS_COUNT(ids)][48];
+    size_t index = t->lines.count;
+    for (size_t k = 0; k < VS_COUNT(ids); k++) {
+        snprintf(keys[k], sizeof keys[k], "%" PRIx64 " %zu", ids[k], row->frame);
+        index = VS_MIN(index, index_in(t->line_indices, keys[k]));
+    }
+    if (index == t->lines.count)
+        t->failed |= !vs_list_push(&t->lines, (vs_study_line){.frame = row->frame, .score = NAN}) ||
+                     !(t->lines.at[index].texts = json_object());
+    for (size_t k = 0; k < VS_COUNT(ids); k++)
+        t->failed |= !add_index(&t->line_indices, keys[k], index);
+    return t->failed ? NULL : &t->lines.at[index];
 }
 
 size_t vs_column_named(const vs_study_table *t, const char *name) {
@@ -60,7 +68,8 @@ static size_t make_column(vs_study_table *t, const char *name, vs_column_place p
 void vs_set_number(vs_study_table *t, vs_study_line *line, const char *name, vs_column_place place,
                    double number) {
     const size_t column = make_column(t, name, place);
-    if (t->failed || !isfinite(number)) return;
+    if (t->failed || isnan(number)) return;
+    t->columns.at[column].has_fractions |= number != rint(number);
     while (line->numbers.count <= column && !t->failed)
         t->failed = !vs_list_push(&line->numbers, NAN);
     if (!t->failed) line->numbers.at[column] = number;
@@ -71,7 +80,7 @@ void vs_set_cell(vs_study_table *t, vs_study_line *line, const char *name, vs_co
     vs_set_number(t, line, name, place, json_is_number(value) ? json_number_value(value) : NAN);
     if (json_is_string(value)) t->failed |= json_object_set(line->texts, name, value) != 0;
     if (json_is_integer(value) && !t->failed)
-        t->columns.at[vs_column_named(t, name)].is_whole = true;
+        t->columns.at[vs_column_named(t, name)].has_counts = true;
 }
 
 double vs_number_in(const vs_study_line *line, size_t column) {
@@ -80,10 +89,12 @@ double vs_number_in(const vs_study_line *line, size_t column) {
 
 json_t *vs_cell_of(const vs_study_table *t, const vs_study_line *line, size_t column) {
     const double number = vs_number_in(line, column);
+    const vs_study_column *of = &t->columns.at[column];
+    if (isinf(number)) return json_string(number > 0 ? "inf" : "-inf");
     if (!isnan(number))
-        return t->columns.at[column].is_whole ? json_integer((json_int_t)number)
-                                              : json_real(number);
-    json_t *text = json_object_get(line->texts, t->columns.at[column].name);
+        return of->has_counts && !of->has_fractions ? json_integer((json_int_t)number)
+                                                    : json_real(number);
+    json_t *text = json_object_get(line->texts, of->name);
     return text ? json_incref(text) : json_null();
 }
 

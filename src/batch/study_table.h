@@ -3,7 +3,7 @@
 #ifndef VS_BATCH_STUDY_TABLE_H
 #define VS_BATCH_STUDY_TABLE_H
 
-#include "output/json.h"
+#include "batch/row.h"
 
 /* Columns are ordered by these, the first before the others. */
 typedef struct {
@@ -13,7 +13,7 @@ typedef struct {
 typedef struct {
     char *name;
     vs_column_place place;
-    bool is_whole; /* its numbers are counts */
+    bool has_counts, has_fractions; /* jq and others may rewrite 90.0 as 90 */
 } vs_study_column;
 
 /* The later ones override the earlier. */
@@ -31,14 +31,14 @@ typedef struct {
 typedef struct {
     VS_LIST(vs_study_column) columns;
     VS_LIST(vs_study_line) lines;
-    json_t *column_indices, *line_indices; /* by name, and by file and frame */
+    json_t *column_indices, *line_indices; /* by name, and by what tells structures apart */
     bool failed;
 } vs_study_table;
 
 void vs_study_table_free(vs_study_table *table);
 
 /* Adds the line if it is new. The pointer lasts until the next call; it is NULL without memory. */
-vs_study_line *vs_line_of(vs_study_table *table, uint64_t file, size_t frame);
+vs_study_line *vs_line_of(vs_study_table *table, const vs_row_info *row, const char *path);
 /* Takes a number or a text. Any other value, or NULL, makes the column and leaves the cell empty.
  */
 void vs_set_cell(vs_study_table *table, vs_study_line *line, const char *name,
@@ -49,7 +49,8 @@ void vs_set_number(vs_study_table *table, vs_study_line *line, const char *name,
 /* SIZE_MAX if there is none of that name. */
 size_t vs_column_named(const vs_study_table *table, const char *name);
 double vs_number_in(const vs_study_line *line, size_t column);
-/* For json_decref(); JSON's null for an empty cell. */
+/* For json_decref(); JSON's null for an empty cell. Infinity is the text "inf", as pandas reads it.
+ */
 json_t *vs_cell_of(const vs_study_table *table, const vs_study_line *line, size_t column);
 
 /* Orders the lines, the highest score first and then by path. No line may be added afterwards. */

@@ -3,8 +3,14 @@
 #include "base/hash.h"
 
 size_t vs_tally_kind_of(vs_tally *tally, uint64_t key, const char *example) {
-    for (size_t i = 0; i < tally->count; i++)
-        if (tally->kinds[i].key == key) return i;
+    for (size_t i = 0; i < tally->count; i++) {
+        vs_tally_kind *kind = &tally->kinds[i];
+        if (kind->key != key) continue;
+        /* The earlier example may be of a row that is being done again. */
+        if (!kind->shown.count && i + 1 < VS_TALLY_KINDS)
+            vs_set_error(&kind->example, VS_OK, "%s", example);
+        return i;
+    }
     if (tally->count == VS_TALLY_KINDS) return VS_TALLY_KINDS - 1;
     vs_tally_kind *kind = &tally->kinds[tally->count++];
     vs_set_error(&kind->example, VS_OK, "%s", tally->count < VS_TALLY_KINDS ? example : "others");

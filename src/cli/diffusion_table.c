@@ -48,6 +48,9 @@ void cli_print_diffusion(const vs_diffusion *diffusion) {
             printf(CLI_LABEL "%.3g ± %.2g kJ/mol%s\n\n", "Activation", s->activations[gas].energy,
                    s->activations[gas].error,
                    s->activations[gas].converged ? "" : " NOT CONVERGED");
+        else if (s->activations)
+            printf(CLI_LABEL "none, since the gas does not move at every temperature\n\n",
+                   "Activation");
     }
     printf(CLI_LABEL "Andersen's, with new velocities every %g ps in the mean\n", "Thermostat",
            s->thermostat_time);

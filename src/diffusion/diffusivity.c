@@ -116,6 +116,7 @@ static vs_status shoot(measurement *m, vs_error *err) {
     if (!status) status = vs_measure_transitions(&shots, goal, &estimate, err);
     vs_shots_free(&shots);
     VS_TRY(status);
+    out->rough_direction = out->by_dynamics && !estimate.converged;
     if (out->by_dynamics)
         add_slow_directions(out, &estimate.blocks);
     else

@@ -20,6 +20,7 @@ typedef struct {
 typedef struct {
     vs_diffusion_estimate estimate;
     int by_dynamics; /* so many principal directions, the fastest first; the rest are by shots */
+    bool rough_direction; /* the shots for the rest ended before they reached the precision */
     double time_step, energy_error;
     uint64_t steps;
     vs_site_network network; /* its graph lasts no longer than the plan's */

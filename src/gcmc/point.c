@@ -10,8 +10,11 @@
 #define FILLING_STEP 4.0
 #define LEAST_DESCENT 0.03 /* of the full replicas, after the filling */
 #define TESTED_COUNT 1.0   /* test particles are kept for a gas with fewer guests than this */
-/* The most rounds, at a precision of 1 %. Other precisions scale it, within these factors. */
+/* The most rounds, at precisions between these two: a rough result needs as long to equilibrate as
+ * a fine one. Outside them the limit is scaled, within these factors. */
 #define MAX_ROUNDS 6e4
+#define FINE 0.01
+#define ROUGH 0.05
 #define LEAST_SCALE 0.1
 #define MOST_SCALE 1e3
 /* A launch must be short for a display's watchdog, and for sums in single precision. */
@@ -87,7 +90,8 @@ static double count_in_half(const vs_stage *stage, int half, int gas) {
 }
 
 static double most_rounds(const vs_gcmc_point *p) {
-    return MAX_ROUNDS * fmin(fmax(pow(0.01 / p->precision, 2), LEAST_SCALE), MOST_SCALE);
+    const double scale = pow(fmin(fmax(p->precision, FINE), ROUGH) / p->precision, 2);
+    return MAX_ROUNDS * fmin(fmax(scale, LEAST_SCALE), MOST_SCALE);
 }
 
 /* Where room is hard to find, both halves creep upward together and agree long before they are

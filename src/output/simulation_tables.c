@@ -84,6 +84,10 @@ size_t vs_simulation_line_count(vs_task task, const json_t *document) {
     return count_of(document, "isotherm", "points") * count_of(document, "isotherm", "gases");
 }
 
+bool vs_is_line_of_analysis(vs_task task, const json_t *document, size_t line) {
+    return task == VS_TASK_ISOTHERM ? line % count_of(document, "isotherm", "gases") == 0 : !line;
+}
+
 static void find_in_isotherm(const json_t *document, size_t line,
                              const json_t *sources[SOURCE_COUNT]) {
     const size_t gases = count_of(document, "isotherm", "gases");

@@ -196,3 +196,50 @@ Test(batch_study, the_table_replaces_nothing_else_and_names_stay_text) {
     const char *table = contents_of(scratch_path("u.csv"));
     cr_expect(strstr(table, "\n\"'=cmd,1\",ok,") && strstr(table, ",r1.5_pockets,"), "%s", table);
 }
+
+Test(batch_study, one_radius_has_one_geometry_whatever_the_conditions_were) {
+    copy_zeolites();
+    const char *command = "voidscope batch *.cif --probe 1.2 --out r.jsonl --table t.csv";
+    run_there(0, text("%s --where 'channels>0 and free>3.5'", command));
+    const double skipped = number(1, "surface_accessible");
+    run_there(0, command);
+    const char *resumed = contents_of(scratch_path("t.csv"));
+    run_there(0, text("rm r.jsonl && %s", command));
+    cr_expect_str_eq(contents_of(scratch_path("t.csv")), resumed);
+    cr_expect(skipped > 0 && skipped == number(1, "surface_accessible"));
+    run_there(2, text("rm r.jsonl && %s --geometry-probe 1.5", command));
+
+    run_there(0, "voidscope batch EDI.cif --probe 1.2 --probe 1.3 --where 'free>9' --out s.jsonl "
+                 "--csv c.csv && cp c.csv t.csv");
+    cr_expect(number(1, "free") > 3 && isnan(number(1, "surface_inaccessible")));
+}
+
+Test(batch_study, the_table_survives_a_move_and_a_tool_that_drops_decimal_points) {
+    copy_zeolites();
+    const char *command =
+        "voidscope batch *.cif --probe 1.2 --probe 1.6 --out r.jsonl --table t.csv";
+    run_there(0, command);
+    const char *before = contents_of(scratch_path("t.csv"));
+    run_there(0, "mkdir moved && mv *.cif moved && sed -E '1d; s/([0-9])\\.0([],}])/\\1\\2/g' "
+                 "r.jsonl > moved/r.jsonl");
+    run_there(0, text("cd moved && %s && cp t.csv ..", command));
+    cr_expect_str_eq(run_there(0, "wc -l < t.csv").out, "4\n");
+    cr_expect(number(2, "beta") > 116.1 && strstr(before, cell(2, "beta")));
+}
+
+Test(batch_study, a_sieve_ranks_first) {
+    copy_zeolites();
+    run_there(0, BY_ENERGY " --probe h2 --probe xe --rank h2_xenon_henry_selectivity");
+    cr_expect(!strcmp(cell(1, "rank"), "1") &&
+              !strcmp(cell(1, "h2_xenon_henry_selectivity"), "inf"));
+    run_there(
+        0, "rm r.jsonl && voidscope batch EDI.cif LTA.cif --task isotherm --mixture h2=0.5,xe=0.5 "
+           "--pressures 1bar --precision 0.2 --rank h2_selectivity --csv c.csv " QUICK);
+    cr_expect(!strcmp(cell(1, "name"), "EDI") && isinf(number(1, "h2_selectivity")) &&
+              isfinite(number(2, "h2_selectivity")));
+
+    run_there(0, "cp c.csv t.csv");
+    cr_expect(number(1, "henry") > 0 && isnan(number(2, "henry")),
+              "a gas's line shows no other gas's figures");
+    cr_expect(number(2, "free") > 0 && number(2, "void_fraction") > 0);
+}

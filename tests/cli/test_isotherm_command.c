@@ -113,7 +113,7 @@ Test(isotherm_command, a_point_that_has_not_converged_is_marked_in_every_output)
     if (*SANITIZERS) cr_skip_test("it runs to the limit of steps, which takes the plain build");
     shell("cp structures/ZIF-8.cif '%s'", scratch_path(""));
     const outcome run =
-        run_there(0, "voidscope isotherm ZIF-8.cif --probe water --pressures 4000 --precision 0.1 "
+        run_there(0, "voidscope isotherm ZIF-8.cif --probe water --pressures 4000 --precision 0.2 "
                      "--cutoff 7 --spacing 0.5 --device host --csv a.csv --aif a.aif");
     cr_expect(strstr(run.out, "NOT CONVERGED") && strstr(run.out, "(liquid)"), "%s", run.out);
     cr_expect(strstr(run.err, "no equilibrium value"), "%s", run.err);
@@ -141,7 +141,7 @@ Test(isotherm_command, what_cannot_be_simulated_is_refused_by_name) {
 Test(isotherm_command, a_loading_that_creeps_does_not_pass_for_converged) {
     if (*SANITIZERS) cr_skip_test("it runs to the limit of steps, which takes the plain build");
     json_t *r =
-        isotherm("structures/MFI.cif --probe ar --temperature 87 --pressures 5e4 --precision 0.03");
+        isotherm("structures/MFI.cif --probe ar --temperature 87 --pressures 5e4 --precision 0.2");
     cr_expect(json_is_false(json_at(r, "isotherm.points.0.converged")) ||
               of_gas(r, 0, 0, "loading") > 0.97 * 3.90);
     json_decref(r);

@@ -170,7 +170,7 @@ Test(gcmc, a_vapour_and_a_liquid_at_one_pressure_do_not_pass_for_equilibrium) {
     vs_gcmc_model model =
         model_of(5 * sigma, 2.5 * sigma, 4, flat, &atom, 1, 1, VS_TRUNCATION_TAIL);
     const vs_gcmc_condition condition = {{0.003 / pow(sigma, 3)}, .most_filling = 100};
-    const vs_gcmc_outcome outcome = run_on(vs_host_device(), &model, condition, 0.05, 0);
+    const vs_gcmc_outcome outcome = run_on(vs_host_device(), &model, condition, 0.2, 0);
     cr_expect(!outcome.converged && !outcome.estimates.starts_agree);
     cr_expect(outcome.estimates.from_empty[0] < 5 && outcome.estimates.from_full[0] > 90);
     vs_gcmc_model_free(&model);

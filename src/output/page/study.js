@@ -5,8 +5,9 @@ const LINES_IN_PAGE = 50, CANVAS_SCALE = 3, NEAR_POINTER = 8;
 
 class Study {
     constructor({ columns }) {
-        this.columns = new Map(columns.map(({ name, values }) => [name, values]));
         this.numeric = columns.filter(({ values }) => values.some((value) => typeof value === "number")).map(({ name }) => name);
+        this.columns = new Map(columns.map(({ name, values }) =>
+            [name, this.numeric.includes(name) ? values.map((value) => (value === "inf" ? Infinity : value)) : values]));
         this.all = range(columns[0]?.values.length ?? 0);
         this.shown = this.all;
         this.views = [];
@@ -57,7 +58,7 @@ class Scatter {
 
     // Logarithmic where a few large values would squeeze all the others against the axis.
     guessScale(axis) {
-        const values = this.study.column(this.axes[axis].name.value).filter((value) => value !== null).sort((a, b) => a - b);
+        const values = this.study.column(this.axes[axis].name.value).filter(Number.isFinite).sort((a, b) => a - b);
         const positive = values.filter((value) => value > 0);
         this.axes[axis].log.checked = positive.length > 0.5 * values.length && positive.at(-1) > 30 * positive[positive.length >> 1];
     }
@@ -70,7 +71,7 @@ class Scatter {
     draw() {
         const [x, y] = ["x", "y"].map((axis) => ({ name: this.axes[axis].name.value, isLog: this.axes[axis].log.checked,
             values: this.study.column(this.axes[axis].name.value) }));
-        const has = ({ values, isLog }, line) => typeof values[line] === "number" && (!isLog || values[line] > 0);
+        const has = ({ values, isLog }, line) => Number.isFinite(values[line]) && (!isLog || values[line] > 0);
         const lines = this.study.shown.filter((line) => has(x, line) && has(y, line));
         const scaleOf = ({ values, isLog }, from, to) => {
             const shown = lines.length ? lines.map((line) => values[line]) : [1];
