@@ -32,7 +32,9 @@ Ensemble NVE
 Positions = list[list[float]]
 
 
-def run_raspa(args: argparse.Namespace, folder: Path, job: str, steps: int) -> tuple[Positions, float]:
+def run_raspa(
+    args: argparse.Namespace, folder: Path, job: str, steps: int
+) -> tuple[Positions, float]:
     """Each guest's first atom at the end, and the seconds taken. The first run places the guests."""
     is_first = not (folder / "RestartInitial").exists()
     for key, value in {
@@ -45,7 +47,9 @@ def run_raspa(args: argparse.Namespace, folder: Path, job: str, steps: int) -> t
     job = job.replace("WidomProbability 1", "ReinsertionProbability 1\n  TranslationProbability 1")
     more = f"TimeStep {args.step}\nRandomSeed {random.randrange(1, 10**9)}\n"
     more += f"RestartFile {'no' if is_first else 'yes'}\n"
-    (folder / "simulation.input").write_text(job.replace("Framework 0", f"{APART}{more}\nFramework 0"))
+    (folder / "simulation.input").write_text(
+        job.replace("Framework 0", f"{APART}{more}\nFramework 0")
+    )
     _, seconds = run([f"{args.raspa}/bin/simulate", "-i", "simulation.input"], folder)
     shutil.copytree(folder / "Restart", folder / "RestartInitial", dirs_exist_ok=True)
     restart = next(folder.glob("Restart/*/*")).read_text()
@@ -91,7 +95,10 @@ def main() -> None:
     their_seconds = sum(seconds - starting for _, seconds in frames[1:])
     clock = [0.0, *itertools.accumulate(times)]
     slopes = [
-        [slope_of([places[guest][axis] for places, _ in frames], clock) for guest in range(args.guests)]
+        [
+            slope_of([places[guest][axis] for places, _ in frames], clock)
+            for guest in range(args.guests)
+        ]
         for axis in range(3)
     ]
     text, our_seconds = run([args.program, "diffusion", *options])

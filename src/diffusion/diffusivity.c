@@ -58,8 +58,10 @@ static vs_status try_dynamics(measurement *m, vs_error *err) {
     const vs_diffusivity_plan *given = m->plan;
     const vs_site_network *n = &m->out->network;
     const double patience = given->method == VS_METHOD_MD ? PATIENCE : 1;
-    vs_boltzmann_starts starts = {.weights = {given->graph->land, given->flood, given->queue,
-                                              vs_work_share(given->work, "starts", 0)}};
+    vs_boltzmann_starts starts = {.weights = {.land = given->graph->land,
+                                              .flood = given->flood,
+                                              .queue = given->queue,
+                                              .work = vs_work_share(given->work, "starts", 0)}};
     starts.weights.work.trace = NULL;
     double spread;
     VS_TRY(spread_of_mobility(n, &spread, err));

@@ -1,7 +1,7 @@
 #include "diffusion/displacements.h"
 
-#define LAG VS_MAX_LAGS       /* intervals */
-#define RECORDS (3 * LAG / 2) /* so that each lag has many origins */
+#define LAG VS_MAX_LAGS         /* intervals */
+enum { RECORDS = 3 * LAG / 2 }; /* so that each lag has many origins */
 #define FIRST_WALKERS 256
 #define WALKERS_AT_ONCE 16384
 #define SPARE 1.25       /* on what is foreseen to be enough, of a lag or of walkers */

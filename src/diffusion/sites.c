@@ -343,9 +343,11 @@ vs_periodic_node vs_site_of(const vs_site_network *n, vs_configuration at) {
     vs_grid_config config =
         vs_config_at(land, point, vs_nearest_pose(land->layout.poses, &at, &snapped));
     vs_level level = vs_level_at(land, point, config.pose);
-    for (vs_grid_config next; next = vs_step_down(land, config, &level),
-                              vs_number_of_config(next) != vs_number_of_config(config);)
+    for (;;) {
+        const vs_grid_config next = vs_step_down(land, config, &level);
+        if (vs_number_of_config(next) == vs_number_of_config(config)) break;
         config = next;
+    }
     vs_periodic_node site = n->of_basins[vs_basin_at(n->graph, config)];
     site.image = int3_add(site.image, cell);
     return site;

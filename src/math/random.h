@@ -29,12 +29,14 @@ static inline double vs_random_normal(uint64_t *state) {
 /* The first of some rising sums that is above a random share of the last. */
 static inline size_t vs_random_by_sums(uint64_t *state, const double *sums, size_t count) {
     const double drawn = vs_next_random(state) * sums[count - 1];
-    size_t low = 0;
-    for (size_t high = count - 1, middle; middle = (low + high) / 2, low < high;)
+    size_t low = 0, high = count - 1;
+    while (low < high) {
+        const size_t middle = (low + high) / 2;
         if (sums[middle] > drawn)
             high = middle;
         else
             low = middle + 1;
+    }
     return low;
 }
 
