@@ -135,6 +135,7 @@ Test(diffusion, high_barriers_on_the_host) { expect_plain_theory(NULL); }
 Test(diffusion, high_barriers_on_a_device) { expect_plain_theory(need_compiling_device()->id); }
 
 Test(diffusion, the_two_methods_agree_along_each_axis) {
+    if (*SANITIZERS) cr_skip_test("its statistics take the plain build");
     const crystal brick = one_atom(3.8, 3.9, 4.2);
     for (const char *const *gas = (const char *const[]){"argon", "n2", NULL}; *gas; gas++) {
         const vs_diffusivity md = diffuse(&brick, (request){*gas, .method = VS_METHOD_MD}),
@@ -225,6 +226,7 @@ Test(diffusion, the_errors_of_dynamics_match_the_scatter) {
 }
 
 Test(diffusion, the_errors_of_shots_match_the_scatter) {
+    if (*SANITIZERS) cr_skip_test("its statistics take the plain build");
     const crystal tight = one_atom(3.6, 3.6, 3.6);
     expect_true_errors(&tight, VS_METHOD_TST);
 }
