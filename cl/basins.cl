@@ -361,9 +361,9 @@ FUNCTION saddle_record step_between(row_start from, int from_a, row_start to, in
 /* The steps within a slab: to the next point along each axis, and to each earlier pose. Each
  * configuration first gets a bit for each of its steps that may be a saddle, and those few are then
  * offered. The bits of the poses follow those of the axes. */
-FUNCTION void offer_band(slab_layout g, band here, GLOBAL const uint *neighbours,
-                         GLOBAL const int *levels, GLOBAL const uint *marks,
-                         LOCAL_POINTER uint *chosen, step_lists lists, int for_flux) {
+FUNCTION void offer_band(slab_layout g, band here, GLOBAL const uint *restrict neighbours,
+                         GLOBAL const int *restrict levels, GLOBAL const uint *restrict marks,
+                         LOCAL_POINTER uint *restrict chosen, step_lists lists, int for_flux) {
     const int c = g.first_plane + here.plane, has_above = here.plane + 1 < g.planes;
     /* A pose's earlier neighbours are listed first. */
     uint earlier = neighbours[here.pose], end = earlier;
