@@ -17,6 +17,7 @@
 #define VS_COUNT(array) (sizeof(array) / sizeof *(array))
 #define VS_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define VS_MAX(a, b) ((a) > (b) ? (a) : (b))
+#define VS_COMPARE(a, b) (((a) > (b)) - ((a) < (b))) /* -1, 0 or 1, as qsort() wants */
 
 static inline void *vs_zeroed(size_t count, size_t size) {
     void *block = calloc(count, size);

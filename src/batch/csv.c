@@ -14,7 +14,8 @@ static void add_column(vs_csv *csv, const vs_csv_column *c, json_t *row) {
     json_decref(value);
 }
 
-static bool is_of_gas(const vs_csv_column *c) {
+/* What a simulation's row holds only for its first gas and temperature. */
+static bool is_of_first_run(const vs_csv_column *c) {
     return (c->measure == VS_OF_ENERGY && !vs_is_of_model(c)) || c->measure == VS_MEASURE_VOLUME ||
            (!c->measure && (vs_is_of_regions(c) || !strcmp(c->key, "blocking_spheres")));
 }
@@ -33,7 +34,7 @@ vs_text vs_batch_csv_line(const vs_settings *settings, json_t *row) {
         const bool is_first = vs_is_line_of_analysis(task, row, line);
         for (const vs_csv_column *c = vs_columns; c->name; c++) {
             if (c->measure & ~measures) continue;
-            if (is_first || !is_of_gas(c))
+            if (is_first || !is_of_first_run(c))
                 add_column(&csv, c, row);
             else
                 vs_csv_add_cell(&csv, NULL);

@@ -7,7 +7,6 @@
 #include "base/hash.h"
 
 #define ROUNDED (1 + 1e-8) /* a stored number has nine digits */
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
 static void block_path(const vs_batch_options *options, const vs_row_info *info,
                        char path[PATH_MAX]) {
@@ -149,8 +148,8 @@ static vs_status take_line(void *context, size_t index, const char *line, size_t
 
 static int by_job(const void *first, const void *second) {
     const vs_stored_row *a = first, *b = second;
-    if (a->file != b->file) return COMPARE(a->file, b->file);
-    return a->frame != b->frame ? COMPARE(a->frame, b->frame) : COMPARE(a->probe, b->probe);
+    if (a->file != b->file) return VS_COMPARE(a->file, b->file);
+    return a->frame != b->frame ? VS_COMPARE(a->frame, b->frame) : VS_COMPARE(a->probe, b->probe);
 }
 
 vs_status vs_resume_load(vs_resume_state *state, vs_error *err) {
@@ -242,7 +241,7 @@ const vs_stored_row *vs_resume_take_row(vs_resume_state *state, uint64_t file, s
 }
 
 static int by_index(const void *a, const void *b) {
-    return COMPARE(*(const size_t *)a, *(const size_t *)b);
+    return VS_COMPARE(*(const size_t *)a, *(const size_t *)b);
 }
 
 typedef struct {

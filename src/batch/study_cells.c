@@ -154,12 +154,8 @@ static pen pen_of_gas(pen p, const vs_settings *s, size_t gas, size_t temperatur
 /* Each task's columns come first among its gas's. */
 enum { TASK_ITEMS = -100 };
 
-static const json_t *item_of(const json_t *object, const char *list, size_t index) {
-    return json_array_get(json_object_get(object, list), index);
-}
-
 static void put_point(pen *p, const json_t *point, size_t gas, bool is_mixture) {
-    const json_t *own = item_of(point, "components", gas);
+    const json_t *own = vs_json_item(point, "components", gas);
     put_figures(p, FIGURES({"selectivity", NULL}, {"selectivity_error", NULL}),
                 is_mixture ? own : NULL, point);
     /* JSON has null for the infinite selectivity of a sieve. */
@@ -177,7 +173,7 @@ static void put_point(pen *p, const json_t *point, size_t gas, bool is_mixture) 
 static void put_isotherm(pen p, const json_t *isotherm, size_t gas) {
     const json_t *points = json_object_get(isotherm, "points"), *highest = NULL;
     const json_t *capacity = json_object_get(isotherm, "working_capacity");
-    const bool is_mixture = item_of(isotherm, "gases", 1);
+    const bool is_mixture = vs_json_item(isotherm, "gases", 1);
     for (size_t i = 0; i < json_array_size(points); i++) {
         const json_t *point = json_array_get(points, i);
         p.place = (vs_column_place){p.place.group,
@@ -191,11 +187,11 @@ static void put_isotherm(pen p, const json_t *isotherm, size_t gas) {
     put_figures(&p,
                 FIGURES({"working_capacity", "capacity"}, {"working_capacity_error", "error"},
                         {"volumetric_capacity", "volumetric"}),
-                item_of(capacity, "components", gas), capacity);
-    put_figures(&p, FIGURES({"isosteric_heat", "heat"}), item_of(highest, "components", gas),
+                vs_json_item(capacity, "components", gas), capacity);
+    put_figures(&p, FIGURES({"isosteric_heat", "heat"}), vs_json_item(highest, "components", gas),
                 highest);
     put_figures(&p, FIGURES({"bet_area", "area"}), json_object_get(isotherm, "bet"), NULL);
-    put_figures(&p, FIGURES({"henry", NULL}), item_of(isotherm, "gases", gas), NULL);
+    put_figures(&p, FIGURES({"henry", NULL}), vs_json_item(isotherm, "gases", gas), NULL);
 }
 
 static void put_diffusion(pen p, const vs_settings *s, const json_t *diffusion, size_t gas,
@@ -203,7 +199,7 @@ static void put_diffusion(pen p, const vs_settings *s, const json_t *diffusion, 
     const size_t temperatures = temperature_count(s);
     for (size_t t = 0; t < temperatures; t++) {
         const json_t *run =
-            index || t ? item_of(diffusion, "runs", index * temperatures + t) : diffusion;
+            index || t ? vs_json_item(diffusion, "runs", index * temperatures + t) : diffusion;
         pen own = pen_of_gas(p, s, gas, t);
         own.place.item = TASK_ITEMS;
         put_figures(&own,
@@ -214,7 +210,7 @@ static void put_diffusion(pen p, const vs_settings *s, const json_t *diffusion, 
     }
     pen all = pen_of_gas(p, s, gas, temperatures);
     all.place.item = TASK_ITEMS / 2.0;
-    const json_t *activation = item_of(diffusion, "activation", index);
+    const json_t *activation = vs_json_item(diffusion, "activation", index);
     if (json_is_number(json_object_get(activation, "energy")))
         put_figures(&all,
                     FIGURES({"arrhenius_energy", "energy"}, {"arrhenius_energy_error", "error"}),
@@ -224,10 +220,9 @@ static void put_diffusion(pen p, const vs_settings *s, const json_t *diffusion, 
 /* ---- Rows ---- */
 
 static bool is_of_gas(const vs_csv_column *c) {
-    return c->measure == VS_OF_ENERGY || !strcmp(c->key, "channels") || !strcmp(c->key, "pockets");
+    return (c->measure == VS_OF_ENERGY && !vs_is_of_model(c)) || !strcmp(c->key, "channels") ||
+           !strcmp(c->key, "pockets");
 }
-
-static bool is_of_gas_alone(const vs_csv_column *c) { return is_of_gas(c) && !vs_is_of_model(c); }
 
 static void put_geometry(pen p, const vs_settings *s, json_t *row) {
     json_t *geometry = json_object_get(row, "geometry"), *view = json_copy(row);
@@ -252,7 +247,7 @@ static void put_results(pen p, const vs_settings *s, json_t *row, size_t probe) 
     }
     pen own = pen_of_gas(p, s, first, probe % each);
     if (json_object_get(row, "adsorption")) {
-        put_columns(&own, row, is_of_gas_alone);
+        put_columns(&own, row, is_of_gas);
         put_histogram(own, row, "energy_histogram");
     } else if (!vs_is_one_sphere(s)) {
         json_t *alone = json_copy(row);

@@ -6,8 +6,6 @@
 
 #include "base/hash.h"
 
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
-
 void vs_study_table_free(vs_study_table *t) {
     for (size_t i = 0; i < t->columns.count; i++) free(t->columns.at[i].name);
     for (size_t i = 0; i < t->lines.count; i++) {
@@ -101,19 +99,19 @@ json_t *vs_cell_of(const vs_study_table *t, const vs_study_line *line, size_t co
 static int compare_lines(const void *first, const void *second) {
     const vs_study_line *a = first, *b = second;
     if (!isnan(a->score) != !isnan(b->score)) return isnan(a->score) ? 1 : -1;
-    int order = COMPARE(b->score, a->score);
+    int order = VS_COMPARE(b->score, a->score);
     if (!order)
         order = strcmp(json_string_value(json_object_get(a->texts, "path")),
                        json_string_value(json_object_get(b->texts, "path")));
-    return order ? order : COMPARE(a->frame, b->frame);
+    return order ? order : VS_COMPARE(a->frame, b->frame);
 }
 
 void vs_sort_lines(vs_study_table *t) { vs_list_sort(&t->lines, compare_lines); }
 
 static bool comes_before(const vs_study_column *a, const vs_study_column *b) {
-    int order = COMPARE(a->place.group, b->place.group);
-    if (!order) order = COMPARE(a->place.pressure, b->place.pressure);
-    if (!order) order = COMPARE(a->place.item, b->place.item);
+    int order = VS_COMPARE(a->place.group, b->place.group);
+    if (!order) order = VS_COMPARE(a->place.pressure, b->place.pressure);
+    if (!order) order = VS_COMPARE(a->place.item, b->place.item);
     return (order ? order : strcmp(a->name, b->name)) < 0;
 }
 

@@ -10,8 +10,6 @@
 #define UNDECIDED (-1)
 #define ROUNDING 2 /* per cent */
 
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
-
 /* The atoms of one assembly, group and occupancy. */
 typedef struct {
     uint32_t assembly, group;
@@ -24,12 +22,13 @@ typedef VS_LIST(disorder_group) group_list;
 
 static int by_part(const void *first, const void *second) {
     const disorder_group *a = first, *b = second;
-    return a->group != b->group ? COMPARE(a->group, b->group) : COMPARE(a->percent, b->percent);
+    return a->group != b->group ? VS_COMPARE(a->group, b->group)
+                                : VS_COMPARE(a->percent, b->percent);
 }
 
 static int by_assembly(const void *first, const void *second) {
     const disorder_group *a = first, *b = second;
-    return a->assembly != b->assembly ? COMPARE(a->assembly, b->assembly) : by_part(a, b);
+    return a->assembly != b->assembly ? VS_COMPARE(a->assembly, b->assembly) : by_part(a, b);
 }
 
 static disorder_group group_of(const vs_atom *atom) {

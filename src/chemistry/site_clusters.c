@@ -84,16 +84,14 @@ static int priority_of(const vs_arrangement *a, uint32_t atom) {
     return (2 * a->sites[atom].share + is_attached) * VS_ELEMENT_COUNT + element_of(a, atom);
 }
 
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
-
 static int in_order(const void *first, const void *second) {
     const vs_clustered_site *a = first, *b = second;
-    if (a->kind != b->kind) return COMPARE(b->kind, a->kind);
-    if (a->top_share != b->top_share) return COMPARE(b->top_share, a->top_share);
-    if (a->ligand != b->ligand) return COMPARE(a->ligand, b->ligand);
-    if (a->cluster != b->cluster) return COMPARE(a->cluster, b->cluster);
-    return a->priority != b->priority ? COMPARE(b->priority, a->priority)
-                                      : COMPARE(a->atom, b->atom);
+    if (a->kind != b->kind) return VS_COMPARE(b->kind, a->kind);
+    if (a->top_share != b->top_share) return VS_COMPARE(b->top_share, a->top_share);
+    if (a->ligand != b->ligand) return VS_COMPARE(a->ligand, b->ligand);
+    if (a->cluster != b->cluster) return VS_COMPARE(a->cluster, b->cluster);
+    return a->priority != b->priority ? VS_COMPARE(b->priority, a->priority)
+                                      : VS_COMPARE(a->atom, b->atom);
 }
 
 static vs_status list_sites(const vs_arrangement *a, vs_union_find *ligands,

@@ -15,6 +15,10 @@ extern const char *const vs_measure_names[];
 /* Text that is not UTF-8, as a file's name may be, has ? for each byte outside ASCII. */
 json_t *vs_json_text(const char *text);
 json_t *vs_json_texts(const char *const *texts, size_t count);
+/* An item of one of the object's arrays, or NULL. */
+static inline const json_t *vs_json_item(const json_t *object, const char *key, size_t index) {
+    return json_array_get(json_object_get(object, key), index);
+}
 /* null for a number that is not finite. */
 json_t *vs_json_real_or_null(double value);
 json_t *vs_json_reals(const double *values, size_t count);

@@ -75,10 +75,6 @@ static size_t count_of(const json_t *document, const char *simulation, const cha
     return VS_MAX(json_array_size(json_object_get(json_object_get(document, simulation), list)), 1);
 }
 
-static const json_t *item_of(const json_t *object, const char *list, size_t index) {
-    return json_array_get(json_object_get(object, list), index);
-}
-
 size_t vs_simulation_line_count(vs_task task, const json_t *document) {
     if (task == VS_TASK_DIFFUSION) return count_of(document, "diffusion", "runs");
     return count_of(document, "isotherm", "points") * count_of(document, "isotherm", "gases");
@@ -92,10 +88,10 @@ static void find_in_isotherm(const json_t *document, size_t line,
                              const json_t *sources[SOURCE_COUNT]) {
     const size_t gases = count_of(document, "isotherm", "gases");
     sources[ISOTHERM] = json_object_get(document, "isotherm");
-    sources[POINT] = item_of(sources[ISOTHERM], "points", line / gases);
-    sources[COMPONENT] = item_of(sources[POINT], "components", line % gases);
+    sources[POINT] = vs_json_item(sources[ISOTHERM], "points", line / gases);
+    sources[COMPONENT] = vs_json_item(sources[POINT], "components", line % gases);
     sources[CAPACITY] = json_object_get(sources[ISOTHERM], "working_capacity");
-    sources[CAPACITY_OF_GAS] = item_of(sources[CAPACITY], "components", line % gases);
+    sources[CAPACITY_OF_GAS] = vs_json_item(sources[CAPACITY], "components", line % gases);
     sources[BET] = json_object_get(sources[ISOTHERM], "bet");
 }
 
@@ -104,9 +100,10 @@ static void find_in_diffusion(const json_t *document, size_t line,
     const size_t gas = line * count_of(document, "diffusion", "activation") /
                        count_of(document, "diffusion", "runs");
     sources[DIFFUSION] = json_object_get(document, "diffusion");
-    sources[RUN] = line ? item_of(sources[DIFFUSION], "runs", line) : sources[DIFFUSION];
-    sources[ACTIVATION] = item_of(sources[DIFFUSION], "activation", gas);
-    for (size_t k = 0; k < 3; k++) sources[FIRST_AXIS + k] = item_of(sources[RUN], "principal", k);
+    sources[RUN] = line ? vs_json_item(sources[DIFFUSION], "runs", line) : sources[DIFFUSION];
+    sources[ACTIVATION] = vs_json_item(sources[DIFFUSION], "activation", gas);
+    for (size_t k = 0; k < 3; k++)
+        sources[FIRST_AXIS + k] = vs_json_item(sources[RUN], "principal", k);
 }
 
 void vs_add_simulation_headings(vs_csv *csv, vs_task task) {
