@@ -1,4 +1,6 @@
 /* Choosing devices, streaming slabs from them, and trusting them. */
+#include <pthread.h>
+
 #include "support/grid_support.h"
 
 #define NO_DRIVERS "CUDA_VISIBLE_DEVICES= OCL_ICD_FILENAMES= OCL_ICD_VENDORS='%s' voidscope"
@@ -21,6 +23,33 @@ Test(runtime, devices_are_chosen_by_name_and_once) {
     for (size_t i = 0; i < VS_COUNT(unknown); i++)
         MUST_FAIL(vs_choose_devices(unknown[i], &choice, &err), VS_ERR_ARGUMENT, "unknown device");
     MUST_FAIL(vs_choose_devices("opencl:99", &choice, &err), VS_ERR_DEVICE, "opencl:99");
+}
+
+static void *list_devices(void *unused) {
+    (void)unused;
+    return (void *)vs_devices();
+}
+
+/* In a batch, the first worker that wants a GPU loads the drivers. */
+Test(runtime, the_drivers_outlast_the_thread_that_loaded_them) {
+    pthread_t thread;
+    void *listed;
+    cr_assert_eq(pthread_create(&thread, NULL, list_devices, NULL), 0);
+    cr_assert_eq(pthread_join(thread, &listed), 0);
+    cr_assert_eq(listed, vs_devices());
+    const char *first = vs_device_at(listed, 0)->id;
+    vs_engine_options options = VS_ENGINE_OPTIONS_INIT;
+    options.devices = first;
+    vs_engine *engine;
+    vs_structure *edi;
+    vs_result *result;
+    MUST(vs_engine_new(&options, &engine, &err));
+    MUST(vs_structure_read("structures/EDI.cif", NULL, &edi, &err));
+    MUST(vs_analyze(engine, edi, NULL, &result, &err));
+    cr_expect_str_eq(vs_result_device(result, 0)->id, first);
+    vs_result_free(result);
+    vs_structure_free(edi);
+    vs_engine_free(engine);
 }
 
 Test(runtime, one_gpu_under_two_interfaces_is_known_by_uuid_or_else_by_address) {

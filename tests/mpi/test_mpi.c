@@ -14,7 +14,7 @@ static void need_mpi(void) {
     setenv("OMPI_MCA_rmaps_base_oversubscribe", "1", 1);
     setenv("PRTE_MCA_rmaps_default_mapping_policy", ":oversubscribe", 1);
     setenv("OMPI_MCA_odls_base_sigkill_timeout", "0", 1);
-    setenv("ASAN_OPTIONS", "detect_leaks=0", 1); /* MPI's own */
+    setenv("LSAN_OPTIONS", "detect_leaks=0", 1); /* MPI's own */
 }
 
 Test(mpi, three_ranks_give_the_rows_of_one_process) {
