@@ -1,6 +1,6 @@
 #include "adsorption/narrow_wells.h"
 
-#include "landscape/string_method.h"
+#include "landscape/descent.h"
 #include "math/rotation.h"
 
 #define MIN_SHIFTS 8

@@ -17,7 +17,7 @@
 #define TIMES_OVERSTATED 2.5
 /* The lowest way often leads through basins that the grid puts above it. So those count as
  * components too, up to this share of the margin. */
-#define SHARE_OF_MARGIN 0.25
+#define SHARE_OF_MARGIN 0.15
 #define MAX_WINDOWS 12   /* of a border */
 #define WINDOW_STEPS 1.5 /* of the grid; crossings that are closer share a window */
 #define STAGES 6      /* in which the margin is widened, so that the likeliest windows come first */
@@ -160,7 +160,8 @@ static bool add_windows(lazy_search *s, uint32_t number) {
     const double radius = WINDOW_STEPS * vs_longest_move(&set->graph->land->layout);
     const size_t before = border->windows, most = VS_MIN(VS_MAX(2 * before, 1), MAX_WINDOWS);
     for (const vs_border_crossing *next;
-         border->windows < most && (next = vs_next_window(set->graph, border, radius, s->limit));) {
+         border->windows < most &&
+         (next = vs_next_window(set->graph, border, radius, s->limit, set->low_enough));) {
         vs_add_candidate(set, vs_path_across(&set->search, next->edge), INFINITY);
         set->search.failed |= !vs_list_push(&s->owners, number);
     }

@@ -188,15 +188,14 @@ static vs_status try_other_escapes(barrier_search *s, vs_error *err) {
     size_t kept = 0;
     for (size_t i = 0; i < s->candidates.list.count; i++) {
         vs_candidate_path next = all[i];
-        if (next.barrier > vs_highest_on_grid(s->graph->land, escape_at_ends(s, &next.path)))
-            continue;
+        next.too_high = escape_at_ends(s, &next.path) - VS_NOTABLE_GAIN;
+        if (next.barrier > vs_highest_on_grid(s->graph->land, next.too_high)) continue;
         all[i] = all[kept];
         all[kept++] = next;
     }
     vs_keep_candidates(&s->candidates, kept);
     VS_TRY(vs_refine_candidates(&s->candidates, s->threshold, err));
-    for (size_t i = 0; i < kept; i++)
-        s->escapes_outdated |= all[i].barrier < escape_at_ends(s, &all[i].path) - VS_NOTABLE_GAIN;
+    for (size_t i = 0; i < kept; i++) s->escapes_outdated |= isfinite(all[i].barrier);
     return apply_candidates(s, err);
 }
 

@@ -1,6 +1,7 @@
 #include "landscape/borders.h"
 
-#include "landscape/string_method.h"
+#include "landscape/descent.h"
+#include "landscape/images.h"
 
 #define WINDOW_TURN 0.5 /* Å; poses are alike if no atom moves farther from one to the other */
 
@@ -103,13 +104,14 @@ static bool share_window(const vs_basin_graph *graph, uint32_t a, uint32_t b, do
 }
 
 const vs_border_crossing *vs_next_window(const vs_basin_graph *graph, vs_border *border,
-                                         double radius, double most) {
+                                         double radius, double most, double height) {
     while (border->next < border->count && border->crossings[border->next].cost <= most) {
         vs_border_crossing next = border->crossings[border->next++];
         bool is_new = true;
         for (size_t i = 0; i < border->windows && is_new; i++)
             is_new = !share_window(graph, next.edge, border->crossings[i].edge, radius);
-        if (!is_new) continue;
+        if (!is_new || !vs_is_near_height(graph->land, &graph->saddles.at[next.edge / 2], height))
+            continue;
         border->crossings[border->windows] = next;
         return &border->crossings[border->windows++];
     }

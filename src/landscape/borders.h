@@ -47,8 +47,8 @@ void vs_borders_free(vs_borders *borders);
 
 /* The lowest crossing that lies in none of the windows so far, or NULL if that costs over `most`.
  * Saddles lie in the same window if they are closer than `radius` in Å, and their poses are alike.
- */
+ * Those near which no path can stay under `height`, in kT, are passed over. */
 const vs_border_crossing *vs_next_window(const vs_basin_graph *graph, vs_border *border,
-                                         double radius, double most);
+                                         double radius, double most, double height);
 
 #endif

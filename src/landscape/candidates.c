@@ -7,7 +7,7 @@
 #define WINDOW_RADIUS 1.5 /* Å */
 
 void vs_add_candidate(vs_path_set *set, vs_graph_path path, double barrier) {
-    if (vs_list_push(&set->list, (vs_candidate_path){path, barrier})) return;
+    if (vs_list_push(&set->list, (vs_candidate_path){path, barrier, INFINITY})) return;
     free(path.edges.at);
     set->search.failed = true;
 }
@@ -30,8 +30,8 @@ void vs_path_set_free(vs_path_set *set) {
 static vs_status refine_candidate(void *context, size_t index, vs_error *err) {
     const vs_path_set *set = context;
     vs_candidate_path *c = &set->list.at[index];
-    if (vs_refine_saddle(set->graph, &c->path, set->low_enough, &c->barrier)) return VS_OK;
-    return vs_no_memory(err);
+    const vs_barrier_range range = {set->low_enough, c->too_high};
+    return vs_refine_saddle(set->graph, &c->path, range, &c->barrier) ? VS_OK : vs_no_memory(err);
 }
 
 vs_status vs_refine_candidates(vs_path_set *set, double low_enough, vs_error *err) {
@@ -78,7 +78,7 @@ vs_status vs_add_windows_under(vs_path_set *set, double height, vs_error *err) {
         vs_border *border = &borders.list.at[i];
         for (const vs_border_crossing *next;
              border->windows < MAX_WINDOWS &&
-             (next = vs_next_window(set->graph, border, WINDOW_RADIUS, INFINITY));)
+             (next = vs_next_window(set->graph, border, WINDOW_RADIUS, INFINITY, INFINITY));)
             vs_add_candidate(set, vs_path_across(&set->search, next->edge),
                              next->cost / VS_LEVELS_IN_KT);
     }

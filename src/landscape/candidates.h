@@ -6,7 +6,8 @@
 
 typedef struct {
     vs_graph_path path;
-    double barrier; /* on the grid, until it is refined */
+    double barrier;  /* on the grid, until it is refined */
+    double too_high; /* from here on, its barrier is of no interest */
 } vs_candidate_path;
 
 /* Paths that are refined together, on several threads. */

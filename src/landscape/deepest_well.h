@@ -5,7 +5,7 @@
 #define VS_LANDSCAPE_DEEPEST_WELL_H
 
 #include "landscape/alternatives.h"
-#include "landscape/string_method.h"
+#include "landscape/descent.h"
 
 /* A basin that is this much higher on the grid may turn out the lowest. */
 #define VS_MINIMUM_MARGIN (2 * VS_LEVELS_IN_KT)

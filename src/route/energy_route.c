@@ -1,6 +1,7 @@
 #include "route/energy_route.h"
 
 #include "landscape/alternatives.h"
+#include "landscape/descent.h"
 
 /* A given point, in the pose that is lowest at the nearest grid point. */
 typedef struct {
@@ -76,7 +77,8 @@ static vs_status find_lowest_path(path_search *s, vs_error *err) {
     VS_TRY(find_path(s, err));
     for (int round = 0; s->outcome == VS_ROUTE_FOUND && round < VS_MAX_ROUNDS; round++) {
         double barrier;
-        if (!vs_refine_saddle(s->graph, &s->path, -INFINITY, &barrier)) return vs_no_memory(err);
+        if (!vs_refine_saddle(s->graph, &s->path, VS_ANY_BARRIER, &barrier))
+            return vs_no_memory(err);
         vs_note_overstatement(&s->alternatives, &s->path, barrier);
         const uint32_t pair[2] = {s->ends[0].basin.id, s->ends[1].basin.id};
         vs_path_goal goal = {s->kind == VS_BETWEEN ? pair : NULL, (int)s->kind};

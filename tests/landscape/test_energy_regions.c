@@ -133,6 +133,22 @@ Test(energy_regions, a_cage_opens_at_its_window_s_energy_and_not_the_grid_s) {
     vs_structure_free(structure);
 }
 
+/* The tighter a window is, the worse both the splines and a string's few images follow it. */
+Test(energy_regions, a_tight_window_has_its_energy_wherever_the_grid_falls) {
+    uint64_t random = 11;
+    for (int run = 0; run < 24; run++) {
+        vs_structure *structure = carbon_lattice(3.1 + 0.04 * run);
+        for (int k = 0; k < 3; k++) structure->atoms.at->position.at[k] = next_random(&random);
+        vs_options options = by_energy(0);
+        options.cutoff = 12;
+        vs_result *result = analyse_on(1, structure, options);
+        EXPECT_NEAR(energy_of(result)->percolation, methane_at(structure, vec(0.5, 0.5, 0)),
+                    BARRIER_ERROR);
+        vs_result_free(result);
+        vs_structure_free(structure);
+    }
+}
+
 /* The grid overstates the wider of two windows by more than they differ. The third axis is the
  * diagonal of a rectangle, so that either window leads along a. The scale, which the spacing
  * shares, puts the wider window at 77 kJ/mol, well within the range of the manual's claim. */

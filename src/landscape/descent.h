@@ -1,0 +1,26 @@
+/* Steps downhill off the grid, and the minima to which they lead. */
+#ifndef VS_LANDSCAPE_DESCENT_H
+#define VS_LANDSCAPE_DESCENT_H
+
+#include "landscape/basins.h"
+#include "landscape/off_grid.h"
+
+/* One step downhill at right angles to a string's tangent, which may be zero. */
+void vs_descent_step(const vs_landscape *land, vs_string_image *at, vs_move tangent);
+
+/* Whether the energy is under `height` somewhere within a step of the grid from both sides of a
+ * saddle. It must be, if the saddle lies on the grid's copy of a path that stays under that. */
+bool vs_is_near_height(const vs_landscape *land, const vs_saddle *saddle, double height);
+
+/* Follows the steepest descent from a basin's minimum on the grid to the one off it. */
+vs_string_image vs_minimise(const vs_landscape *land, const vs_basin *basin);
+
+/* Takes the splines' error out of an image's energy, by summing that over the atoms. */
+void vs_correct_image(const vs_landscape *land, vs_string_image *image);
+
+/* The splines put a minimum slightly beside its place, which matters on a coarse grid or in a flat
+ * well. This moves a corrected one on to where the direct sums have it. That takes a hundred or so.
+ */
+void vs_settle_minimum(const vs_landscape *land, vs_string_image *minimum);
+
+#endif

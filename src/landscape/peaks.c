@@ -1,0 +1,80 @@
+#include "landscape/peaks.h"
+
+#define AT_SADDLE 0.005    /* kT */
+#define PARABOLA_ERROR 0.1 /* of the drop from a peak's image to its neighbours */
+#define IMAGES_PULLED 3    /* on either side of the one that goes to a saddle point */
+
+static bool is_end(const vs_string *string, size_t i) { return !i || i + 1 == string->count; }
+
+/* Zero at the ends. */
+static vs_move tangent_at(const vs_string *string, const vs_landscape *land, size_t i) {
+    if (is_end(string, i)) return (vs_move){0};
+    return vs_move_between(vs_body_in(land), &string->at[i - 1], &string->at[i + 1]);
+}
+
+double vs_peak_at(const vs_string *string, size_t i) {
+    const vs_string_image *image = &string->at[i];
+    if (is_end(string, i)) return image->energy;
+    const double behind = image->energy - image[-1].energy, ahead = image->energy - image[1].energy;
+    if (!(behind > 0 && ahead >= 0)) return -INFINITY;
+    return image->energy + (behind - ahead) * (behind - ahead) / (behind + ahead) / 8;
+}
+
+size_t vs_highest_peak(const vs_string *string) {
+    size_t top = 0;
+    double highest = -INFINITY;
+    for (size_t i = 0; i < string->count; i++) {
+        const double peak = vs_peak_at(string, i);
+        if (peak > highest) top = i;
+        highest = VS_MAX(highest, peak);
+    }
+    return top;
+}
+
+bool vs_find_saddle_of(const vs_string *string, const vs_landscape *land, size_t i, double reach,
+                       vs_saddle_point *saddle) {
+    *saddle = (vs_saddle_point){string->at[i], tangent_at(string, land, i)};
+    return vs_find_saddle(land, saddle, reach);
+}
+
+/* The sharper a peak is, the less exact is its parabola. */
+bool vs_is_at_saddle(const vs_string *string, size_t i, const vs_saddle_point *saddle) {
+    const vs_string_image *image = &string->at[i];
+    const double sharpness =
+        is_end(string, i) ? 0 : image->energy - (image[-1].energy + image[1].energy) / 2;
+    return fabs(vs_peak_at(string, i) - saddle->at.energy) < AT_SADDLE + PARABOLA_ERROR * sharpness;
+}
+
+void vs_pull_through(vs_string *string, const vs_landscape *land, size_t i,
+                     const vs_saddle_point *saddle) {
+    vs_move by = vs_move_between(vs_body_in(land), &string->at[i], &saddle->at);
+    by = vs_move_plus(by, saddle->across, -vs_move_dot(by, saddle->across));
+    for (size_t k = 1; k + 1 < string->count; k++) {
+        const double apart = fabs((double)k - (double)i) / (IMAGES_PULLED + 1);
+        if (apart < 1) string->at[k] = vs_moved_image(land, &string->at[k], by, 1 - apart * apart);
+    }
+}
+
+/* A peak's energy by direct sums. If it `settles`, that is taken at its saddle point. */
+static double summed_peak(const vs_string *string, const vs_landscape *land, size_t i,
+                          bool settles) {
+    vs_saddle_point saddle;
+    if (settles && vs_find_saddle_of(string, land, i, VS_SADDLE_REACH, &saddle))
+        return vs_summed_saddle_energy(land, saddle);
+    const vs_string_image *image = &string->at[i];
+    return vs_peak_at(string, i) + vs_summed_energy_of(land, &image->configuration).whole -
+           image->energy;
+}
+
+double vs_error_of_top(const vs_string *string, const vs_landscape *land, bool settles) {
+    const size_t top = vs_highest_peak(string);
+    const double by_splines = vs_peak_at(string, top);
+    double highest = summed_peak(string, land, top, settles);
+    for (size_t i = 0; i < string->count; i++) {
+        if (i == top || !(vs_peak_at(string, i) > by_splines - VS_SPLINE_ERROR)) continue;
+        double peak = summed_peak(string, land, i, false);
+        if (settles && peak > highest + VS_MIN_GAIN) peak = summed_peak(string, land, i, true);
+        highest = fmax(highest, peak);
+    }
+    return isfinite(highest) ? highest - by_splines : 0;
+}

@@ -1,0 +1,165 @@
+#include "landscape/saddle_search.h"
+
+#define MAX_FREEDOMS 6
+#define NUDGE 0.004       /* Å, for the Hessian from differences of the gradient */
+#define TRUST_RADIUS 0.15 /* Å; no step along one eigenvector is longer */
+#define MAX_STEPS 24
+#define MAX_STEPS_OFF_RIDGE 2
+#define CONVERGED 0.0005 /* kT that are still to be gained */
+#define STEPS_BY_SUMS 10
+#define CONVERGED_BY_SUMS 0.005 /* kT; looser, since a plain cutoff makes the sums rough */
+#define JACOBI_SWEEPS 4
+
+/* The eigenvectors of the Hessian, with the curvature along each. */
+typedef struct {
+    int count;
+    vs_move modes[MAX_FREEDOMS];
+    double curvatures[MAX_FREEDOMS];
+} normal_modes;
+
+static int list_freedoms(const vs_body *body, const mat3 *rotation, vs_move *moves) {
+    const int count = body->max_radius == 0 ? 3 : vs_is_linear(body) ? 5 : 6;
+    for (int k = 0; k < count; k++) {
+        moves[k] = (vs_move){0};
+        moves[k].parts[k / 3] = k < 3 ? VS_IDENTITY.row[k] : rotation->row[k - 3];
+    }
+    return count;
+}
+
+/* Turns two modes so that the Hessian no longer couples them. */
+static void jacobi_rotation(normal_modes *m, double hessian[][MAX_FREEDOMS], int p, int q) {
+    const double coupling = hessian[p][q], apart = hessian[q][q] - hessian[p][p];
+    if (!(fabs(coupling) > 1e-3 * fabs(apart))) return;
+    const double tangent =
+        2 * coupling / (apart + copysign(sqrt(apart * apart + 4 * coupling * coupling), apart));
+    const double cosine = 1 / sqrt(1 + tangent * tangent), sine = tangent * cosine;
+    for (int k = 0; k < m->count; k++) {
+        if (k == p || k == q) continue;
+        const double with_p = hessian[p][k], with_q = hessian[q][k];
+        hessian[p][k] = hessian[k][p] = cosine * with_p - sine * with_q;
+        hessian[q][k] = hessian[k][q] = sine * with_p + cosine * with_q;
+    }
+    hessian[p][p] -= tangent * coupling;
+    hessian[q][q] += tangent * coupling;
+    hessian[p][q] = hessian[q][p] = 0;
+    const vs_move first = m->modes[p], second = m->modes[q];
+    m->modes[p] = vs_move_plus(vs_move_plus((vs_move){0}, first, cosine), second, -sine);
+    m->modes[q] = vs_move_plus(vs_move_plus((vs_move){0}, first, sine), second, cosine);
+}
+
+static void find_modes(const vs_landscape *land, const vs_configuration *at, vs_move gradient,
+                       normal_modes *m) {
+    double hessian[MAX_FREEDOMS][MAX_FREEDOMS] = {0};
+    vs_move nearby;
+    m->count = list_freedoms(vs_body_in(land), &at->rotation, m->modes);
+    for (int p = 0; p < m->count; p++) {
+        const vs_configuration nudged = vs_moved(land, at, m->modes[p], NUDGE);
+        vs_gradient_at(land, &nudged, &nearby);
+        nearby = vs_move_plus(nearby, gradient, -1);
+        for (int q = 0; q < m->count; q++) {
+            const double half = vs_move_dot(nearby, m->modes[q]) * (0.5 / NUDGE);
+            hessian[p][q] += half;
+            hessian[q][p] += half;
+        }
+    }
+    for (int sweep = 0; sweep < JACOBI_SWEEPS; sweep++)
+        for (int p = 0; p < m->count; p++)
+            for (int q = p + 1; q < m->count; q++) jacobi_rotation(m, hessian, p, q);
+    for (int k = 0; k < m->count; k++) m->curvatures[k] = hessian[k][k];
+}
+
+/* -1 if the direction is zero. */
+static int mode_most_like(const normal_modes *m, vs_move direction) {
+    int best = -1;
+    double most = 0;
+    for (int k = 0; k < m->count; k++) {
+        const double overlap = fabs(vs_move_dot(direction, m->modes[k]));
+        if (overlap > most) best = k;
+        most = VS_MAX(most, overlap);
+    }
+    return best;
+}
+
+/* Newton's step near a minimum, and elsewhere the trust radius downhill. */
+static double step_down(double slope, double curvature) {
+    const double bound = slope / TRUST_RADIUS;
+    const double step =
+        2 * fabs(slope) / (curvature + sqrt(curvature * curvature + 4 * bound * bound));
+    return copysign(step < TRUST_RADIUS ? step : TRUST_RADIUS, -slope);
+}
+
+/* A step toward the saddle point, which goes up along the mode `uphill`. */
+typedef struct {
+    vs_move move;
+    double lengths[MAX_FREEDOMS];
+    double change; /* of the energy, as foreseen */
+    double left;   /* the same with every mode's part counted as positive */
+} saddle_step;
+
+static saddle_step step_toward(const normal_modes *m, int uphill, vs_move gradient) {
+    saddle_step step = {0};
+    for (int k = 0; k < m->count; k++) {
+        const double sign = k == uphill ? -1 : 1, curvature = sign * m->curvatures[k];
+        const double slope = vs_move_dot(gradient, m->modes[k]);
+        step.lengths[k] = step_down(sign * slope, curvature);
+        step.move = vs_move_plus(step.move, m->modes[k], step.lengths[k]);
+        step.change += slope * step.lengths[k] / 2;
+        step.left += curvature > 0 ? slope * slope / (2 * curvature) : INFINITY;
+    }
+    return step;
+}
+
+bool vs_find_saddle(const vs_landscape *land, vs_saddle_point *saddle, double reach) {
+    vs_string_image *at = &saddle->at;
+    for (int steps = 0, off_ridge = 0; steps < MAX_STEPS; steps++) {
+        normal_modes m;
+        vs_move gradient;
+        at->energy = vs_gradient_at(land, &at->configuration, &gradient);
+        if (!isfinite(at->energy)) break;
+        find_modes(land, &at->configuration, gradient, &m);
+        const int uphill = mode_most_like(&m, saddle->across);
+        if (uphill >= 0 && !(m.curvatures[uphill] < 0) && ++off_ridge > MAX_STEPS_OFF_RIDGE) break;
+        if (uphill >= 0) saddle->across = m.modes[uphill];
+        const saddle_step step = step_toward(&m, uphill, gradient);
+        if (step.left < CONVERGED) return true;
+        if ((reach -= sqrt(vs_move_dot(step.move, step.move))) < 0) break;
+        at->configuration = vs_moved(land, &at->configuration, step.move, 1);
+    }
+    return false;
+}
+
+/* Corrects the curvature of each mode that had a fair part in a step, by how its slope changed. */
+static void learn_curvatures(normal_modes *m, const saddle_step *step, vs_move change) {
+    for (int k = 0; k < m->count; k++) {
+        const double length = step->lengths[k];
+        if (length * length < 0.1 * vs_move_dot(step->move, step->move)) continue;
+        const double ratio = vs_move_dot(change, m->modes[k]) / length / m->curvatures[k];
+        m->curvatures[k] *= fmin(fmax(ratio, 1.0 / 3), 3);
+    }
+}
+
+/* The sums are too slow and too rough for a Hessian of their own, so they borrow the splines'. */
+double vs_summed_saddle_energy(const vs_landscape *land, vs_saddle_point saddle) {
+    vs_configuration *at = &saddle.at.configuration;
+    double best = vs_summed_energy_of(land, at).whole, least_left = INFINITY;
+    if (fabs(best - saddle.at.energy) < VS_SLIGHT_ERROR) return best;
+    vs_landscape summed = *land;
+    summed.evaluate = vs_evaluate_by_sums;
+    normal_modes m;
+    vs_move gradient;
+    vs_gradient_at(land, at, &gradient);
+    find_modes(land, at, gradient, &m);
+    const int uphill = mode_most_like(&m, saddle.across);
+    saddle_step step;
+    for (int steps = 0; steps < STEPS_BY_SUMS && least_left > CONVERGED_BY_SUMS; steps++) {
+        const vs_move before = gradient;
+        const double energy = vs_gradient_at(&summed, at, &gradient);
+        if (steps) learn_curvatures(&m, &step, vs_move_plus(gradient, before, -1));
+        step = step_toward(&m, uphill, gradient);
+        if (!isfinite(step.left)) break;
+        if (step.left < least_left) best = energy + step.change;
+        least_left = fmin(least_left, step.left);
+        *at = vs_moved(land, at, step.move, 1);
+    }
+    return best;
+}

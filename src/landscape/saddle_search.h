@@ -1,0 +1,25 @@
+/* The saddle point near a configuration, by eigenvector following (Cerjan and Miller 1981) with the
+ * rational-function steps of Banerjee, Adams, Simons and Shepard (1985).
+ *
+ * Each step goes uphill along one eigenvector of the Hessian, which crosses the ridge, and downhill
+ * along all others. So it slides down a ridge to its lowest point, as the top of a string does, but
+ * in a few steps and without the rest of the string. It finds no path, though. So it only says how
+ * low a string can get, and never stands for a barrier. */
+#ifndef VS_LANDSCAPE_SADDLE_SEARCH_H
+#define VS_LANDSCAPE_SADDLE_SEARCH_H
+
+#include "landscape/off_grid.h"
+
+typedef struct {
+    vs_string_image at;
+    vs_move across; /* the unit vector over the ridge; zero for a minimum */
+} vs_saddle_point;
+
+/* Improves a guess, whose `across` may have any length. False if there is no saddle point within
+ * `reach` Å of it. */
+bool vs_find_saddle(const vs_landscape *land, vs_saddle_point *saddle, double reach);
+
+/* The energy of a saddle point by direct sums, at the place where those have it. */
+double vs_summed_saddle_energy(const vs_landscape *land, vs_saddle_point saddle);
+
+#endif
