@@ -14,7 +14,7 @@ double vs_bet_cross_section(const vs_probe *gas, double temperature) {
 static int by_pressure(const void *a, const void *b) {
     const double first = ((const vs_bet_point *)a)->pressure,
                  second = ((const vs_bet_point *)b)->pressure;
-    return (first > second) - (first < second);
+    return VS_COMPARE(first, second);
 }
 
 /* Where the isotherm first reaches a loading, or NaN outside the points. */

@@ -64,7 +64,7 @@ uint64_t vs_file_place(const vs_file_locator *locator, const char *path) {
 
 static int by_key(const void *a, const void *b) {
     const vs_known_input *first = a, *second = b;
-    return (first->key > second->key) - (first->key < second->key);
+    return VS_COMPARE(first->key, second->key);
 }
 
 void vs_known_inputs_sort(vs_known_inputs *known) { vs_list_sort(known, by_key); }

@@ -59,7 +59,7 @@ static vs_status hash_folder_model(const vs_settings *s, vs_batch_probe *probe, 
 
 static int compare_probes(const vs_batch_probe *a, const vs_batch_probe *b) {
     int order = strcmp(a->label, b->label);
-    return order ? order : (a->radius > b->radius) - (a->radius < b->radius);
+    return order ? order : VS_COMPARE(a->radius, b->radius);
 }
 
 static vs_status add_probe(vs_settings *s, const vs_probe *given, size_t place, vs_error *err) {

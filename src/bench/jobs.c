@@ -44,7 +44,7 @@ typedef struct {
 
 static int earlier_first(const void *a, const void *b) {
     double of_a = ((const vs_trace_span *)a)->began, of_b = ((const vs_trace_span *)b)->began;
-    return (of_a > of_b) - (of_a < of_b);
+    return VS_COMPARE(of_a, of_b);
 }
 
 double vs_busy_time(vs_trace *timeline, double from, double to) {

@@ -70,7 +70,7 @@ static void tabulate_reaches(search *s, const vs_atoms *atoms) {
 
 static int by_length(const void *a, const void *b) {
     const float first = ((const pair *)a)->bond.length, second = ((const pair *)b)->bond.length;
-    return (first > second) - (first < second);
+    return VS_COMPARE(first, second);
 }
 
 static bool add_pairs_of(search *s, const vs_bonds *bonds, uint32_t from) {

@@ -49,7 +49,7 @@ static int compare_ends(const border *a, const border *b) {
 static int compare_levels(const void *first, const void *second) {
     const border *a = first, *b = second;
     if (a->level != b->level) return a->level < b->level ? -1 : 1;
-    return (a->saddle > b->saddle) - (a->saddle < b->saddle);
+    return VS_COMPARE(a->saddle, b->saddle);
 }
 
 static int compare_borders(const void *a, const void *b) {

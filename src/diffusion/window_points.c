@@ -189,7 +189,7 @@ static void start_search(search *s, vs_window_points *out) {
 static int compare_entries(const void *first, const void *second) {
     const uint64_t a = vs_number_of_config(((const entry *)first)->config),
                    b = vs_number_of_config(((const entry *)second)->config);
-    return (a > b) - (a < b);
+    return VS_COMPARE(a, b);
 }
 
 static bool find_points(search *s, vs_window_points *out) {

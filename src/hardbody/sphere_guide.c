@@ -45,7 +45,7 @@ static int by_regions(const void *first, const void *second) {
     const vs_component_place *a = *(vs_component_place *const *)first,
                              *b = *(vs_component_place *const *)second;
     int order = memcmp(&a->regions, &b->regions, sizeof a->regions);
-    return order ? order : (a > b) - (a < b);
+    return order ? order : VS_COMPARE(a, b);
 }
 
 /* Components come largest first. */

@@ -254,7 +254,7 @@ static vs_status decide(context *c, const vs_doubt *doubt, evidence seen, vs_err
 static int by_name(const void *a, const void *b) {
     const vs_doubt *one = a, *other = b;
     int order = vs_compare_texts(&one->name, &other->name);
-    return order ? order : (one->site > other->site) - (one->site < other->site);
+    return order ? order : VS_COMPARE(one->site, other->site);
 }
 
 /* The end of the run of doubts that have the name of the one at `first`. */

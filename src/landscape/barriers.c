@@ -270,7 +270,7 @@ static int by_minimum(const void *first, const void *second) {
     const tried_basin *a = first, *b = second;
     if (a->minimum.energy != b->minimum.energy)
         return a->minimum.energy < b->minimum.energy ? -1 : 1;
-    return (a->basin > b->basin) - (a->basin < b->basin);
+    return VS_COMPARE(a->basin, b->basin);
 }
 
 /* Step 4. */

@@ -313,7 +313,7 @@ bool vs_descend(const vs_landscape *land, vs_grid_config from, vs_grid_configs *
 static int compare_minima(const void *wanted, const void *basin) {
     const uint64_t a = vs_number_of_config(*(const vs_grid_config *)wanted),
                    b = vs_number_of_config(((const vs_basin *)basin)->minimum);
-    return (a > b) - (a < b);
+    return VS_COMPARE(a, b);
 }
 
 uint32_t vs_basin_at(const vs_basin_graph *graph, vs_grid_config minimum) {

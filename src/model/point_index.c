@@ -61,45 +61,60 @@ bool vs_point_index_add(vs_point_index *index, vec3 position) {
     return true;
 }
 
-/* Brings a bin into the cell, and returns how many cells away it was. */
-static int wrap_bin(int *bin, int count) {
-    int cells = 0;
-    for (; *bin < 0; *bin += count) cells--;
-    for (; *bin >= count; *bin -= count) cells++;
-    return cells;
+/* A bin along one axis, brought into the cell, and the place as it is seen from there. */
+typedef struct {
+    int bin;
+    double place;
+} wrapped_bin;
+
+static wrapped_bin wrap_bin(int bin, int count, double place) {
+    for (; bin < 0; bin += count) place++;
+    for (; bin >= count; bin -= count) place--;
+    return (wrapped_bin){bin, place};
 }
 
-static bool search_bin(const vs_point_index *index, int3 bin, vec3 at, double reach, size_t *met,
-                       vs_neighbours *found) {
-    for (int k = 0; k < 3; k++) at.at[k] -= wrap_bin(&bin.at[k], index->bins[k]);
-    uint32_t next = *bucket(index, bin.at[0], bin.at[1], bin.at[2]);
-    for (vec3 centre = vec_times(at, &index->reduced); next;) {
-        if (++*met > VS_MAX_CROWD) return false;
-        const vs_indexed_point *point = &index->points.at[next - 1];
-        double square = vec_square(vec_sub(point->position, centre));
-        if (square < reach * reach && point->bin == bin_number(index, bin.at)) {
+static wrapped_bin next_bin(wrapped_bin from, int count) {
+    const bool wraps = from.bin + 1 == count;
+    return (wrapped_bin){wraps ? 0 : from.bin + 1, from.place - wraps};
+}
+
+/* Searches `count` bins along c, from `c` on. */
+static bool search_column(const vs_point_index *index, wrapped_bin a, wrapped_bin b, wrapped_bin c,
+                          int count, double reach, size_t *met, vs_neighbours *found) {
+    for (; count--; c = next_bin(c, index->bins[2])) {
+        uint32_t next = *bucket(index, a.bin, b.bin, c.bin);
+        if (!next) continue;
+        const vec3 centre = vec_times(vec(a.place, b.place, c.place), &index->reduced);
+        const uint32_t number = bin_number(index, (int[]){a.bin, b.bin, c.bin});
+        for (; next; next = index->points.at[next - 1].next) {
+            if (++*met > VS_MAX_CROWD) return false;
+            const vs_indexed_point *point = &index->points.at[next - 1];
+            const vec3 way = vec_sub(point->position, centre);
+            if (!((vec_square(way) < reach * reach) & (point->bin == number))) continue;
             found->at[found->count].index = next - 1;
-            found->at[found->count].way = vec_sub(point->position, centre);
-            found->at[found->count++].distance = sqrt(square);
+            found->at[found->count].way = way;
+            found->at[found->count++].distance = vec_length(way);
         }
-        next = point->next;
     }
     return true;
 }
 
 bool vs_point_index_find(const vs_point_index *index, vec3 position, double reach,
                          vs_neighbours *found) {
-    vec3 at = reduced_position(index, position);
-    int low[3], high[3];
+    const vec3 at = reduced_position(index, position);
+    wrapped_bin first[3];
+    int counts[3];
     for (int k = 0; k < 3; k++) {
         double centre = at.at[k] * index->bins[k], half = reach * index->bins_per_length.at[k];
-        low[k] = floor_int(centre - half);
-        high[k] = floor_int(centre + half);
+        const int low = floor_int(centre - half);
+        counts[k] = floor_int(centre + half) - low + 1;
+        first[k] = wrap_bin(low, index->bins[k], at.at[k]);
     }
     size_t met = found->count = 0;
-    for (int a = low[0]; a <= high[0]; a++)
-        for (int b = low[1]; b <= high[1]; b++)
-            for (int c = low[2]; c <= high[2]; c++)
-                if (!search_bin(index, (int3){{a, b, c}}, at, reach, &met, found)) return false;
+    for (wrapped_bin a = first[0]; counts[0]--; a = next_bin(a, index->bins[0])) {
+        wrapped_bin b = first[1];
+        for (int i = 0; i < counts[1]; i++, b = next_bin(b, index->bins[1]))
+            if (!search_column(index, a, b, first[2], counts[2], reach, &met, found)) return false;
+    }
     return true;
 }

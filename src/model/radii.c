@@ -37,7 +37,7 @@ static int by_name(const void *name, const void *row) {
 static int by_name_and_line(const void *first, const void *second) {
     const vs_type_value *a = first, *b = second;
     int order = by_name(a->name, b);
-    return order ? order : (a->line > b->line) - (a->line < b->line);
+    return order ? order : VS_COMPARE(a->line, b->line);
 }
 
 void vs_sort_types(vs_type_values *types) { vs_list_sort(&types->rows, by_name_and_line); }

@@ -6,8 +6,10 @@ void vs_csv_add_heading(vs_csv *csv, const char *heading) {
 }
 
 static void add_string(vs_csv *csv, const char *value) {
-    /* A spreadsheet runs a cell that starts like a formula, even between quotes. */
-    char first = value[strspn(value, csv->flat_quoted ? " \t\r\n" : " \n")];
+    /* A spreadsheet runs a cell that starts like a formula, even between quotes. An apostrophe
+     * prevents that. Text that looks guarded already gets one too, so a reader can take it off. */
+    const char *bare = value + strspn(value, "'");
+    char first = bare[strspn(bare, csv->flat_quoted ? " \t\r\n" : " \n")];
     bool is_formula = first && strchr("=+-@\t\r", first);
     const char *quote = csv->flat_quoted || strpbrk(value, "\",;\t\r\n") ? "\"" : "";
     vs_text_add(&csv->text, "%s%s", quote, is_formula ? "'" : "");

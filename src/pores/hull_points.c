@@ -38,7 +38,7 @@ typedef struct {
 
 static int by_beginning(const void *a, const void *b) {
     double first = ((const interval *)a)->begin, second = ((const interval *)b)->begin;
-    return (first > second) - (first < second);
+    return VS_COMPARE(first, second);
 }
 
 static vs_status add_open_interval(vs_distance_query *query, uint32_t region, vec3 start, vec3 edge,

@@ -73,7 +73,7 @@ static vs_box box_around(const vs_framework *framework, const uint32_t *atoms, s
 
 static int by_number(const void *first, const void *second) {
     const uint32_t a = *(const uint32_t *)first, b = *(const uint32_t *)second;
-    return (a > b) - (a < b);
+    return VS_COMPARE(a, b);
 }
 
 vs_status vs_neighbourhood_init(vs_neighbourhood *around, const vs_atom_groups *groups,

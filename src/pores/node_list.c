@@ -39,7 +39,7 @@ static int widest_first(const void *a, const void *b) {
     double later = rounded(second->radius) - rounded(first->radius);
     for (int k = 0; k < 3 && later == 0; k++)
         later = rounded(first->position[k]) - rounded(second->position[k]);
-    return (later > 0) - (later < 0);
+    return VS_COMPARE(later, 0);
 }
 
 vs_status vs_list_nodes(const vs_regions *regions, vs_node_list *nodes, vs_error *err) {

@@ -63,7 +63,7 @@ bool vs_add_off_grid_edge(vs_marching_grid *grid, uint32_t from, vs_periodic_nod
 static int by_nodes(const void *a, const void *b) {
     const vs_off_grid_edge *first = a, *second = b;
     if (first->from != second->from) return first->from < second->from ? -1 : 1;
-    return (first->to.id > second->to.id) - (first->to.id < second->to.id);
+    return VS_COMPARE(first->to.id, second->to.id);
 }
 
 void vs_marching_grid_finish(vs_marching_grid *grid) {
@@ -133,7 +133,7 @@ static bool add_crossing(vs_crossings *found, const vs_marching_grid *grid,
 static int by_falling_clearance(const void *a, const void *b) {
     const vs_crossing *first = a, *second = b;
     if (first->clearance != second->clearance) return first->clearance > second->clearance ? -1 : 1;
-    return (first->node > second->node) - (first->node < second->node);
+    return VS_COMPARE(first->node, second->node);
 }
 
 vs_status vs_find_crossings(const vs_marching_grid *grid, const vs_clearance *field, int axis,

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 _TEXTS = ("name", "status", "path", "warning_codes", "cause", "error", "forcefield")
 _TEXTS_OF_A_GAS = ("_probe_model", "_charges", "_method")
 _COUNTS_THAT_MAY_ALL_BE_EMPTY = ("rank", "frame")
-_FORMULA_GUARD = r"^'([ \n]*[-=+@\t\r])"
+_FORMULA_GUARD = r"^'('*[ \n]*[-=+@\t\r])"
 
 
 def need_pandas() -> None:
