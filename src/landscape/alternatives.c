@@ -223,8 +223,11 @@ static vs_status search_lazily(lazy_search *s, vs_border_heights heights, bool *
 
 vs_status vs_refine_alternatives(vs_path_set *set, double barrier, vs_path_goal goal, bool *found,
                                  vs_error *err) {
-    const double height = set->low_enough = barrier - VS_NOTABLE_GAIN,
-                 highest = vs_likely_highest(set, height);
+    /* A string can slip under a sharp ridge between two images. If the last search was misled so,
+     * it would be again, and would never try the truly lower windows. */
+    set->sought = barrier < set->sought + VS_NOTABLE_GAIN / 2 ? barrier - VS_NOTABLE_GAIN
+                                                              : set->sought - 2 * VS_NOTABLE_GAIN;
+    const double height = set->low_enough = set->sought, highest = vs_likely_highest(set, height);
     vs_border_heights heights = {height, height + SHARE_OF_MARGIN * (highest - height), highest};
     lazy_search s = {.set = set, .goal = goal};
     *found = false;

@@ -203,13 +203,10 @@ static vs_status try_other_escapes(barrier_search *s, vs_error *err) {
  * cycles are refined only until they are notably lower than the best, and may have further to go.
  */
 static vs_status lower_percolation(barrier_search *s, vs_error *err) {
-    double before = INFINITY, *percolation = &s->barriers->percolation;
-    for (int round = 0; round < VS_MAX_ROUNDS && *percolation < before - VS_NOTABLE_GAIN / 2;
-         round++) {
+    for (int round = 0; round < VS_MAX_ROUNDS && isfinite(s->barriers->percolation); round++) {
         bool found;
-        before = *percolation;
-        VS_TRY(
-            vs_refine_alternatives(&s->candidates, before, (vs_path_goal){NULL, -1}, &found, err));
+        VS_TRY(vs_refine_alternatives(&s->candidates, s->barriers->percolation,
+                                      (vs_path_goal){NULL, -1}, &found, err));
         VS_TRY(apply_candidates(s, err));
         if (!found) break;
         VS_TRY(refine_lowest_cycles(s, err));

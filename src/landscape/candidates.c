@@ -17,7 +17,8 @@ void vs_keep_candidates(vs_path_set *set, size_t count) {
 }
 
 vs_status vs_path_set_init(vs_path_set *set, vs_basin_graph *graph, vs_work work, vs_error *err) {
-    *set = (vs_path_set){.graph = graph, .work = vs_work_share(work, work.name, 0)};
+    *set = (vs_path_set){
+        .graph = graph, .work = vs_work_share(work, work.name, 0), .sought = INFINITY};
     return vs_search_init(&set->search, graph, err);
 }
 

@@ -17,6 +17,7 @@ typedef struct {
     vs_graph_search search; /* its `failed` stands for the list's want of memory too */
     VS_LIST(vs_candidate_path) list;
     double low_enough; /* while they are refined */
+    double sought;     /* the height under which the last search for alternatives looked */
     double overstated; /* by so much the grid has been seen to overstate the best path */
 } vs_path_set;
 

@@ -11,6 +11,10 @@
 #define WELL_UNDER 1.0
 #define FAR_SADDLE_REACH 1.2 /* Å */
 #define ABOVE_THE_GRID 0.02  /* a barrier that is so much higher than on the grid is tried again */
+/* In Å. A centre of symmetry can be a saddle point and yet a minimum of the grid. From exactly
+ * there, rounding could send the ends of two strings down opposite sides, so that neither crosses.
+ */
+#define OFF_SYMMETRY vec(0.0031, 0.0017, 0.0023)
 #define SWEEPS_TO_SHOW 200
 #define LONGEST_LOOP 24 /* images; most sweeps look no farther for a loop to cut */
 
@@ -101,8 +105,10 @@ static bool relax_top(vs_string *string, const vs_landscape *land, vs_barrier_ra
 static bool refine(const vs_basin_graph *graph, const vs_graph_path *path, vs_barrier_range range,
                    double *barrier) {
     vs_string string = {0}, spare = {0};
-    const bool done = vs_string_add_path(&string, graph, path, &(int3){{0}}) &&
-                      relax_top(&string, graph->land, range, &spare, barrier);
+    bool done = vs_string_add_path(&string, graph, path, &(int3){{0}});
+    for (vs_string_image *image = string.at; image < string.at + string.count; image++)
+        image->configuration.position = vec_add(image->configuration.position, OFF_SYMMETRY);
+    done = done && relax_top(&string, graph->land, range, &spare, barrier);
     free(string.at);
     free(spare.at);
     return done;
@@ -158,10 +164,10 @@ bool vs_refine_saddle(const vs_basin_graph *graph, const vs_graph_path *path,
     }
     if (*barrier < fmax(range.low_enough, vs_kt_of(top) + ABOVE_THE_GRID) || isinf(*barrier))
         return true;
-    /* On a flat ridge, a long string can catch on a saddle point that short ones avoid. */
+        /* A long string can catch on a saddle point that those from basin to basin avoid. */
     double in_short_stretches;
     range.too_high = *barrier;
-    if (!refine_stretches(graph, path, top, top + 1, range, &in_short_stretches)) return false;
+    if (!refine_stretches(graph, path, top, VS_CLOSED, range, &in_short_stretches)) return false;
     *barrier = fmin(*barrier, in_short_stretches);
     return true;
 }
