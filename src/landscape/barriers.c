@@ -223,7 +223,7 @@ static bool has_pockets(const vs_molecule_flood *flood) {
 
 typedef struct {
     uint32_t basin;
-    vs_component_energies *component; /* NULL for the deepest basin, where none is open */
+    vs_component_energies *component; /* NULL where no basin is open */
     vs_string_image minimum;
 } tried_basin;
 
@@ -232,23 +232,30 @@ typedef struct {
     VS_LIST(tried_basin) list;
 } tried_basins;
 
-/* Each component's deepest basins, from the deepest up. False without memory. */
+/* Each component's deepest basins, from the deepest up. Where no basin is open, all count as one
+ * component. False without memory. */
 static bool list_deep_basins(const barrier_search *s, tried_basins *tried) {
     const vs_basin *basins = s->graph->basins.at;
+    vs_level lowest = VS_CLOSED;
+    bool any_open = false;
+    for (uint32_t i = 0; i < s->graph->basins.count; i++) {
+        lowest = VS_MIN(lowest, basins[i].level);
+        any_open |= basins[i].label != 0;
+    }
     vs_heap queue = {0};
-    uint32_t *counts = vs_new_array(uint32_t, s->flood->components.count), deepest = 0;
+    uint32_t *counts = vs_new_array(uint32_t, s->flood->components.count);
     bool done = counts;
     for (uint32_t i = 0; i < s->graph->basins.count && done; i++) {
         const vs_component_energies *component = energies_of(s, i);
-        if (basins[i].level < basins[deepest].level) deepest = i;
-        if (component && basins[i].level < basins[component->deepest].level + VS_MINIMUM_MARGIN)
+        if (any_open && !component) continue;
+        if (basins[i].level <
+            vs_rivals_under(component ? basins[component->deepest].level : lowest))
             done = vs_heap_push(&queue, (float)basins[i].level, i);
     }
-    if (basins && !queue.count) done &= vs_list_push(&tried->list, (tried_basin){.basin = deepest});
     while (done && queue.count) {
         tried_basin next = {.basin = vs_heap_pop(&queue).item};
         next.component = energies_of(s, next.basin);
-        if (counts[next.component - s->barriers->of_components]++ < VS_MAX_MINIMA)
+        if (counts[any_open ? next.component - s->barriers->of_components : 0]++ < VS_MAX_MINIMA)
             done = vs_list_push(&tried->list, next);
     }
     free(counts);
@@ -287,7 +294,7 @@ static vs_status refine_minima(barrier_search *s, vs_error *err) {
         if (t->component && isfinite(t->component->lowest)) continue;
         vs_settle_minimum(s->graph->land, &t->minimum);
         s->barriers->lowest = fmin(s->barriers->lowest, t->minimum.energy);
-        if (!t->component) continue;
+        if (!t->component) break;
         t->component->lowest = t->minimum.energy;
         t->component->minimum = t->minimum.configuration.position;
     }

@@ -60,7 +60,7 @@ static void try_wells(well_search *w, vs_level level, vs_string_image *lowest) {
         uint32_t basin = vs_heap_pop(&queue).item;
         if (basins[basin].level >= level) break;
         if (!joins_channel(w, basin)) continue;
-        if (!minima++) level = VS_MIN(level, basins[basin].level + VS_MINIMUM_MARGIN);
+        if (!minima++) level = VS_MIN(level, vs_rivals_under(basins[basin].level));
         const vs_string_image minimum = vs_true_minimum(w->search->graph, basin);
         if (minimum.energy < lowest->energy) *lowest = minimum;
     }
@@ -84,7 +84,7 @@ vs_status vs_find_deepest_well(vs_path_set *set, const vs_refined_cycles *cycles
         vs_join_basins_under(graph, vs_level_of(graph->land, w.height), &w.below, err);
     if (!status) {
         search_from_cycles(&w, cycles, vs_likely_highest(set, w.height));
-        try_wells(&w, graph->basins.at[first->basin].level + VS_MINIMUM_MARGIN, &lowest);
+        try_wells(&w, vs_rivals_under(graph->basins.at[first->basin].level), &lowest);
         vs_settle_minimum(graph->land, &lowest);
         *energy = fmin(*energy, lowest.energy);
     }

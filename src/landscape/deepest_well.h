@@ -7,8 +7,12 @@
 #include "landscape/alternatives.h"
 #include "landscape/descent.h"
 
-/* A basin that is this much higher on the grid may turn out the lowest. */
-#define VS_MINIMUM_MARGIN (2 * VS_LEVELS_IN_KT)
+/* The level under which another basin may turn out lower than one at this level. Above the energy
+ * of the gas a well is squeezed, and the grid misses its bottom by more. */
+static inline vs_level vs_rivals_under(vs_level level) {
+    return level + 2 * VS_LEVELS_IN_KT + VS_MAX(level, 0) / 16;
+}
+
 #define VS_MAX_MINIMA 200 /* tried in each component */
 
 /* A basin's minimum off the grid, with its energy summed over the atoms: the splines can be 0.3 kT

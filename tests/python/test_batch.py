@@ -29,16 +29,16 @@ def cifs(checkout, tmp_path, monkeypatch):
 
 
 def test_the_table_has_its_types_and_failures_are_rows_with_one_warning(cifs, lta):
-    for name in "123", "NA", "=1+1", "'quoted, too":
+    for name in "123", "NA", "=1+1", "'=2+2", "'quoted, too":
         shutil.copy(lta, f"cifs/{name}.cif")
     for name in "bad", "worse":
         Path(f"cifs/{name}.cif").write_text("data_x\n")
-    with pytest.warns(voidscope.ResultWarning, match="2 of 9 rows failed") as caught:
+    with pytest.warns(voidscope.ResultWarning, match="2 of 10 rows failed") as caught:
         table = voidscope.batch(cifs, rank="-free", descriptors=True).set_index("name")
     assert len(caught) == 1 and caught[0].filename == __file__
-    assert {"123", "NA", "=1+1", "'quoted, too", "LTA"} < set(table.index)
+    assert {"123", "NA", "=1+1", "'=2+2", "'quoted, too", "LTA"} < set(table.index)
     assert table.free["NA"] == pytest.approx(voidscope.analyze(lta).diameters.free, rel=1e-8)
-    assert table.free.dropna().is_monotonic_increasing and table["rank"].count() == 7
+    assert table.free.dropna().is_monotonic_increasing and table["rank"].count() == 8
     failed = table[table.status == "failed"]
     assert (
         len(failed) == 2 and failed.error.str.contains(".cif").all() and failed.atoms.isna().all()
