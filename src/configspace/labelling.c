@@ -32,17 +32,19 @@ static uint32_t root_of(member *members, uint32_t i) {
     return i;
 }
 
-/* Joins the newest member to those of neighbouring poses that share a point with it. A root is
- * always the first of its set. */
-static void join_to_earlier(const vs_poses *poses, member_list *members, const uint32_t *first_of) {
+/* Joins the newest member to those of neighbouring poses that share a point with it, and counts
+ * down the `sets` that are left. A root is always the first of its set. */
+static void join_to_earlier(const vs_poses *poses, member_list *members, const uint32_t *first_of,
+                            size_t *sets) {
     uint32_t root = (uint32_t)members->count - 1, neighbours[VS_MAX_POSE_NEIGHBOURS];
     member *all = members->at, newest = all[root];
-    for (size_t n = vs_pose_neighbours(poses, newest.pose, neighbours); n-- > 0;) {
+    for (size_t n = vs_pose_neighbours(poses, newest.pose, neighbours); *sets > 1 && n-- > 0;) {
         uint32_t pose = neighbours[n];
         if (pose >= newest.pose || !first_of[pose]) continue;
         for (uint32_t i = first_of[pose] - 1; all[i].pose == pose; i++) {
             if (!(all[i].points & newest.points)) continue;
             uint32_t other = root_of(all, i);
+            *sets -= other != root;
             all[VS_MAX(root, other)].parent = VS_MIN(root, other);
             root = VS_MIN(root, other);
         }
@@ -52,7 +54,7 @@ static void join_to_earlier(const vs_poses *poses, member_list *members, const u
 /* `first_of` holds each pose's first member, from 1. It is all zero before and after. */
 static bool join_poses(const vs_molecule_flood *flood, const vs_active_brick *active,
                        member_list *members, uint32_t *first_of) {
-    members->count = 0;
+    size_t sets = members->count = 0;
     for (uint32_t r = active->first_row; r < active->end_row; r++) {
         const vs_patch_row *row = &flood->patches->rows[r];
         for (const vs_patch *patch = row->begin; patch < row->end; patch++) {
@@ -60,7 +62,7 @@ static bool join_poses(const vs_molecule_flood *flood, const vs_active_brick *ac
                               (member){patch->points, patch->pose, (uint32_t)members->count}))
                 return false;
             if (!first_of[patch->pose]) first_of[patch->pose] = (uint32_t)members->count;
-            join_to_earlier(flood->layout->poses, members, first_of);
+            if (++sets > 1) join_to_earlier(flood->layout->poses, members, first_of, &sets);
         }
     }
     for (size_t i = 0; i < members->count; i++) first_of[members->at[i].pose] = 0;

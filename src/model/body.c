@@ -408,7 +408,7 @@ vs_status vs_body_init(vs_body *body, const vs_probe *probe, vs_error *err) {
 static double enclosing_radius(const vs_body *body, const vec3 *atoms) {
     vec3 centre = vs_enclosing_ball(atoms, body->count).centre;
     double least = INFINITY;
-    for (int step = 0; step < CENTRING_STEPS; step++) {
+    for (int step = 0; step < (body->count > 1 ? CENTRING_STEPS : 1); step++) {
         size_t outermost = 0;
         double radius = 0;
         for (size_t i = 0; i < body->count; i++) {

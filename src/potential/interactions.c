@@ -15,13 +15,13 @@ static bool same_pairs(const vs_forcefield *ff, const vs_interactions *model, co
     return true;
 }
 
+/* `like` is the last atom of the same element, or NULL. */
 static vs_status type_atom(vs_interactions *model, const vs_forcefield *ff, size_t index,
-                           vs_error *err) {
-    const vs_atom *atom = &model->structure->atoms.at[index];
-    /* Files list like atoms together, and a table of elements ignores their labels. */
-    if (index && atom->element == atom[-1].element &&
-        ((ff->built_in && atom->element) || strcmp(atom->label, atom[-1].label) == 0)) {
-        model->types.at[model->type_of_atom[index] = model->type_of_atom[index - 1]].count++;
+                           const vs_atom *like, vs_error *err) {
+    const vs_atom *atoms = model->structure->atoms.at, *atom = &atoms[index];
+    /* A table of elements ignores the labels. */
+    if (like && ((ff->built_in && atom->element) || strcmp(atom->label, like->label) == 0)) {
+        model->types.at[model->type_of_atom[index] = model->type_of_atom[like - atoms]].count++;
         return VS_OK;
     }
     vs_atom_type found = {0};
@@ -178,7 +178,12 @@ vs_status vs_interactions_init(vs_interactions *model, const vs_interactions_pla
         VS_TRY(vs_load_helium(&model->helium, err));
         model->kinds[model->kind_count++].site = model->helium->sites;
     }
-    for (size_t i = 0; i < atoms; i++) VS_TRY(type_atom(model, ff, i, err));
+    const vs_atom *last_of[VS_ELEMENT_COUNT] = {0};
+    for (size_t i = 0; i < atoms; i++) {
+        const vs_atom *atom = &plan->structure->atoms.at[i];
+        VS_TRY(type_atom(model, ff, i, last_of[atom->element], err));
+        last_of[atom->element] = atom;
+    }
     if (!(model->pairs = vs_new_array(vs_pair, model->kind_count * model->types.count)))
         return vs_no_memory(err);
     for (size_t k = 0; k < model->kind_count; k++) VS_TRY(mix_kind(model, plan, k, err));
