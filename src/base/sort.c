@@ -1,6 +1,7 @@
 #include "base/sort.h"
 
 #define DIGITS 256
+#define WIDE_DIGIT_BITS 11 /* three such digits make half a key */
 
 bool vs_sort_by_keys(void *items, size_t count, size_t size, const uint64_t *keys) {
     uint32_t *indices = vs_new_array(uint32_t, 2 * count), *order = indices,
@@ -28,4 +29,19 @@ bool vs_sort_by_keys(void *items, size_t count, size_t size, const uint64_t *key
     free(indices);
     free(unsorted);
     return allocated;
+}
+
+uint64_t *vs_sort_upper_halves(uint64_t *keys, uint64_t *spare, size_t count) {
+    uint64_t differing = 0;
+    for (size_t i = 0; i < count; i++) differing |= keys[i] ^ keys[0];
+    for (int low = 32; low < 64 && differing >> low; low += WIDE_DIGIT_BITS) {
+        size_t starts[(1 << WIDE_DIGIT_BITS) + 1] = {0}, mask = (1 << WIDE_DIGIT_BITS) - 1;
+        for (size_t i = 0; i < count; i++) starts[(keys[i] >> low & mask) + 1]++;
+        for (size_t digit = 0; digit < mask; digit++) starts[digit + 1] += starts[digit];
+        for (size_t i = 0; i < count; i++) spare[starts[keys[i] >> low & mask]++] = keys[i];
+        uint64_t *sorted = spare;
+        spare = keys;
+        keys = sorted;
+    }
+    return keys;
 }

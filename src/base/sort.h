@@ -16,4 +16,8 @@ static inline uint64_t vs_key_of(double number) {
 /* Puts items in the order of their keys. False without memory. */
 bool vs_sort_by_keys(void *items, size_t count, size_t size, const uint64_t *keys);
 
+/* A stable radix sort of numbers by their upper halves, so that the lower ones can carry indices.
+ * `spare` is as long as `keys`. Returns whichever of the two ends up sorted. */
+uint64_t *vs_sort_upper_halves(uint64_t *keys, uint64_t *spare, size_t count);
+
 #endif

@@ -1,54 +1,23 @@
 #include "batch/study_cells.h"
 
 #include <math.h>
-#include <stdio.h>
 
 #include "batch/columns.h"
 #include "io/formats.h"
-#include "io/scan.h"
-#include "model/probe.h"
-
-#define NAME_SIZE 160
 
 typedef struct {
     const char *name, *key;
 } figure;
 
-/* Where cells go: a line, and the columns of one gas at one temperature or else of the crystal. */
-typedef struct {
-    vs_study_table *table;
-    vs_study_line *line;
-    char prefix[NAME_SIZE / 2];
-    vs_column_place place; /* its item counts on with each cell */
-} pen;
-
-static void write_name(char name[NAME_SIZE], const char *format, ...) VS_PRINTF(2);
-
-static void write_name(char name[NAME_SIZE], const char *format, ...) {
-    const locale_t callers = uselocale(vs_c_locale());
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(name, NAME_SIZE, format, arguments);
-    va_end(arguments);
-    uselocale(callers);
-}
-
-static void name_column(const pen *p, const char *figure_name, char name[NAME_SIZE]) {
-    if (p->place.pressure > 0)
-        write_name(name, "%s%s_%.12gPa", p->prefix, figure_name, p->place.pressure);
-    else
-        write_name(name, "%s%s", p->prefix, figure_name);
-}
-
-static void put(pen *p, const char *figure_name, json_t *value) {
-    char name[NAME_SIZE];
-    name_column(p, figure_name, name);
+static void put(vs_study_cursor *p, const char *figure_name, json_t *value) {
+    char name[VS_COLUMN_NAME_SIZE];
+    vs_name_column(p, figure_name, name);
     vs_set_cell(p->table, p->line, name, p->place, value);
     p->place.item++;
 }
 
 /* What has not converged is left out, so that it cannot pass for an equilibrium value. */
-static void put_figures(pen *p, const figure *figures, const json_t *object,
+static void put_figures(vs_study_cursor *p, const figure *figures, const json_t *object,
                         const json_t *verdict) {
     const bool converged = !json_is_false(json_object_get(verdict, "converged"));
     if (!converged) p->line->status = VS_MAX(p->line->status, VS_LINE_NOT_CONVERGED);
@@ -61,7 +30,7 @@ static void put_figures(pen *p, const figure *figures, const json_t *object,
 
 #define FIGURES(...) ((const figure[]){__VA_ARGS__, {0}})
 
-static void put_columns(pen *p, json_t *row, bool (*is_wanted)(const vs_csv_column *)) {
+static void put_columns(vs_study_cursor *p, json_t *row, bool (*is_wanted)(const vs_csv_column *)) {
     for (const vs_csv_column *c = vs_columns; c->name; c++) {
         if (!is_wanted(c) || !json_object_get(row, c->key)) continue;
         json_t *value = vs_column_value(c, row);
@@ -72,81 +41,14 @@ static void put_columns(pen *p, json_t *row, bool (*is_wanted)(const vs_csv_colu
     }
 }
 
-static void put_histogram(pen p, const json_t *row, const char *key) {
+static void put_histogram(vs_study_cursor p, const json_t *row, const char *key) {
     const json_t *bins = json_object_get(row, key);
     p.place = (vs_column_place){VS_DESCRIPTOR_COLUMNS + (*p.prefix ? p.place.group : 0), 0, 0};
     for (size_t i = 0; i < json_array_size(bins); i++) {
-        char name[NAME_SIZE];
-        write_name(name, "%s_%02zu", key, i);
+        char name[VS_COLUMN_NAME_SIZE];
+        vs_write_name(name, "%s_%02zu", key, i);
         put(&p, name, json_array_get(bins, i));
     }
-}
-
-/* ---- Gases and temperatures ---- */
-
-/* The gases of the table are a mixture's, or else the probes, each once. */
-static size_t gas_count(const vs_settings *s) {
-    return s->simulation.gas_count ? s->simulation.gas_count
-                                   : s->probe_count / VS_MAX(s->temperature_count, 1);
-}
-
-static const vs_batch_probe *gas_at(const vs_settings *s, size_t gas) {
-    return s->simulation.gas_count ? &s->gases[gas]
-                                   : &s->probes[gas * VS_MAX(s->temperature_count, 1)];
-}
-
-static size_t temperature_count(const vs_settings *s) {
-    return VS_MAX(s->temperature_count + s->simulation.temperature_count, 1);
-}
-
-/* Only letters and digits are kept of a name, so two files may need their labels to differ. */
-static void name_gas(const vs_settings *s, size_t gas, char name[NAME_SIZE]) {
-    const vs_batch_probe *own = gas_at(s, gas);
-    size_t length = strlen(own->label);
-    if (own->molecule && *own->molecule->path) length = strcspn(own->label, "-");
-    for (size_t other = 0; other < gas_count(s); other++) {
-        const char *label = gas_at(s, other)->label;
-        if (other != gas && strncmp(label, own->label, length) == 0 && strchr("-", label[length]))
-            length = strlen(own->label);
-    }
-    if (own->molecule)
-        write_name(name, "%.*s", (int)length, own->label);
-    else if (s->analysis.cost == VS_COST_ENERGY)
-        write_name(name, "methane");
-    else
-        write_name(name, "r%.15g", own->radius);
-}
-
-/* Begins with `name`, and goes on with the temperature where there are several. */
-static pen pen_for(pen p, const vs_settings *s, const char *name, size_t temperature,
-                   double group) {
-    char prefix[NAME_SIZE];
-    if (temperature_count(s) > 1 && temperature < temperature_count(s))
-        write_name(
-            prefix, "%s_%gK_", name,
-            (s->temperature_count ? s->temperatures : s->simulation.temperatures)[temperature]);
-    else
-        write_name(prefix, "%s_", name);
-    snprintf(p.prefix, sizeof p.prefix, "%.*s", (int)sizeof p.prefix - 1, prefix);
-    p.place = (vs_column_place){group, 0, 0};
-    return p;
-}
-
-/* The gas's place in the order in which the user gave them. */
-static size_t place_of_gas(const vs_settings *s, size_t gas) {
-    size_t place = 0;
-    for (size_t other = 0; other < gas_count(s); other++)
-        place += gas_at(s, other)->given < gas_at(s, gas)->given;
-    return s->simulation.gas_count ? gas : place;
-}
-
-/* A temperature past the last stands for all of them together. */
-static pen pen_of_gas(pen p, const vs_settings *s, size_t gas, size_t temperature) {
-    char name[NAME_SIZE];
-    name_gas(s, gas, name);
-    const size_t place =
-        place_of_gas(s, gas) * VS_MAX_TEMPERATURES + VS_MIN(temperature, temperature_count(s) - 1);
-    return pen_for(p, s, name, temperature, (double)(VS_GAS_COLUMNS + place));
 }
 
 /* ---- The tasks ---- */
@@ -154,7 +56,7 @@ static pen pen_of_gas(pen p, const vs_settings *s, size_t gas, size_t temperatur
 /* Each task's columns come first among its gas's. */
 enum { TASK_ITEMS = -100 };
 
-static void put_point(pen *p, const json_t *point, size_t gas, bool is_mixture) {
+static void put_point(vs_study_cursor *p, const json_t *point, size_t gas, bool is_mixture) {
     const json_t *own = vs_json_item(point, "components", gas);
     put_figures(p, FIGURES({"selectivity", NULL}, {"selectivity_error", NULL}),
                 is_mixture ? own : NULL, point);
@@ -162,15 +64,15 @@ static void put_point(pen *p, const json_t *point, size_t gas, bool is_mixture) 
     if (is_mixture && json_is_true(json_object_get(point, "converged")) &&
         json_is_null(json_object_get(own, "selectivity")) &&
         json_number_value(json_object_get(own, "loading")) > 0) {
-        char name[NAME_SIZE];
-        name_column(p, "selectivity", name);
+        char name[VS_COLUMN_NAME_SIZE];
+        vs_name_column(p, "selectivity", name);
         vs_set_number(p->table, p->line, name, p->place, INFINITY);
     }
     put_figures(p, FIGURES({"loading", NULL}, {"loading_error", "error"}), own, point);
 }
 
 /* Figures that name no pressure are those of the highest. */
-static void put_isotherm(pen p, const json_t *isotherm, size_t gas) {
+static void put_isotherm(vs_study_cursor p, const json_t *isotherm, size_t gas) {
     const json_t *points = json_object_get(isotherm, "points"), *highest = NULL;
     const json_t *capacity = json_object_get(isotherm, "working_capacity");
     const bool is_mixture = vs_json_item(isotherm, "gases", 1);
@@ -194,13 +96,13 @@ static void put_isotherm(pen p, const json_t *isotherm, size_t gas) {
     put_figures(&p, FIGURES({"henry", NULL}), vs_json_item(isotherm, "gases", gas), NULL);
 }
 
-static void put_diffusion(pen p, const vs_settings *s, const json_t *diffusion, size_t gas,
-                          size_t index) {
-    const size_t temperatures = temperature_count(s);
+static void put_diffusion(vs_study_cursor p, const vs_settings *s, const json_t *diffusion,
+                          size_t gas, size_t index) {
+    const size_t temperatures = vs_study_temperature_count(s);
     for (size_t t = 0; t < temperatures; t++) {
         const json_t *run =
             index || t ? vs_json_item(diffusion, "runs", index * temperatures + t) : diffusion;
-        pen own = pen_of_gas(p, s, gas, t);
+        vs_study_cursor own = vs_cursor_of_gas(p, s, gas, t);
         own.place.item = TASK_ITEMS;
         put_figures(&own,
                     FIGURES({"diffusion", "coefficient"}, {"diffusion_error", "error"},
@@ -208,7 +110,7 @@ static void put_diffusion(pen p, const vs_settings *s, const json_t *diffusion, 
                     run, run);
         put_figures(&own, FIGURES({"method", NULL}, {"henry", NULL}), run, NULL);
     }
-    pen all = pen_of_gas(p, s, gas, temperatures);
+    vs_study_cursor all = vs_cursor_of_gas(p, s, gas, temperatures);
     all.place.item = TASK_ITEMS / 2.0;
     const json_t *activation = vs_json_item(diffusion, "activation", index);
     if (json_is_number(json_object_get(activation, "energy")))
@@ -224,7 +126,7 @@ static bool is_of_gas(const vs_csv_column *c) {
            !strcmp(c->key, "pockets");
 }
 
-static void put_geometry(pen p, const vs_settings *s, json_t *row) {
+static void put_geometry(vs_study_cursor p, const vs_settings *s, json_t *row) {
     json_t *geometry = json_object_get(row, "geometry"), *view = json_copy(row);
     const bool is_sphere = vs_is_one_sphere(s);
     p.table->failed |= !view || (geometry && json_object_update(view, geometry) != 0);
@@ -236,16 +138,16 @@ static void put_geometry(pen p, const vs_settings *s, json_t *row) {
     json_decref(view);
 }
 
-static void put_results(pen p, const vs_settings *s, json_t *row, size_t probe) {
+static void put_results(vs_study_cursor p, const vs_settings *s, json_t *row, size_t probe) {
     const size_t each = VS_MAX(s->temperature_count, 1),
                  first = s->simulation.gas_count ? 0 : probe / each;
     const json_t *isotherm = json_object_get(row, "isotherm"),
                  *diffusion = json_object_get(row, "diffusion");
     for (size_t i = 0; i < VS_MAX(s->simulation.gas_count, 1); i++) {
-        if (isotherm) put_isotherm(pen_of_gas(p, s, first + i, probe % each), isotherm, i);
+        if (isotherm) put_isotherm(vs_cursor_of_gas(p, s, first + i, probe % each), isotherm, i);
         if (diffusion) put_diffusion(p, s, diffusion, first + i, i);
     }
-    pen own = pen_of_gas(p, s, first, probe % each);
+    vs_study_cursor own = vs_cursor_of_gas(p, s, first, probe % each);
     if (json_object_get(row, "adsorption")) {
         put_columns(&own, row, is_of_gas);
         put_histogram(own, row, "energy_histogram");
@@ -267,7 +169,7 @@ static int compare_words(const void *a, const void *b) {
 }
 
 /* The codes of all the structure's rows, each once and in the alphabet's order. */
-static void put_warning_codes(pen *p, const json_t *row) {
+static void put_warning_codes(vs_study_cursor *p, const json_t *row) {
     const json_t *codes = json_object_get(row, "warning_codes");
     const char *known = json_string_value(json_object_get(p->line->texts, "warning_codes"));
     char *earlier = strdup(known ? known : ""), *rest = earlier;
@@ -296,7 +198,7 @@ void vs_add_row_to_study(vs_study_table *table, const vs_settings *s, json_t *ro
     vs_row_info info;
     const char *path, *error;
     if (!vs_row_parse(row, &info, &path, &error)) return; /* resuming has refused any such line */
-    pen p = {table, vs_line_of(table, &info, path), .place.group = VS_HEAD_COLUMNS};
+    vs_study_cursor p = {table, vs_line_of(table, &info, path), .place.group = VS_HEAD_COLUMNS};
     if (!p.line) return;
     const json_t *structure = json_object_get(row, "structure"),
                  *batch = json_object_get(row, "batch");
@@ -320,9 +222,9 @@ void vs_add_row_to_study(vs_study_table *table, const vs_settings *s, json_t *ro
 
 /* ---- Between the rows ---- */
 
-static size_t column_of(const pen *p, const char *figure_name) {
-    char name[NAME_SIZE];
-    name_column(p, figure_name, name);
+static size_t column_of(const vs_study_cursor *p, const char *figure_name) {
+    char name[VS_COLUMN_NAME_SIZE];
+    vs_name_column(p, figure_name, name);
     return vs_column_named(p->table, name);
 }
 
@@ -331,16 +233,17 @@ static void put_selectivities(vs_study_table *table, const vs_settings *s, size_
     static const figure ratios[] = {{"henry_selectivity", "henry"},
                                     {"diffusion_selectivity", "diffusion"},
                                     {"membrane_selectivity", "permeability"}};
-    char names[2][NAME_SIZE], pair[NAME_SIZE], name[NAME_SIZE];
-    name_gas(s, first, names[0]);
-    name_gas(s, other, names[1]);
-    write_name(pair, "%.36s_%.36s", names[0], names[1]);
-    const pen blank = {.table = table}, a = pen_of_gas(blank, s, first, temperature),
-              b = pen_of_gas(blank, s, other, temperature);
-    const pen both = pen_for(blank, s, pair, temperature, VS_SELECTIVITY_COLUMNS);
+    char names[2][VS_COLUMN_NAME_SIZE], pair[VS_COLUMN_NAME_SIZE], name[VS_COLUMN_NAME_SIZE];
+    vs_name_gas(s, first, names[0]);
+    vs_name_gas(s, other, names[1]);
+    vs_write_name(pair, "%.36s_%.36s", names[0], names[1]);
+    const vs_study_cursor blank = {.table = table},
+                          a = vs_cursor_of_gas(blank, s, first, temperature),
+                          b = vs_cursor_of_gas(blank, s, other, temperature);
+    const vs_study_cursor both = vs_cursor_for(blank, s, pair, temperature, VS_SELECTIVITY_COLUMNS);
     for (size_t k = 0; k < VS_COUNT(ratios); k++) {
         const size_t above = column_of(&a, ratios[k].key), below = column_of(&b, ratios[k].key);
-        write_name(name, "%s%s", both.prefix, ratios[k].name);
+        vs_write_name(name, "%s%s", both.prefix, ratios[k].name);
         for (size_t i = 0; i < table->lines.count && above != SIZE_MAX && below != SIZE_MAX; i++) {
             vs_study_line *line = &table->lines.at[i];
             vs_set_number(table, line, name,
@@ -358,8 +261,9 @@ void vs_complete_study(vs_study_table *table, const vs_settings *s) {
                     json_array_get(words, table->lines.at[i].status));
     json_decref(words);
     size_t first = 0;
-    while (place_of_gas(s, first)) first++;
-    for (size_t i = 0; i < gas_count(s) * temperature_count(s); i++)
-        if (i % gas_count(s) != first)
-            put_selectivities(table, s, first, i % gas_count(s), i / gas_count(s));
+    while (vs_place_of_gas(s, first)) first++;
+    for (size_t i = 0; i < vs_study_gas_count(s) * vs_study_temperature_count(s); i++)
+        if (i % vs_study_gas_count(s) != first)
+            put_selectivities(table, s, first, i % vs_study_gas_count(s),
+                              i / vs_study_gas_count(s));
 }

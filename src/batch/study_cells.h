@@ -3,19 +3,7 @@
 #ifndef VS_BATCH_STUDY_CELLS_H
 #define VS_BATCH_STUDY_CELLS_H
 
-#include "batch/settings.h"
-#include "batch/study_table.h"
-
-/* The groups of columns, in their order. Each gas at each temperature is a group of its own. */
-enum {
-    VS_HEAD_COLUMNS,
-    VS_RANKED_COLUMNS,
-    VS_SELECTIVITY_COLUMNS,
-    VS_GAS_COLUMNS,
-    VS_CRYSTAL_COLUMNS = VS_GAS_COLUMNS + VS_MAX_BATCH_PROBES * VS_MAX_TEMPERATURES,
-    VS_TAIL_COLUMNS,
-    VS_DESCRIPTOR_COLUMNS
-};
+#include "batch/study_columns.h"
 
 void vs_add_row_to_study(vs_study_table *table, const vs_settings *settings, json_t *row);
 /* Once all rows are in: each line's status, and the selectivities between its rows. */

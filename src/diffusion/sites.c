@@ -166,17 +166,17 @@ static bool adopt_closed_basins(clustering *c) {
     const vs_basin_graph *graph = c->graph;
     bool *is_taken = vs_new_array(bool, graph->basins.count);
     c->borders.count = 0;
-    if (!is_taken || !vs_list_reserve(&c->borders, graph->followed.count)) {
+    if (!is_taken || !vs_list_reserve(&c->borders, graph->links.count)) {
         free(is_taken);
         return false;
     }
     for (uint32_t i = 0; i < graph->basins.count; i++)
         is_taken[i] =
             is_in_channel(c, i) || graph->basins.at[i].level < graph->land->grid.threshold;
-    for (size_t i = 0; i < graph->followed.count; i++) {
-        const uint32_t *ends = graph->saddles.at[graph->followed.at[i]].ends;
+    for (size_t i = 0; i < graph->links.count; i++) {
+        const uint32_t *ends = graph->links.at[i].ends;
         if (!is_taken[ends[0]] || !is_taken[ends[1]])
-            c->borders.at[c->borders.count++] = border_of(c, graph->followed.at[i]);
+            c->borders.at[c->borders.count++] = border_of(c, graph->links.at[i].saddle);
     }
     vs_list_sort(&c->borders, compare_levels);
     for (size_t i = 0; i < c->borders.count; i++) {

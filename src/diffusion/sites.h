@@ -10,6 +10,7 @@
 
 #include "diffusion/master_equation.h"
 #include "landscape/basins.h"
+#include "math/periodic_union_find.h"
 
 #define VS_NO_SITE UINT32_MAX
 

@@ -12,6 +12,7 @@ typedef struct {
     vs_barriers *barriers;
     double threshold;
     vs_merge_tree tree;
+    uint64_t changes_in_tree; /* of the graph, when that was made */
     vs_path_set candidates;
     bool joined;              /* components have been joined since they were last gathered */
     bool escapes_outdated;    /* saddles have been lowered notably since they were found */
@@ -88,6 +89,15 @@ static void add_exit(barrier_search *s, uint32_t basin, double barrier) {
     s->cycle_barriers[basin] = barrier;
 }
 
+/* Of the pockets, on the grid. */
+static vs_level highest_escape(const barrier_search *s) {
+    double highest = s->graph->land->grid.threshold;
+    for (size_t i = 0; i < s->flood->components.count && s->graph->basins.count; i++)
+        if (!s->flood->components.at[i].cycles.count)
+            highest = fmax(highest, s->tree.nodes[s->barriers->of_components[i].deepest].escape);
+    return isinf(highest) ? VS_CLOSED : (vs_level)highest;
+}
+
 /* Refines a cycle of each channel that opens, of which the lowest gives the percolation energy.
  * Also gives the search its sources for refine_escapes(): a way out of a pocket ends in an open
  * channel, or on a cycle that opens higher up. */
@@ -99,7 +109,7 @@ static vs_status refine_cycles(barrier_search *s, vs_error *err) {
         if (events[i].first)
             vs_add_candidate(set, vs_find_cycle(&set->search, events[i].edge, -1), INFINITY);
     VS_TRY(vs_refine_candidates(set, -INFINITY, err));
-    vs_search_reset(&set->search, VS_CLOSED);
+    vs_search_reset(&set->search, highest_escape(s));
     set->search.escapes = s->tree.nodes;
     for (uint32_t i = 0; i < graph->basins.count; i++)
         if (VS_MAX(s->tree.nodes[i].escape, graph->basins.at[i].level) <
@@ -151,8 +161,11 @@ static vs_status refine_lowest_cycles(barrier_search *s, vs_error *err) {
     if (s->joined) VS_TRY(vs_gather_components(s->flood, err));
     s->joined = false;
     if (!find_deepest_basins(s)) return vs_no_memory(err);
-    vs_merge_tree_free(&s->tree);
-    VS_TRY(vs_basin_merge_tree(&s->tree, s->graph, NULL, NULL, err));
+    if (s->changes_in_tree != s->graph->changes) {
+        vs_merge_tree_free(&s->tree);
+        VS_TRY(vs_basin_merge_tree(&s->tree, s->graph, NULL, NULL, err));
+        s->changes_in_tree = s->graph->changes;
+    }
     return refine_cycles(s, err);
 }
 

@@ -1,23 +1,9 @@
 #include "landscape/basins.h"
 
-#define DIGIT_BITS 11 /* of the radix sort */
-#define SADDLES_IN_TASK 16384
+#include "base/sort.h"
+#include "landscape/links.h"
 
-/* A stable radix sort by the keys' upper halves. Returns whichever array ends up sorted. */
-static uint64_t *sort_keys(uint64_t *keys, uint64_t *spare, size_t count) {
-    uint64_t differing = 0;
-    for (size_t i = 0; i < count; i++) differing |= keys[i] ^ keys[0];
-    for (int low = 32; low < 64 && differing >> low; low += DIGIT_BITS) {
-        size_t starts[(1 << DIGIT_BITS) + 1] = {0}, mask = (1 << DIGIT_BITS) - 1;
-        for (size_t i = 0; i < count; i++) starts[(keys[i] >> low & mask) + 1]++;
-        for (size_t digit = 0; digit < mask; digit++) starts[digit + 1] += starts[digit];
-        for (size_t i = 0; i < count; i++) spare[starts[keys[i] >> low & mask]++] = keys[i];
-        uint64_t *sorted = spare;
-        spare = keys;
-        keys = sorted;
-    }
-    return keys;
-}
+#define SADDLES_IN_TASK 16384
 
 static double from_fixed_point(const unsigned words[2]) {
     return (double)((uint64_t)words[1] << 32 | words[0]) / (double)(1ULL << WEIGHT_BITS);
@@ -39,10 +25,10 @@ static bool take_basins(vs_basin_graph *graph, const vs_watershed *watershed, vs
     if (done) {
         for (size_t i = 0, kept = 0; kept < count; i++)
             if (found[i].level < cutoff) keys[kept++] = (uint64_t)found[i].pose << 32 | i;
-        uint64_t *sorted = sort_keys(keys, keys + count, count);
+        uint64_t *sorted = vs_sort_upper_halves(keys, keys + count, count);
         for (size_t i = 0; i < count; i++)
             sorted[i] = (uint64_t)found[(uint32_t)sorted[i]].point << 32 | (uint32_t)sorted[i];
-        sorted = sort_keys(sorted, sorted == keys ? keys + count : keys, count);
+        sorted = vs_sort_upper_halves(sorted, sorted == keys ? keys + count : keys, count);
         for (uint32_t i = 0; i < count; i++) {
             const basin_record *basin = &found[(uint32_t)sorted[i]];
             numbers[(uint32_t)sorted[i]] = i;
@@ -89,6 +75,7 @@ typedef struct {
     atomic_uint *ends; /* of each basin's keys, once all are dealt */
     uint64_t *keys; /* the second end with the axis, and then the saddle's place in the watershed */
     uint32_t *starts; /* of each basin's saddles in the graph */
+    bool *is_followed;
 } saddle_sort;
 
 /* Counts each basin's keys, or once there is a place for them, deals them out. */
@@ -144,7 +131,7 @@ static vs_status copy_saddles(void *context, size_t task, vs_error *err) {
         for (uint32_t at = s->starts[i]; at < s->starts[i + 1]; at++, key++) {
             s->graph->saddles.at[at] =
                 saddle_from(&s->watershed->saddles[(uint32_t)*key], s->numbers);
-            s->graph->is_followed[at] = !in_forest || in_forest[(uint32_t)*key];
+            s->is_followed[at] = !in_forest || in_forest[(uint32_t)*key];
         }
     }
     return VS_OK;
@@ -163,30 +150,10 @@ static vs_status take_saddles(saddle_sort *s, vs_pool *pool, vs_error *err) {
     VS_TRY(vs_pool_run(pool, s->tasks, sort_saddles, s, err));
     for (size_t i = 0; i < basins; i++) s->starts[i + 1] += s->starts[i];
     count = s->starts[basins];
-    graph->is_followed = vs_new_array(bool, count);
-    if (!graph->is_followed || !vs_list_reserve(&graph->saddles, count)) return vs_no_memory(err);
+    s->is_followed = vs_new_array(bool, count);
+    if (!s->is_followed || !vs_list_reserve(&graph->saddles, count)) return vs_no_memory(err);
     graph->saddles.count = count;
     return vs_pool_run(pool, s->tasks, copy_saddles, s, err);
-}
-
-bool vs_index_saddles(vs_basin_graph *graph) {
-    graph->followed.count = 0;
-    for (uint32_t i = 0; i < graph->saddles.count; i++)
-        if (graph->is_followed[i] && !vs_list_push(&graph->followed, i)) return false;
-    free(graph->edge_starts);
-    free(graph->half_edges);
-    const uint32_t count = 2 * (uint32_t)graph->followed.count, *followed = graph->followed.at;
-    uint32_t *starts = graph->edge_starts = vs_new_array(uint32_t, graph->basins.count);
-    graph->half_edges = vs_new_array(uint32_t, count);
-    if (!starts || !graph->half_edges) return false;
-    for (uint32_t i = 0; i < count; i++)
-        starts[vs_edge_origin(graph, 2 * followed[i / 2] + i % 2)]++;
-    for (size_t i = 0; i < graph->basins.count; i++) starts[i + 1] += starts[i];
-    for (uint32_t i = count; i-- > 0;) {
-        uint32_t edge = 2 * followed[i / 2] + i % 2;
-        graph->half_edges[--starts[vs_edge_origin(graph, edge)]] = edge;
-    }
-    return true;
 }
 
 vs_status vs_basin_graph_init(vs_basin_graph *graph, const vs_landscape *land,
@@ -199,20 +166,21 @@ vs_status vs_basin_graph_init(vs_basin_graph *graph, const vs_landscape *land,
     vs_status status = numbers && take_basins(graph, watershed, selection.cutoff, numbers)
                            ? take_saddles(&s, pool, err)
                            : vs_no_memory(err);
+    if (!status && !vs_link_basins(graph, s.is_followed)) status = vs_no_memory(err);
+    free(s.is_followed);
     free(s.starts);
     free(s.keys);
     free(s.ends);
     free(numbers);
-    return status || vs_index_saddles(graph) ? status : vs_no_memory(err);
+    return status;
 }
 
 void vs_basin_graph_free(vs_basin_graph *graph) {
     free(graph->basins.at);
     free(graph->saddles.at);
-    free(graph->is_followed);
-    free(graph->followed.at);
-    free(graph->edge_starts);
-    free(graph->half_edges);
+    free(graph->links.at);
+    free(graph->exit_starts);
+    free(graph->exits);
 }
 
 typedef struct {
@@ -241,34 +209,6 @@ vs_status vs_fill_patches(vs_patches *patches, const vs_watershed *watershed, vs
     size_t layers = patches->layout->row_count / patches->layout->rows_in_layer;
     return vs_pool_run(patches->pool, layers, fill_layer, &(open_masks){patches, watershed->masks},
                        err);
-}
-
-vs_status vs_basin_merge_tree(vs_merge_tree *tree, const vs_basin_graph *graph,
-                              const uint32_t pair[2], vs_level *joined_at, vs_error *err) {
-    VS_TRY(vs_merge_tree_init(tree, graph->basins.count, 0, err));
-    for (size_t i = 0; i < graph->basins.count; i++)
-        tree->nodes[i].height = graph->basins.at[i].level;
-    size_t count = graph->followed.count;
-    uint64_t *keys = vs_new_array(uint64_t, 2 * count);
-    if (!keys) return vs_no_memory(err);
-    for (size_t i = 0; i < count; i++) {
-        uint32_t id = graph->followed.at[i];
-        keys[i] = (uint64_t)((int64_t)graph->saddles.at[id].level - INT32_MIN) << 32 | id;
-    }
-    const uint64_t *sorted = sort_keys(keys, keys + count, count);
-    bool done = true;
-    if (pair) *joined_at = VS_CLOSED;
-    for (size_t i = 0; i < count && done; i++) {
-        uint32_t id = (uint32_t)sorted[i];
-        const vs_saddle *saddle = &graph->saddles.at[id];
-        vs_periodic_node to = {saddle->ends[1], vs_edge_image(graph, 2 * id)};
-        done = vs_merge_tree_add(tree, &(vs_periodic_edge){id, saddle->ends[0], to, saddle->level});
-        if (pair && vs_find_root(&tree->sets, pair[0]).id == vs_find_root(&tree->sets, pair[1]).id)
-            *joined_at = VS_MIN(*joined_at, saddle->level);
-    }
-    free(keys);
-    vs_merge_tree_finish(tree);
-    return done ? VS_OK : vs_no_memory(err);
 }
 
 typedef struct {

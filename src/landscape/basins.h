@@ -10,7 +10,6 @@
 
 #include "configspace/patches.h"
 #include "landscape/saddle_selection.h"
-#include "math/merge_tree.h"
 
 /* The sums of exp(−U) and of U exp(−U) over configurations, with U in kT. */
 typedef struct {
@@ -45,6 +44,16 @@ typedef struct {
     float flux;
 } vs_saddle;
 
+/* Searches and merge trees follow only the saddles of a spanning forest, and those that have been
+ * admitted since. A link is a copy of what they need of one: there are so many saddles that looking
+ * it up there would take most of their time. See links.h. */
+typedef struct {
+    uint32_t saddle, ends[2];
+    vs_level level;
+    int axis;
+    float length; /* from minimum to minimum; 0 until it is needed */
+} vs_link;
+
 typedef VS_LIST(vs_basin) vs_basin_list;
 typedef VS_LIST(vs_saddle) vs_saddle_list;
 
@@ -54,11 +63,10 @@ typedef struct {
     const vs_landscape *land;
     vs_basin_list basins; /* in the order of their minima */
     vs_saddle_list saddles;
-    /* Searches and merge trees follow only the saddles of a spanning forest, and those that have
-     * been admitted since. */
-    bool *is_followed;
-    VS_LIST(uint32_t) followed;         /* rising */
-    uint32_t *edge_starts, *half_edges; /* those of them that leave each basin */
+    VS_LIST(vs_link) links; /* in the order of their saddles */
+    /* The links that leave each basin, as 2 × link + the end that they leave. */
+    uint32_t *exit_starts, *exits;
+    uint64_t changes; /* counts those to the links */
 } vs_basin_graph;
 
 /* Takes the basins and saddles under the selection's cutoff. Release with vs_basin_graph_free(),
@@ -66,8 +74,6 @@ typedef struct {
 vs_status vs_basin_graph_init(vs_basin_graph *graph, const vs_landscape *land,
                               const vs_watershed *watershed, vs_saddle_selection selection,
                               vs_pool *pool, vs_error *err);
-/* Brings the lists of followed saddles up to date with `is_followed`. False without memory. */
-bool vs_index_saddles(vs_basin_graph *graph);
 void vs_basin_graph_free(vs_basin_graph *graph);
 
 /* Gives the flood fill a watershed's open configurations. */
@@ -84,22 +90,16 @@ static inline uint32_t vs_edge_target(const vs_basin_graph *graph, uint32_t edge
     return vs_edge_origin(graph, edge ^ 1);
 }
 
-/* The lattice image of the target that a half-edge reaches. */
-static inline int3 vs_edge_image(const vs_basin_graph *graph, uint32_t edge) {
-    int axis = graph->saddles.at[edge / 2].axis, step = edge % 2 ? -1 : 1;
+/* The lattice image of a saddle's other end, seen from its end 0 or 1. */
+static inline int3 vs_image_beyond(int axis, uint32_t end) {
+    const int step = end ? -1 : 1;
     return (int3){{step * (axis == 0), step * (axis == 1), step * (axis == 2)}};
 }
 
-static inline void vs_unite_ends(const vs_basin_graph *graph, uint32_t edge, vs_union_find *sets) {
-    vs_unite(sets, vs_edge_origin(graph, edge), vs_edge_target(graph, edge),
-             vs_edge_image(graph, edge));
+/* The lattice image of the target that a half-edge reaches. */
+static inline int3 vs_edge_image(const vs_basin_graph *graph, uint32_t edge) {
+    return vs_image_beyond(graph->saddles.at[edge / 2].axis, edge % 2);
 }
-
-/* The graph's merge tree, whose heights are levels and whose edges are saddles. Unless `pair` is
- * NULL, `joined_at` gets the level at which those two basins merge, or VS_CLOSED. Release with
- * vs_merge_tree_free(), after a failure too. */
-vs_status vs_basin_merge_tree(vs_merge_tree *tree, const vs_basin_graph *graph,
-                              const uint32_t pair[2], vs_level *joined_at, vs_error *err);
 
 /* The lowest of a configuration and its neighbours within its tile. `level` is the configuration's,
  * and becomes the result's. */

@@ -5,16 +5,6 @@
 
 #define WINDOW_TURN 0.5 /* Å; poses are alike if no atom moves farther from one to the other */
 
-vs_status vs_join_basins_under(const vs_basin_graph *graph, vs_level height, vs_union_find *below,
-                               vs_error *err) {
-    VS_TRY(vs_union_find_init(below, graph->basins.count, err));
-    for (size_t i = 0; i < graph->followed.count; i++) {
-        uint32_t saddle = graph->followed.at[i];
-        if (graph->saddles.at[saddle].level < height) vs_unite_ends(graph, 2 * saddle, below);
-    }
-    return VS_OK;
-}
-
 /* Makes the components under `height`, and searches from those that reach under `depth`. */
 static vs_status search_from_components(vs_graph_search *search, vs_level depth, vs_level height,
                                         vs_union_find *below, vs_error *err) {

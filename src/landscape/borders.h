@@ -28,11 +28,6 @@ typedef struct {
     VS_LIST(vs_border) list; /* by their lowest crossings */
 } vs_borders;
 
-/* The components that the graph's saddles make under a level. Release with vs_union_find_free(),
- * after a failure too. */
-vs_status vs_join_basins_under(const vs_basin_graph *graph, vs_level height, vs_union_find *below,
-                               vs_error *err);
-
 /* In kT. Only components that reach under `depth` have territories, and only saddles up to
  * `highest` are crossed. */
 typedef struct {

@@ -45,9 +45,9 @@ bool vs_lower_saddles_of(vs_basin_graph *graph, const vs_candidate_path *c, vs_l
     vs_level barrier = vs_level_of(graph->land, c->barrier);
     bool lowered = false;
     for (size_t i = 0; i < c->path.edges.count; i++) {
-        vs_saddle *saddle = &graph->saddles.at[c->path.edges.at[i] / 2];
-        if (saddle->level <= VS_MAX(barrier, spared)) continue;
-        saddle->level = barrier;
+        const uint32_t saddle = c->path.edges.at[i] / 2;
+        if (graph->saddles.at[saddle].level <= VS_MAX(barrier, spared)) continue;
+        vs_set_saddle_level(graph, saddle, barrier);
         lowered = true;
     }
     return lowered;
@@ -55,17 +55,18 @@ bool vs_lower_saddles_of(vs_basin_graph *graph, const vs_candidate_path *c, vs_l
 
 vs_status vs_lower_saddles(vs_path_set *set, vs_error *err) {
     vs_basin_graph *graph = set->graph;
-    bool any_admitted = false;
+    VS_LIST(uint32_t) crossed = {0};
+    bool done = true;
     for (const vs_candidate_path *c = set->list.at; c < set->list.at + set->list.count; c++) {
         if (isinf(c->barrier)) continue;
         vs_lower_saddles_of(graph, c, INT32_MIN);
-        for (size_t i = 0; i < c->path.edges.count; i++) {
-            any_admitted |= !graph->is_followed[c->path.edges.at[i] / 2];
-            graph->is_followed[c->path.edges.at[i] / 2] = true;
-        }
+        for (size_t i = 0; i < c->path.edges.count; i++)
+            done = done && vs_list_push(&crossed, c->path.edges.at[i] / 2);
     }
     vs_keep_candidates(set, 0);
-    return !any_admitted || vs_index_saddles(graph) ? VS_OK : vs_no_memory(err);
+    done = done && vs_follow_saddles(graph, crossed.at, crossed.count);
+    free(crossed.at);
+    return done ? VS_OK : vs_no_memory(err);
 }
 
 vs_status vs_add_windows_under(vs_path_set *set, double height, vs_error *err) {

@@ -5,14 +5,13 @@
 #define NO_EDGE UINT32_MAX
 
 vs_status vs_search_init(vs_graph_search *search, const vs_basin_graph *graph, vs_error *err) {
-    *search = (vs_graph_search){graph, .visits = vs_new_array(vs_basin_visit, graph->basins.count),
-                                .lengths = vs_new_array(float, graph->saddles.count)};
-    return search->visits && search->lengths ? VS_OK : vs_no_memory(err);
+    *search = (vs_graph_search){graph, .visits = vs_new_array(vs_basin_visit, graph->basins.count)};
+    return search->visits ? VS_OK : vs_no_memory(err);
 }
 
 void vs_search_free(vs_graph_search *search) {
     free(search->visits);
-    free(search->lengths);
+
     free(search->seen.at);
     free(search->queue.at);
 }
@@ -43,24 +42,24 @@ void vs_search_from(vs_graph_search *search, uint32_t source) {
     reach(search, source, (vs_periodic_node){.id = source}, NO_EDGE, cost);
 }
 
-/* The distance from minimum to minimum by way of a saddle. */
-static float length_over(vs_graph_search *search, uint32_t index) {
-    if (search->lengths[index] > 0) return search->lengths[index];
-    const vs_basin_graph *graph = search->graph;
-    const vs_saddle *saddle = &graph->saddles.at[index];
+/* The distance from minimum to minimum by way of the saddle. */
+static float length_of(const vs_basin_graph *graph, vs_link *link) {
+    if (link->length > 0) return link->length;
+    const vs_saddle *saddle = &graph->saddles.at[link->saddle];
     const vs_landscape *land = graph->land;
     double length = vec_length(land->layout.step.row[0]);
     for (int k = 0; k < 2; k++)
         length += vec_distance(vs_config_position(land, graph->basins.at[saddle->ends[k]].minimum),
                                vs_config_position(land, saddle->sides[k]));
-    return search->lengths[index] = (float)length;
+    return link->length = (float)length;
 }
 
-static bool may_cross(const vs_graph_search *search, uint32_t edge) {
-    vs_level level = search->graph->saddles.at[edge / 2].level;
-    if (!search->escapes) return level <= search->limit;
-    double limit = search->escapes[vs_edge_target(search->graph, edge)].escape;
-    return level <= limit && search->escapes[vs_edge_origin(search->graph, edge)].escape <= limit;
+/* From its end 0 or 1. */
+static bool may_cross(const vs_graph_search *search, const vs_link *link, uint32_t end) {
+    if (!search->escapes) return link->level <= search->limit;
+    const double limit = search->escapes[link->ends[!end]].escape;
+    return link->level <= limit && search->escapes[link->ends[end]].escape <= limit &&
+           (limit <= search->limit || search->limit == VS_CLOSED);
 }
 
 /* Settles the cheapest basin in the queue. False if there is none. */
@@ -72,14 +71,16 @@ static bool settle_next(vs_graph_search *search, uint32_t *basin) {
     } while (search->visits[*basin].settled);
     vs_basin_visit *visit = &search->visits[*basin];
     visit->settled = true;
-    for (uint32_t i = graph->edge_starts[*basin]; i < graph->edge_starts[*basin + 1]; i++) {
-        uint32_t edge = graph->half_edges[i], to = vs_edge_target(graph, edge);
-        if (!would_improve(&search->visits[to], visit->cost) || !may_cross(search, edge)) continue;
-        const vs_saddle *saddle = &graph->saddles.at[edge / 2];
-        float cost = search->by_level ? VS_MAX(visit->cost, (float)saddle->level)
-                                      : visit->cost + length_over(search, edge / 2);
-        int3 image = int3_add(visit->source.image, vs_edge_image(graph, edge));
-        reach(search, to, (vs_periodic_node){visit->source.id, image}, edge, cost);
+    for (uint32_t i = graph->exit_starts[*basin]; i < graph->exit_starts[*basin + 1]; i++) {
+        vs_link *link = &graph->links.at[graph->exits[i] / 2];
+        const uint32_t end = graph->exits[i] % 2, to = link->ends[!end];
+        if (!would_improve(&search->visits[to], visit->cost) || !may_cross(search, link, end))
+            continue;
+        float cost = search->by_level ? VS_MAX(visit->cost, (float)link->level)
+                                      : visit->cost + length_of(graph, link);
+        int3 image = int3_add(visit->source.image, vs_image_beyond(link->axis, end));
+        reach(search, to, (vs_periodic_node){visit->source.id, image}, 2 * link->saddle + end,
+              cost);
     }
     return true;
 }
@@ -120,12 +121,6 @@ vs_graph_path vs_path_across(vs_graph_search *search, uint32_t edge) {
     return path;
 }
 
-int3 vs_image_across(const vs_graph_search *search, uint32_t edge) {
-    int3 near = search->visits[vs_edge_origin(search->graph, edge)].source.image;
-    int3 far = search->visits[vs_edge_target(search->graph, edge)].source.image;
-    return int3_sub(int3_add(near, vs_edge_image(search->graph, edge)), far);
-}
-
 static vs_graph_path started_at_deepest(const vs_basin_graph *graph, vs_graph_path cycle) {
     uint32_t *edges = cycle.edges.at;
     size_t first = 0, count = cycle.edges.count;
@@ -147,11 +142,14 @@ vs_graph_path vs_find_cycle(vs_graph_search *search, uint32_t saddle, int axis) 
     vs_search_reset(search, graph->saddles.at[saddle].level);
     vs_search_from(search, graph->saddles.at[saddle].ends[0]);
     for (uint32_t basin; settle_next(search, &basin);)
-        for (uint32_t i = graph->edge_starts[basin]; i < graph->edge_starts[basin + 1]; i++) {
-            uint32_t edge = graph->half_edges[i];
-            const vs_basin_visit *far = &search->visits[vs_edge_target(graph, edge)];
-            if (!far->seen || !far->settled || !may_cross(search, edge)) continue;
-            int3 image = vs_image_across(search, edge);
+        for (uint32_t i = graph->exit_starts[basin]; i < graph->exit_starts[basin + 1]; i++) {
+            const vs_link *link = &graph->links.at[graph->exits[i] / 2];
+            const uint32_t end = graph->exits[i] % 2, edge = 2 * link->saddle + end;
+            const vs_basin_visit *far = &search->visits[link->ends[!end]];
+            if (!far->seen || !far->settled || !may_cross(search, link, end)) continue;
+            const int3 image = int3_sub(
+                int3_add(search->visits[basin].source.image, vs_image_beyond(link->axis, end)),
+                far->source.image);
             if (!(axis < 0 ? image.at[0] | image.at[1] | image.at[2] : image.at[axis])) continue;
             bool backward = axis >= 0 && image.at[axis] < 0;
             return started_at_deepest(graph, vs_path_across(search, edge ^ backward));

@@ -4,7 +4,7 @@
 #define VS_LANDSCAPE_GRAPH_PATH_H
 
 #include "base/heap.h"
-#include "landscape/basins.h"
+#include "landscape/links.h"
 
 /* From the minimum of the basin `start` over each half-edge. Release with free(path.edges.at). */
 typedef struct {
@@ -23,12 +23,11 @@ typedef struct {
 typedef struct {
     const vs_basin_graph *graph;
     vs_level limit; /* no higher saddle is crossed */
-    /* Unless NULL, this replaces the limit: only paths that run backward along a lowest way out of
-     * a pocket are taken. */
+    /* Unless NULL, only paths that run backward along a lowest way out of a pocket are taken, and
+     * the limit is on the height of that way. */
     const vs_merge_node *escapes;
     bool by_level; /* a path's cost is its highest saddle, and not its length */
     vs_basin_visit *visits;
-    float *lengths; /* of the way over each saddle; 0 until it is needed */
     VS_LIST(uint32_t) seen;
     vs_heap queue;
     bool failed; /* any function here sets this if memory runs out */
@@ -45,10 +44,8 @@ void vs_search_from(vs_graph_search *search, uint32_t source);
 void vs_search_run(vs_graph_search *search, uint32_t goal);
 
 vs_graph_path vs_path_to_source(vs_graph_search *search, uint32_t from);
-/* The path over a half-edge, from the source of its origin to the source of its target; and the
- * image of the latter at which that path ends. */
+/* The path over a half-edge, from the source of its origin to the source of its target. */
 vs_graph_path vs_path_across(vs_graph_search *search, uint32_t edge);
-int3 vs_image_across(const vs_graph_search *search, uint32_t edge);
 
 /* A short path from a basin to its own image, for the saddle of a percolation event. It crosses no
  * higher saddle, starts at its deepest basin, and advances along `axis` unless that is -1. */

@@ -73,9 +73,10 @@ static void check_step(plain_search *p, vs_grid_config from, vs_grid_config to, 
         (p->basins[a] == p->basins[b] && !(image.at[0] | image.at[1] | image.at[2])))
         return;
     size_t found = 0;
-    for (uint32_t i = p->graph->edge_starts[p->basins[a]];
-         i < p->graph->edge_starts[p->basins[a] + 1]; i++) {
-        uint32_t edge = p->graph->half_edges[i];
+    for (uint32_t i = p->graph->exit_starts[p->basins[a]];
+         i < p->graph->exit_starts[p->basins[a] + 1]; i++) {
+        const uint32_t way = p->graph->exits[i],
+                       edge = 2 * p->graph->links.at[way / 2].saddle + way % 2;
         int3 reached = vs_edge_image(p->graph, edge);
         if (vs_edge_target(p->graph, edge) != p->basins[b] ||
             memcmp(&reached, &image, sizeof image) != 0)

@@ -1,0 +1,109 @@
+#include "landscape/links.h"
+
+#include "base/sort.h"
+
+#define LINKS_AHEAD 8 /* whose ends a merge tree fetches from memory before it needs them */
+
+static vs_link link_over(const vs_basin_graph *graph, uint32_t number) {
+    const vs_saddle *saddle = &graph->saddles.at[number];
+    return (vs_link){number, {saddle->ends[0], saddle->ends[1]}, saddle->level, saddle->axis, 0};
+}
+
+static bool list_exits(vs_basin_graph *graph) {
+    const vs_link *links = graph->links.at;
+    const uint32_t count = 2 * (uint32_t)graph->links.count;
+    free(graph->exit_starts);
+    free(graph->exits);
+    uint32_t *starts = graph->exit_starts = vs_new_array(uint32_t, graph->basins.count);
+    graph->exits = vs_new_array(uint32_t, count);
+    if (!starts || !graph->exits) return false;
+    for (uint32_t i = 0; i < count; i++) starts[links[i / 2].ends[i % 2]]++;
+    for (size_t i = 0; i < graph->basins.count; i++) starts[i + 1] += starts[i];
+    for (uint32_t i = count; i-- > 0;) graph->exits[--starts[links[i / 2].ends[i % 2]]] = i;
+    graph->changes++;
+    return true;
+}
+
+bool vs_link_basins(vs_basin_graph *graph, const bool *is_followed) {
+    for (uint32_t i = 0; i < graph->saddles.count; i++)
+        if (is_followed[i] && !vs_list_push(&graph->links, link_over(graph, i))) return false;
+    return list_exits(graph);
+}
+
+/* NULL if the saddle has none. */
+static vs_link *link_of(const vs_basin_graph *graph, uint32_t saddle) {
+    const uint32_t basin = graph->saddles.at[saddle].ends[0];
+    for (uint32_t i = graph->exit_starts[basin]; i < graph->exit_starts[basin + 1]; i++)
+        if (graph->links.at[graph->exits[i] / 2].saddle == saddle)
+            return &graph->links.at[graph->exits[i] / 2];
+    return NULL;
+}
+
+static int by_number(const void *a, const void *b) {
+    return VS_COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
+}
+
+bool vs_follow_saddles(vs_basin_graph *graph, uint32_t *saddles, size_t count) {
+    size_t added = 0, old = graph->links.count;
+    if (count) qsort(saddles, count, sizeof *saddles, by_number);
+    for (size_t i = 0; i < count; i++)
+        if (!(added && saddles[i] == saddles[added - 1]) && !link_of(graph, saddles[i]))
+            saddles[added++] = saddles[i];
+    if (!added) return true;
+    if (!vs_list_reserve(&graph->links, old + added)) return false;
+    graph->links.count += added;
+    for (vs_link *links = graph->links.at; added;) {
+        vs_link *last = &links[old + added - 1];
+        const bool is_old = old && links[old - 1].saddle > saddles[added - 1];
+        *last = is_old ? links[--old] : link_over(graph, saddles[--added]);
+    }
+    return list_exits(graph);
+}
+
+void vs_set_saddle_level(vs_basin_graph *graph, uint32_t saddle, vs_level level) {
+    vs_link *link = link_of(graph, saddle);
+    graph->saddles.at[saddle].level = level;
+    if (!link) return;
+    link->level = level;
+    graph->changes++;
+}
+
+vs_status vs_join_basins_under(const vs_basin_graph *graph, vs_level height, vs_union_find *below,
+                               vs_error *err) {
+    VS_TRY(vs_union_find_init(below, graph->basins.count, err));
+    for (const vs_link *link = graph->links.at; link < graph->links.at + graph->links.count; link++)
+        if (link->level < height)
+            vs_unite(below, link->ends[0], link->ends[1], vs_image_beyond(link->axis, 0));
+    return VS_OK;
+}
+
+vs_status vs_basin_merge_tree(vs_merge_tree *tree, const vs_basin_graph *graph,
+                              const uint32_t pair[2], vs_level *joined_at, vs_error *err) {
+    VS_TRY(vs_merge_tree_init(tree, graph->basins.count, 0, err));
+    for (size_t i = 0; i < graph->basins.count; i++)
+        tree->nodes[i].height = graph->basins.at[i].level;
+    const vs_link *links = graph->links.at;
+    const size_t count = graph->links.count;
+    uint64_t *keys = vs_new_array(uint64_t, 2 * count);
+    if (!keys) return vs_no_memory(err);
+    for (size_t i = 0; i < count; i++)
+        keys[i] = (uint64_t)((int64_t)links[i].level - INT32_MIN) << 32 | i;
+    const uint64_t *sorted = vs_sort_upper_halves(keys, keys + count, count);
+    bool done = true;
+    if (pair) *joined_at = VS_CLOSED;
+    for (size_t i = 0; i < count && done; i++) {
+        __builtin_prefetch(&links[(uint32_t)sorted[VS_MIN(i + 2 * LINKS_AHEAD, count - 1)]]);
+        for (int k = 0; k < 2; k++)
+            vs_merge_tree_prefetch(
+                tree, links[(uint32_t)sorted[VS_MIN(i + LINKS_AHEAD, count - 1)]].ends[k]);
+        const vs_link *link = &links[(uint32_t)sorted[i]];
+        const vs_periodic_node to = {link->ends[1], vs_image_beyond(link->axis, 0)};
+        done = vs_merge_tree_add(tree,
+                                 &(vs_periodic_edge){link->saddle, link->ends[0], to, link->level});
+        if (pair && vs_find_root(&tree->sets, pair[0]).id == vs_find_root(&tree->sets, pair[1]).id)
+            *joined_at = VS_MIN(*joined_at, link->level);
+    }
+    free(keys);
+    vs_merge_tree_finish(tree);
+    return done ? VS_OK : vs_no_memory(err);
+}
