@@ -203,6 +203,7 @@ static vs_status try_other_escapes(barrier_search *s, vs_error *err) {
         vs_candidate_path next = all[i];
         next.too_high = escape_at_ends(s, &next.path) - VS_NOTABLE_GAIN;
         if (next.barrier > vs_highest_on_grid(s->graph->land, next.too_high)) continue;
+        next.too_high = fmax(next.too_high, s->threshold);
         all[i] = all[kept];
         all[kept++] = next;
     }

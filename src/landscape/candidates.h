@@ -31,7 +31,8 @@ void vs_add_candidate(vs_path_set *set, vs_graph_path path, double barrier);
 void vs_keep_candidates(vs_path_set *set, size_t count);
 /* Adds the windows between open components whose true barrier may be under `height`. */
 vs_status vs_add_windows_under(vs_path_set *set, double height, vs_error *err);
-/* Gives each candidate its true barrier, or any under `low_enough`. */
+/* Gives each candidate its true barrier, or any under `low_enough`, or INFINITY if it is too high.
+ */
 vs_status vs_refine_candidates(vs_path_set *set, double low_enough, vs_error *err);
 
 /* Brings the saddles of each candidate down to its barrier, has searches follow them, and drops the

@@ -11,7 +11,6 @@ vs_status vs_search_init(vs_graph_search *search, const vs_basin_graph *graph, v
 
 void vs_search_free(vs_graph_search *search) {
     free(search->visits);
-
     free(search->seen.at);
     free(search->queue.at);
 }

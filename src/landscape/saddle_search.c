@@ -8,6 +8,7 @@
 #define CONVERGED 0.0005 /* kT that are still to be gained */
 #define STEPS_BY_SUMS 10
 #define CONVERGED_BY_SUMS 0.005 /* kT; looser, since a plain cutoff makes the sums rough */
+#define MOST_LEFT_BY_SUMS 0.03  /* kT; a larger gain may be foreseen from a step at the cutoff */
 #define JACOBI_SWEEPS 4
 
 /* The eigenvectors of the Hessian, with the curvature along each. */
@@ -157,7 +158,7 @@ double vs_summed_saddle_energy(const vs_landscape *land, vs_saddle_point saddle)
         if (steps) learn_curvatures(&m, &step, vs_move_plus(gradient, before, -1));
         step = step_toward(&m, uphill, gradient);
         if (!isfinite(step.left)) break;
-        if (step.left < least_left) best = energy + step.change;
+        if (step.left < fmin(least_left, MOST_LEFT_BY_SUMS)) best = energy + step.change;
         least_left = fmin(least_left, step.left);
         *at = vs_moved(land, at, step.move, 1);
     }

@@ -3,8 +3,8 @@
  *
  * Each step goes uphill along one eigenvector of the Hessian, which crosses the ridge, and downhill
  * along all others. So it slides down a ridge to its lowest point, as the top of a string does, but
- * in a few steps and without the rest of the string. It finds no path, though. So it only says how
- * low a string can get, and never stands for a barrier. */
+ * in a few steps and without the rest of the string. It finds no path, though, so a saddle point
+ * counts as a barrier only once a string has reached it. */
 #ifndef VS_LANDSCAPE_SADDLE_SEARCH_H
 #define VS_LANDSCAPE_SADDLE_SEARCH_H
 

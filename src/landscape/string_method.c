@@ -89,7 +89,8 @@ static bool relax_top(vs_string *string, const vs_landscape *land, vs_barrier_ra
             const double last = has_converged ? now : lowest;
             if (last < range.too_high + VS_SPLINE_ERROR)
                 error = vs_error_of_top(string, land, has_converged);
-            *barrier = vs_corrected(land, last, error);
+            /* An earlier top may have lain elsewhere, where the error has the other sign. */
+            *barrier = fmin(vs_corrected(land, now, error), vs_corrected(land, last, fabs(error)));
             return true;
         }
         if (is_found && fmin(saddle.at.energy + error, *barrier) >= range.too_high &&
@@ -162,9 +163,10 @@ bool vs_refine_saddle(const vs_basin_graph *graph, const vs_graph_path *path,
         if (*barrier >= range.too_high) *barrier = INFINITY;
         if (*barrier < range.low_enough || !(*barrier < fixed_under + WELL_UNDER / 2)) break;
     }
+    /* A long string can catch on a saddle point that those from basin to basin avoid. */
     if (*barrier < fmax(range.low_enough, vs_kt_of(top) + ABOVE_THE_GRID) || isinf(*barrier))
         return true;
-        /* A long string can catch on a saddle point that those from basin to basin avoid. */
+
     double in_short_stretches;
     range.too_high = *barrier;
     if (!refine_stretches(graph, path, top, VS_CLOSED, range, &in_short_stretches)) return false;

@@ -5,7 +5,8 @@
  * the grid is made a string. In each sweep its images step downhill at right angles to it, and are
  * then spaced evenly again, until its highest point is the transition state. A search for that
  * saddle point alone (saddle_search.h) shows the way, and tells when to stop. Every stage is a real
- * path, so a string that is stopped early gives a barrier too high, and never one too low. The
+ * path, so a string that is stopped early gives a barrier too high, but for what its images miss of
+ * a sharp peak. The
  * images move on the splines, and the top's energy is then summed over the atoms. */
 #ifndef VS_LANDSCAPE_STRING_METHOD_H
 #define VS_LANDSCAPE_STRING_METHOD_H
