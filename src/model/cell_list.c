@@ -1,6 +1,7 @@
 #include "model/cell_list.h"
 
-#define BIN_EDGE 3.5 /* Å, unless bins would far outnumber the balls */
+#define BIN_EDGE 3.5     /* Å, unless bins would far outnumber the balls */
+#define USUAL_IMAGES 512 /* a list gets this much room at once, rather than doubling five times */
 
 vs_status vs_cell_list_init(vs_cell_list *bins, const vs_reduced_cell *reduced,
                             const vs_ball *balls, size_t count, vs_error *err) {
@@ -90,6 +91,7 @@ static bool gather_run(void *context, size_t begin, size_t end, vec3 translation
 vs_status vs_cell_list_gather(const vs_cell_list *bins, vs_box box, vs_images *found,
                               vs_error *err) {
     found->count = 0;
+    if (!vs_list_reserve(found, USUAL_IMAGES)) return vs_no_memory(err);
     gathering g = {bins->sorted, box, found};
     return vs_cell_list_visit(bins, box, gather_run, &g) ? VS_OK : vs_no_memory(err);
 }
