@@ -4,8 +4,8 @@
 #define MAX_STEPS 80
 #define STEPS_BY_SUMS 24
 #define STEPS_TO_LOOK_AROUND 4
-/* In kT. A molecule can often turn at little cost, so the saddle that the grid keeps of two basins
- * can lie several steps from the path, and be hardly higher. */
+/* In kT. Where the landscape is flat, the saddle that the grid keeps of two basins can lie several
+ * steps from the path, but is then hardly higher. */
 #define SLACK 0.2
 
 /* Goes up to `most` against a direction, along which the energy rises by `slope` per Å. A trial
@@ -50,7 +50,7 @@ static bool falls_under(const vs_landscape *land, vs_grid_config from, double he
 }
 
 bool vs_is_near_height(const vs_landscape *land, const vs_saddle *saddle, double height) {
-    if (land->layout.poses->count > 1) height += SLACK;
+    height += SLACK;
     return vs_kt_of(saddle->level) < height || (falls_under(land, saddle->sides[0], height) &&
                                                 falls_under(land, saddle->sides[1], height));
 }
