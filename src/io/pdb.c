@@ -251,7 +251,7 @@ static vs_status read_pdb(const vs_frame_text *frame, vs_raw_structure *raw, vs_
     VS_TRY(read_atoms(frame->text, &copy, has_charges, raw, err));
     size_t count = 0;
     for (rest = frame->copies; !vs_is_empty(rest) && raw->sites.count;) {
-        bool is_listed;
+        bool is_listed = false;
         if (++count > MAX_MTRIX)
             return vs_fail_at(rest, err, "there are more MTRIX copies than the limit of %d",
                               MAX_MTRIX);

@@ -1,7 +1,6 @@
 #include "landscape/basins.h"
 
 #include "base/sort.h"
-#include "landscape/links.h"
 
 #define SADDLES_IN_TASK 16384
 
@@ -156,6 +155,32 @@ static vs_status take_saddles(saddle_sort *s, vs_pool *pool, vs_error *err) {
     return vs_pool_run(pool, s->tasks, copy_saddles, s, err);
 }
 
+vs_link vs_link_over(const vs_basin_graph *graph, uint32_t number) {
+    const vs_saddle *saddle = &graph->saddles.at[number];
+    return (vs_link){number, {saddle->ends[0], saddle->ends[1]}, saddle->level, saddle->axis, 0};
+}
+
+bool vs_list_exits(vs_basin_graph *graph) {
+    const vs_link *links = graph->links.at;
+    const uint32_t count = 2 * (uint32_t)graph->links.count;
+    free(graph->exit_starts);
+    free(graph->exits);
+    uint32_t *starts = graph->exit_starts = vs_new_array(uint32_t, graph->basins.count);
+    graph->exits = vs_new_array(uint32_t, count);
+    if (!starts || !graph->exits) return false;
+    for (uint32_t i = 0; i < count; i++) starts[links[i / 2].ends[i % 2]]++;
+    for (size_t i = 0; i < graph->basins.count; i++) starts[i + 1] += starts[i];
+    for (uint32_t i = count; i-- > 0;) graph->exits[--starts[links[i / 2].ends[i % 2]]] = i;
+    graph->changes++;
+    return true;
+}
+
+static bool link_basins(vs_basin_graph *graph, const bool *is_followed) {
+    for (uint32_t i = 0; i < graph->saddles.count; i++)
+        if (is_followed[i] && !vs_list_push(&graph->links, vs_link_over(graph, i))) return false;
+    return vs_list_exits(graph);
+}
+
 vs_status vs_basin_graph_init(vs_basin_graph *graph, const vs_landscape *land,
                               const vs_watershed *watershed, vs_saddle_selection selection,
                               vs_pool *pool, vs_error *err) {
@@ -166,7 +191,7 @@ vs_status vs_basin_graph_init(vs_basin_graph *graph, const vs_landscape *land,
     vs_status status = numbers && take_basins(graph, watershed, selection.cutoff, numbers)
                            ? take_saddles(&s, pool, err)
                            : vs_no_memory(err);
-    if (!status && !vs_link_basins(graph, s.is_followed)) status = vs_no_memory(err);
+    if (!status && !link_basins(graph, s.is_followed)) status = vs_no_memory(err);
     free(s.is_followed);
     free(s.starts);
     free(s.keys);

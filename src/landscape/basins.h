@@ -76,6 +76,10 @@ vs_status vs_basin_graph_init(vs_basin_graph *graph, const vs_landscape *land,
                               vs_pool *pool, vs_error *err);
 void vs_basin_graph_free(vs_basin_graph *graph);
 
+vs_link vs_link_over(const vs_basin_graph *graph, uint32_t number);
+/* Brings each basin's exits up to date with the links. False without memory. */
+bool vs_list_exits(vs_basin_graph *graph);
+
 /* Gives the flood fill a watershed's open configurations. */
 vs_status vs_fill_patches(vs_patches *patches, const vs_watershed *watershed, vs_error *err);
 

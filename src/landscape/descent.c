@@ -10,7 +10,7 @@
 
 /* Goes up to `most` against a direction, along which the energy rises by `slope` per Å. A trial
  * step gives the curvature, and the step then goes to the lowest point of that parabola. */
-static void step_against(const vs_landscape *land, vs_string_image *at, vs_move direction,
+static void step_against(const vs_landscape *land, vs_string_image *at, vs_body_move direction,
                          double slope, double trial, double most) {
     double per_length = -1 / sqrt(vs_move_dot(direction, direction));
     vs_string_image first = vs_moved_image(land, at, direction, trial * per_length);
@@ -21,8 +21,8 @@ static void step_against(const vs_landscape *land, vs_string_image *at, vs_move 
     if (second.energy < at->energy) *at = second;
 }
 
-void vs_descent_step(const vs_landscape *land, vs_string_image *at, vs_move tangent) {
-    vs_move gradient;
+void vs_descent_step(const vs_landscape *land, vs_string_image *at, vs_body_move tangent) {
+    vs_body_move gradient;
     vs_gradient_at(land, &at->configuration, &gradient);
     double gap = sqrt(vs_move_dot(tangent, tangent)),
            rise = gap > 0 ? vs_move_dot(gradient, tangent) / gap : 0;
@@ -38,7 +38,7 @@ static bool falls_under(const vs_landscape *land, vs_grid_config from, double he
     const double step = vs_longest_move(&land->layout) / STEPS_TO_LOOK_AROUND;
     vs_string_image at = {.configuration = vs_grid_configuration(land, from, (int3){{0}})};
     for (int steps = 0; steps < STEPS_TO_LOOK_AROUND; steps++) {
-        vs_move gradient;
+        vs_body_move gradient;
         at.energy = vs_gradient_at(land, &at.configuration, &gradient);
         const double slope = sqrt(vs_move_dot(gradient, gradient));
         if (at.energy < height || !(slope > 0 && isfinite(slope))) break;
@@ -57,15 +57,15 @@ bool vs_is_near_height(const vs_landscape *land, const vs_saddle *saddle, double
 
 /* A search for a minimum by conjugate gradients (Polak and Ribière 1969). It begins zeroed. */
 typedef struct {
-    vs_move gradient, direction;
+    vs_body_move gradient, direction;
 } conjugate_search;
 
 /* Returns what the step has gained. */
 static double conjugate_step(const vs_landscape *land, vs_string_image *at,
                              conjugate_search *search) {
-    vs_move gradient;
+    vs_body_move gradient;
     vs_gradient_at(land, &at->configuration, &gradient);
-    vs_move direction = gradient;
+    vs_body_move direction = gradient;
     double before = at->energy, square = vs_move_dot(search->gradient, search->gradient);
     double share = vs_move_dot(gradient, vs_move_plus(gradient, search->gradient, -1));
     if (square > 0 && share > 0)

@@ -6,7 +6,7 @@
 #include "landscape/off_grid.h"
 
 /* One step downhill at right angles to a string's tangent, which may be zero. */
-void vs_descent_step(const vs_landscape *land, vs_string_image *at, vs_move tangent);
+void vs_descent_step(const vs_landscape *land, vs_string_image *at, vs_body_move tangent);
 
 /* Whether the energy is under `height` somewhere within a step of the grid from both sides of a
  * saddle. It must be, if the saddle lies on the grid's copy of a path that stays under that. */

@@ -96,14 +96,14 @@ bool vs_space_images(vs_string *string, const vs_landscape *land, vs_string *spa
     vs_string spaced = {spare->at, 0, spare->capacity};
     for (size_t i = 0; i + 1 < string->count; i++) {
         double gap = sqrt(square_distance(body, string, i, i + 1)), wanted;
-        vs_move ahead = vs_move_between(body, &string->at[i], &string->at[i + 1]);
+        vs_body_move ahead = vs_move_between(body, &string->at[i], &string->at[i + 1]);
         while (spaced.count < gaps &&
                (wanted = length * (double)spaced.count / (double)gaps - covered) < gap)
             spaced.at[spaced.count++] = vs_moved_image(land, &string->at[i], ahead, wanted / gap);
         covered += gap;
     }
     spaced.at[spaced.count++] =
-        vs_moved_image(land, &string->at[string->count - 1], (vs_move){0}, 0);
+        vs_moved_image(land, &string->at[string->count - 1], (vs_body_move){0}, 0);
     *spare = *string;
     *string = spaced;
     return true;

@@ -4,32 +4,6 @@
 
 #define LINKS_AHEAD 8 /* whose ends a merge tree fetches from memory before it needs them */
 
-static vs_link link_over(const vs_basin_graph *graph, uint32_t number) {
-    const vs_saddle *saddle = &graph->saddles.at[number];
-    return (vs_link){number, {saddle->ends[0], saddle->ends[1]}, saddle->level, saddle->axis, 0};
-}
-
-static bool list_exits(vs_basin_graph *graph) {
-    const vs_link *links = graph->links.at;
-    const uint32_t count = 2 * (uint32_t)graph->links.count;
-    free(graph->exit_starts);
-    free(graph->exits);
-    uint32_t *starts = graph->exit_starts = vs_new_array(uint32_t, graph->basins.count);
-    graph->exits = vs_new_array(uint32_t, count);
-    if (!starts || !graph->exits) return false;
-    for (uint32_t i = 0; i < count; i++) starts[links[i / 2].ends[i % 2]]++;
-    for (size_t i = 0; i < graph->basins.count; i++) starts[i + 1] += starts[i];
-    for (uint32_t i = count; i-- > 0;) graph->exits[--starts[links[i / 2].ends[i % 2]]] = i;
-    graph->changes++;
-    return true;
-}
-
-bool vs_link_basins(vs_basin_graph *graph, const bool *is_followed) {
-    for (uint32_t i = 0; i < graph->saddles.count; i++)
-        if (is_followed[i] && !vs_list_push(&graph->links, link_over(graph, i))) return false;
-    return list_exits(graph);
-}
-
 /* NULL if the saddle has none. */
 static vs_link *link_of(const vs_basin_graph *graph, uint32_t saddle) {
     const uint32_t basin = graph->saddles.at[saddle].ends[0];
@@ -55,9 +29,9 @@ bool vs_follow_saddles(vs_basin_graph *graph, uint32_t *saddles, size_t count) {
     for (vs_link *links = graph->links.at; added;) {
         vs_link *last = &links[old + added - 1];
         const bool is_old = old && links[old - 1].saddle > saddles[added - 1];
-        *last = is_old ? links[--old] : link_over(graph, saddles[--added]);
+        *last = is_old ? links[--old] : vs_link_over(graph, saddles[--added]);
     }
-    return list_exits(graph);
+    return vs_list_exits(graph);
 }
 
 void vs_set_saddle_level(vs_basin_graph *graph, uint32_t saddle, vs_level level) {

@@ -6,9 +6,8 @@
 #include "landscape/basins.h"
 #include "math/merge_tree.h"
 
-/* Makes a link of each saddle that is marked. This and the next are false without memory. */
-bool vs_link_basins(vs_basin_graph *graph, const bool *is_followed);
-/* Makes links of those of some saddles that have none yet. It reorders `saddles`. */
+/* Makes links of those of some saddles that have none yet. It reorders `saddles`, and is false
+ * without memory. */
 bool vs_follow_saddles(vs_basin_graph *graph, uint32_t *saddles, size_t count);
 void vs_set_saddle_level(vs_basin_graph *graph, uint32_t saddle, vs_level level);
 

@@ -7,8 +7,8 @@
 static bool is_end(const vs_string *string, size_t i) { return !i || i + 1 == string->count; }
 
 /* Zero at the ends. */
-static vs_move tangent_at(const vs_string *string, const vs_landscape *land, size_t i) {
-    if (is_end(string, i)) return (vs_move){0};
+static vs_body_move tangent_at(const vs_string *string, const vs_landscape *land, size_t i) {
+    if (is_end(string, i)) return (vs_body_move){0};
     return vs_move_between(vs_body_in(land), &string->at[i - 1], &string->at[i + 1]);
 }
 
@@ -47,7 +47,7 @@ bool vs_is_at_saddle(const vs_string *string, size_t i, const vs_saddle_point *s
 
 void vs_pull_through(vs_string *string, const vs_landscape *land, size_t i,
                      const vs_saddle_point *saddle) {
-    vs_move by = vs_move_between(vs_body_in(land), &string->at[i], &saddle->at);
+    vs_body_move by = vs_move_between(vs_body_in(land), &string->at[i], &saddle->at);
     by = vs_move_plus(by, saddle->across, -vs_move_dot(by, saddle->across));
     for (size_t k = 1; k + 1 < string->count; k++) {
         const double apart = fabs((double)k - (double)i) / (IMAGES_PULLED + 1);

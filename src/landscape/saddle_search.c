@@ -14,14 +14,14 @@
 /* The eigenvectors of the Hessian, with the curvature along each. */
 typedef struct {
     int count;
-    vs_move modes[MAX_FREEDOMS];
+    vs_body_move modes[MAX_FREEDOMS];
     double curvatures[MAX_FREEDOMS];
 } normal_modes;
 
-static int list_freedoms(const vs_body *body, const mat3 *rotation, vs_move *moves) {
+static int list_freedoms(const vs_body *body, const mat3 *rotation, vs_body_move *moves) {
     const int count = body->max_radius == 0 ? 3 : vs_is_linear(body) ? 5 : 6;
     for (int k = 0; k < count; k++) {
-        moves[k] = (vs_move){0};
+        moves[k] = (vs_body_move){0};
         moves[k].parts[k / 3] = k < 3 ? VS_IDENTITY.row[k] : rotation->row[k - 3];
     }
     return count;
@@ -43,15 +43,15 @@ static void jacobi_rotation(normal_modes *m, double hessian[][MAX_FREEDOMS], int
     hessian[p][p] -= tangent * coupling;
     hessian[q][q] += tangent * coupling;
     hessian[p][q] = hessian[q][p] = 0;
-    const vs_move first = m->modes[p], second = m->modes[q];
-    m->modes[p] = vs_move_plus(vs_move_plus((vs_move){0}, first, cosine), second, -sine);
-    m->modes[q] = vs_move_plus(vs_move_plus((vs_move){0}, first, sine), second, cosine);
+    const vs_body_move first = m->modes[p], second = m->modes[q];
+    m->modes[p] = vs_move_plus(vs_move_plus((vs_body_move){0}, first, cosine), second, -sine);
+    m->modes[q] = vs_move_plus(vs_move_plus((vs_body_move){0}, first, sine), second, cosine);
 }
 
-static void find_modes(const vs_landscape *land, const vs_configuration *at, vs_move gradient,
+static void find_modes(const vs_landscape *land, const vs_configuration *at, vs_body_move gradient,
                        normal_modes *m) {
     double hessian[MAX_FREEDOMS][MAX_FREEDOMS] = {0};
-    vs_move nearby;
+    vs_body_move nearby;
     m->count = list_freedoms(vs_body_in(land), &at->rotation, m->modes);
     for (int p = 0; p < m->count; p++) {
         const vs_configuration nudged = vs_moved(land, at, m->modes[p], NUDGE);
@@ -70,7 +70,7 @@ static void find_modes(const vs_landscape *land, const vs_configuration *at, vs_
 }
 
 /* -1 if the direction is zero. */
-static int mode_most_like(const normal_modes *m, vs_move direction) {
+static int mode_most_like(const normal_modes *m, vs_body_move direction) {
     int best = -1;
     double most = 0;
     for (int k = 0; k < m->count; k++) {
@@ -91,13 +91,13 @@ static double step_down(double slope, double curvature) {
 
 /* A step toward the saddle point, which goes up along the mode `uphill`. */
 typedef struct {
-    vs_move move;
+    vs_body_move move;
     double lengths[MAX_FREEDOMS];
     double change; /* of the energy, as foreseen */
     double left;   /* the same with every mode's part counted as positive */
 } saddle_step;
 
-static saddle_step step_toward(const normal_modes *m, int uphill, vs_move gradient) {
+static saddle_step step_toward(const normal_modes *m, int uphill, vs_body_move gradient) {
     saddle_step step = {0};
     for (int k = 0; k < m->count; k++) {
         const double sign = k == uphill ? -1 : 1, curvature = sign * m->curvatures[k];
@@ -114,7 +114,7 @@ bool vs_find_saddle(const vs_landscape *land, vs_saddle_point *saddle, double re
     vs_string_image *at = &saddle->at;
     for (int steps = 0, off_ridge = 0; steps < MAX_STEPS; steps++) {
         normal_modes m;
-        vs_move gradient;
+        vs_body_move gradient;
         at->energy = vs_gradient_at(land, &at->configuration, &gradient);
         if (!isfinite(at->energy)) break;
         find_modes(land, &at->configuration, gradient, &m);
@@ -130,7 +130,7 @@ bool vs_find_saddle(const vs_landscape *land, vs_saddle_point *saddle, double re
 }
 
 /* Corrects the curvature of each mode that had a fair part in a step, by how its slope changed. */
-static void learn_curvatures(normal_modes *m, const saddle_step *step, vs_move change) {
+static void learn_curvatures(normal_modes *m, const saddle_step *step, vs_body_move change) {
     for (int k = 0; k < m->count; k++) {
         const double length = step->lengths[k];
         if (length * length < 0.1 * vs_move_dot(step->move, step->move)) continue;
@@ -147,13 +147,13 @@ double vs_summed_saddle_energy(const vs_landscape *land, vs_saddle_point saddle)
     vs_landscape summed = *land;
     summed.evaluate = vs_evaluate_by_sums;
     normal_modes m;
-    vs_move gradient;
+    vs_body_move gradient;
     vs_gradient_at(land, at, &gradient);
     find_modes(land, at, gradient, &m);
     const int uphill = mode_most_like(&m, saddle.across);
     saddle_step step;
     for (int steps = 0; steps < STEPS_BY_SUMS && least_left > CONVERGED_BY_SUMS; steps++) {
-        const vs_move before = gradient;
+        const vs_body_move before = gradient;
         const double energy = vs_gradient_at(&summed, at, &gradient);
         if (steps) learn_curvatures(&m, &step, vs_move_plus(gradient, before, -1));
         step = step_toward(&m, uphill, gradient);

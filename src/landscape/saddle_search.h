@@ -12,7 +12,7 @@
 
 typedef struct {
     vs_string_image at;
-    vs_move across; /* the unit vector over the ridge; zero for a minimum */
+    vs_body_move across; /* the unit vector over the ridge; zero for a minimum */
 } vs_saddle_point;
 
 /* Improves a guess, whose `across` may have any length. False if there is no saddle point within

@@ -38,7 +38,7 @@ static void sweep(vs_string *string, const vs_landscape *land, double floor) {
 static void lower_ends(vs_string *string, const vs_landscape *land, double floor) {
     vs_string_image *ends[] = {string->at, string->at + string->count - 1};
     for (int k = 0; k < 2; k++)
-        if (ends[k]->energy > floor) vs_descent_step(land, ends[k], (vs_move){0});
+        if (ends[k]->energy > floor) vs_descent_step(land, ends[k], (vs_body_move){0});
 }
 
 /* One sweep, in which the top is also drawn toward its saddle point, unless that is NULL. */
