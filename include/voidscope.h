@@ -982,8 +982,8 @@ typedef struct {
     const vs_simulation_options *simulation;
 
     /* Rows by energy have the pore geometry too, for a sphere of this radius, unless the batch has
-     * one sphere as its probe. Only a structure whose geometry meets the condition, such as "free
-     * > 3.3", goes further. */
+     * one sphere as its probe. A structure goes further only if its geometry meets the condition,
+     * such as "free > 3.3". */
     double geometry_probe;
     const char *where;
     double timeout; /* seconds for one row; 0: the default; INFINITY: no limit */

@@ -1,6 +1,5 @@
 #include "adsorption/void_fraction.h"
 
-#include "landscape/borders.h"
 #include "landscape/candidates.h"
 #include "math/flood_fill.h"
 #include "potential/helium_kernels.h"

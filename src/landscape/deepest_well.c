@@ -1,6 +1,5 @@
 #include "landscape/deepest_well.h"
 
-#include "landscape/borders.h"
 #include "landscape/string_method.h"
 
 /* Saddles that are alike but for the noise of a structure's coordinates open within this of each

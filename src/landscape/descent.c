@@ -95,8 +95,7 @@ void vs_correct_image(const vs_landscape *land, vs_string_image *image) {
 void vs_settle_minimum(const vs_landscape *land, vs_string_image *minimum) {
     if (fabs(minimum->energy - vs_energy_of(land, &minimum->configuration)) < VS_SLIGHT_ERROR)
         return;
-    vs_landscape summed = *land;
-    summed.evaluate = vs_evaluate_by_sums;
+    const vs_landscape summed = vs_summed_landscape(land);
     conjugate_search search = {0};
     for (int step = 0; step < STEPS_BY_SUMS; step++)
         if (conjugate_step(&summed, minimum, &search) < VS_MIN_GAIN / 10) break;

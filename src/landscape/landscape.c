@@ -83,8 +83,8 @@ vs_energy_terms vs_summed_energy_of(const vs_landscape *land,
     return sum;
 }
 
-double vs_evaluate_by_sums(const vs_landscape *land, const vs_configuration *configuration,
-                           vec3 gradient[2]) {
+static double evaluate_by_sums(const vs_landscape *land, const vs_configuration *configuration,
+                               vec3 gradient[2]) {
     const double nudge = 0.002; /* Å or radians */
     const double energy = vs_summed_energy_of(land, configuration).whole;
     for (int k = 0; gradient && k < 6; k++) {
@@ -100,6 +100,12 @@ double vs_evaluate_by_sums(const vs_landscape *land, const vs_configuration *con
                                         : 0;
     }
     return energy;
+}
+
+vs_landscape vs_summed_landscape(const vs_landscape *land) {
+    vs_landscape summed = *land;
+    summed.evaluate = evaluate_by_sums;
+    return summed;
 }
 
 void vs_stencils_of(const vs_landscape *land, const vs_configuration *configuration,

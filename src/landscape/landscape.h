@@ -86,9 +86,9 @@ static inline vec3 vs_site_offset(const vs_landscape *land, const vs_configurati
 vs_energy_terms vs_summed_energy_of(const vs_landscape *land,
                                     const vs_configuration *configuration);
 
-/* As vs_evaluate(), by those sums. The gradient is from their differences. */
-double vs_evaluate_by_sums(const vs_landscape *land, const vs_configuration *configuration,
-                           vec3 gradient[2]);
+/* A view of the landscape that evaluates by those sums, with gradients from their differences. It
+ * owns nothing. */
+vs_landscape vs_summed_landscape(const vs_landscape *land);
 
 /* The splines' energy with its error taken out. What they put under the threshold stays under it,
  * as the regions have it. */

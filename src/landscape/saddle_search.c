@@ -144,8 +144,7 @@ double vs_summed_saddle_energy(const vs_landscape *land, vs_saddle_point saddle)
     vs_configuration *at = &saddle.at.configuration;
     double best = vs_summed_energy_of(land, at).whole, least_left = INFINITY;
     if (fabs(best - saddle.at.energy) < VS_SLIGHT_ERROR) return best;
-    vs_landscape summed = *land;
-    summed.evaluate = vs_evaluate_by_sums;
+    const vs_landscape summed = vs_summed_landscape(land);
     normal_modes m;
     vs_body_move gradient;
     vs_gradient_at(land, at, &gradient);
