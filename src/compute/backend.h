@@ -72,19 +72,30 @@ typedef struct {
     double operations; /* of a group, roughly */
 } vs_launch_request;
 
-/* A stretch is a run of a queue's commands that is timed as a whole, by an event at either end.
- * The backend makes the events, and may keep them for the next stretch in this place. */
 typedef struct {
+    enum { VS_UPLOAD, VS_DOWNLOAD, VS_FILL, VS_LAUNCH } kind;
+    void *memory;        /* the handle of the device's memory that is copied or filled */
+    void *bytes;         /* pinned, for a copy; for a launch, the block that holds its values */
+    size_t offset, size; /* in bytes of that memory */
+    uint32_t word;       /* that fills it */
+    vs_launch_request launch;
+} vs_command;
+
+/* A run of a queue's commands that is timed as a whole, by an event at either end. The backend
+ * makes the events, and may keep them for the next use of this struct. */
+typedef struct vs_stretch {
+    VS_LIST(vs_command) commands;
+    const struct vs_stretch *follows; /* the one before, if there is no pause between them */
+    bool is_followed; /* at once; if not, the device must be sure to start on its commands */
+    bool was_awaited; /* itself, and not only by way of a later one */
     void *began, *ended;
-    void *ended_before; /* the end of the stretch before, if this one follows it without a pause */
-    double given;       /* when the driver got its first command, as vs_now() counts */
-} vs_events;
+    double given; /* when the driver got its first command, as vs_now() counts */
+} vs_stretch;
 
 /* A context, its programs and its memory serve any thread. A queue and its functions serve one at a
  * time. After a failure, what was made is still to be closed.
  *
- * The host does each command at once, so it has only `list`, `allocate`, `release`, `fill` and
- * `launch`. */
+ * The host does each command at once, so it has only `list`, `allocate`, `release` and `run`. */
 struct vs_backend {
     const char *name; /* the "cuda" in cuda:0 */
     const char *prelude;
@@ -108,25 +119,17 @@ struct vs_backend {
     vs_status (*open_queue)(void *context, void **queue, vs_error *err);
     void (*close_queue)(void *queue); /* waits for its commands */
 
-    /* Commands, each of which belongs to a stretch. Those that copy take pinned bytes. */
-    vs_status (*upload)(void *queue, void *to, const void *bytes, size_t size, vs_error *err);
-    vs_status (*download)(void *queue, void *bytes, void *from, size_t offset, size_t size,
-                          vs_error *err);
-    vs_status (*fill)(void *queue, void *to, uint32_t word, size_t count, vs_error *err);
-    vs_status (*launch)(void *queue, vs_launch_request *launch, vs_error *err);
-
-    /* With `flush`, the device is sure to start on all commands so far. */
-    vs_status (*begin_stretch)(void *queue, vs_events *events, vs_error *err);
-    vs_status (*end_stretch)(void *queue, vs_events *events, bool flush, vs_error *err);
-    vs_status (*wait)(void *queue, const vs_events *events, vs_error *err);
+    /* Gives the driver a stretch, which has at least one command. */
+    vs_status (*run)(void *queue, vs_stretch *stretch, vs_error *err);
+    vs_status (*wait)(void *queue, const vs_stretch *stretch, vs_error *err);
     /* Of a stretch that is over: the seconds for which it waited to begin once it was given, as far
      * as they are known, and those that it took. */
-    vs_status (*measure)(void *queue, vs_events *events, double *delay, double *seconds,
+    vs_status (*measure)(void *queue, vs_stretch *stretch, double *delay, double *seconds,
                          vs_error *err);
     /* Makes the delays known for the next minutes. All queues must be idle. NULL where they always
      * are. */
     vs_status (*align_clock)(void *context, vs_error *err);
-    void (*release_events)(void *context, vs_events *events);
+    void (*release_events)(void *context, vs_stretch *stretch);
 };
 
 extern const vs_backend vs_backend_cuda, vs_backend_opencl, vs_backend_host;

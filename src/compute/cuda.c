@@ -131,81 +131,79 @@ static void close_queue(void *opaque) {
     free(queue);
 }
 
-static vs_status upload(void *opaque, void *to, const void *bytes, size_t size, vs_error *err) {
-    const cuda_queue *queue = opaque;
-    CALL(queue->device, cuMemcpyHtoDAsync, address_of(to), bytes, size, queue->stream);
+/* This and the next two need the device's context to be current. */
+static vs_status give(void *stream, vs_command *command, vs_error *err) {
+    const cuda_address address = address_of(command->memory) + command->offset;
+    vs_launch_request *launch = &command->launch;
+    if (command->kind == VS_UPLOAD)
+        CUDA_CALL(cuMemcpyHtoDAsync, address, command->bytes, command->size, stream);
+    else if (command->kind == VS_DOWNLOAD)
+        CUDA_CALL(cuMemcpyDtoHAsync, command->bytes, address, command->size, stream);
+    else if (command->kind == VS_FILL)
+        CUDA_CALL(cuMemsetD32Async, address, command->word, command->size / 4, stream);
+    else
+        CUDA_CALL(cuLaunchKernel, launch->function, (unsigned)launch->groups, 1, 1,
+                  (unsigned)launch->group_size, 1, 1, 0, stream, launch->values, NULL);
     return VS_OK;
 }
 
-static vs_status download(void *opaque, void *bytes, void *from, size_t offset, size_t size,
-                          vs_error *err) {
-    const cuda_queue *queue = opaque;
-    CALL(queue->device, cuMemcpyDtoHAsync, bytes, address_of(from) + offset, size, queue->stream);
+static vs_status record(void *stream, void **event, vs_error *err) {
+    if (!*event) CUDA_CALL(cuEventCreate, event, 0);
+    CUDA_CALL(cuEventRecord, *event, stream);
     return VS_OK;
-}
-
-static vs_status fill(void *opaque, void *to, uint32_t word, size_t count, vs_error *err) {
-    const cuda_queue *queue = opaque;
-    CALL(queue->device, cuMemsetD32Async, address_of(to), word, count, queue->stream);
-    return VS_OK;
-}
-
-static vs_status launch(void *opaque, vs_launch_request *launch, vs_error *err) {
-    const cuda_queue *queue = opaque;
-    CALL(queue->device, cuLaunchKernel, launch->function, (unsigned)launch->groups, 1, 1,
-         (unsigned)launch->group_size, 1, 1, 0, queue->stream, launch->values, NULL);
-    return VS_OK;
-}
-
-static vs_status record(const cuda_queue *queue, void **event, vs_error *err) {
-    if (!*event) CALL(queue->device, cuEventCreate, event, 0);
-    CALL(queue->device, cuEventRecord, *event, queue->stream);
-    return VS_OK;
-}
-
-static vs_status begin_stretch(void *queue, vs_events *events, vs_error *err) {
-    return events->ended_before ? VS_OK : record(queue, &events->began, err);
 }
 
 /* A stream needs no flush. */
-static vs_status end_stretch(void *queue, vs_events *events, bool flush, vs_error *err) {
-    (void)flush;
-    return record(queue, &events->ended, err);
+static vs_status give_all(void *stream, vs_stretch *stretch, vs_error *err) {
+    stretch->given = vs_now();
+    if (!stretch->follows) VS_TRY(record(stream, &stretch->began, err));
+    for (size_t i = 0; i < stretch->commands.count; i++)
+        VS_TRY(give(stream, &stretch->commands.at[i], err));
+    return record(stream, &stretch->ended, err);
 }
 
-static vs_status wait_for(void *opaque, const vs_events *events, vs_error *err) {
+static vs_status run(void *opaque, vs_stretch *stretch, vs_error *err) {
     const cuda_queue *queue = opaque;
-    CALL(queue->device, cuEventSynchronize, events->ended);
+    CUDA_CALL(cuCtxPushCurrent, queue->device->context);
+    const vs_status status = give_all(queue->stream, stretch, err);
+    const vs_status left = leave(0, "", status ? NULL : err);
+    return status ? status : left;
+}
+
+static vs_status wait_for(void *opaque, const vs_stretch *stretch, vs_error *err) {
+    const cuda_queue *queue = opaque;
+    CALL(queue->device, cuEventSynchronize, stretch->ended);
     return VS_OK;
 }
 
-static vs_status measure(void *opaque, vs_events *events, double *delay, double *seconds,
+static vs_status measure(void *opaque, vs_stretch *stretch, double *delay, double *seconds,
                          vs_error *err) {
     const cuda_queue *queue = opaque;
-    void *began = events->ended_before ? events->ended_before : events->began;
+    void *began = stretch->follows ? stretch->follows->ended : stretch->began;
     float milliseconds;
-    CALL(queue->device, cuEventElapsedTime, &milliseconds, began, events->ended);
+    CALL(queue->device, cuEventElapsedTime, &milliseconds, began, stretch->ended);
     *delay = 0;
     *seconds = 1e-3 * milliseconds;
     if (!queue->device->origin) return VS_OK;
     CALL(queue->device, cuEventElapsedTime, &milliseconds, queue->device->origin, began);
-    *delay = queue->device->origin_time + 1e-3 * milliseconds - events->given;
+    *delay = queue->device->origin_time + 1e-3 * milliseconds - stretch->given;
     return VS_OK;
 }
 
 /* Times come as floats, which resolve 10 µs only for two minutes from the origin. */
 static vs_status align_clock(void *opaque, vs_error *err) {
     cuda_context *device = opaque;
-    VS_TRY(record(&(cuda_queue){.device = device}, &device->origin, err));
+    if (!device->origin) CALL(device, cuEventCreate, &device->origin, 0);
+    CALL(device, cuEventRecord, device->origin, NULL);
     CALL(device, cuEventSynchronize, device->origin);
     device->origin_time = vs_now();
     return VS_OK;
 }
 
-static void release_events(void *opaque, vs_events *events) {
+static void release_events(void *opaque, vs_stretch *stretch) {
     const cuda_context *device = opaque;
-    RELEASE(device, cuEventDestroy, events->began);
-    RELEASE(device, cuEventDestroy, events->ended);
+    RELEASE(device, cuEventDestroy, stretch->began);
+    RELEASE(device, cuEventDestroy, stretch->ended);
 }
 
 const vs_backend vs_backend_cuda = {
@@ -223,12 +221,7 @@ const vs_backend vs_backend_cuda = {
     .release = release,
     .open_queue = open_queue,
     .close_queue = close_queue,
-    .upload = upload,
-    .download = download,
-    .fill = fill,
-    .launch = launch,
-    .begin_stretch = begin_stretch,
-    .end_stretch = end_stretch,
+    .run = run,
     .wait = wait_for,
     .measure = measure,
     .align_clock = align_clock,

@@ -26,6 +26,8 @@ vs_status vs_device_context_new(const vs_device *device, const char *cache_folde
     pthread_mutexattr_destroy(&recursive);
     pthread_mutex_init(&open->compiling, NULL);
     pthread_mutex_init(&open->lock, NULL);
+    open->submitter.backend = device->backend;
+    pthread_mutex_init(&open->submitter.lock, NULL);
     return VS_OK;
 }
 
@@ -48,6 +50,7 @@ void vs_device_context_free(vs_device_context *open) {
     pthread_mutex_destroy(&open->compiling);
     pthread_mutex_destroy(&open->testing);
     pthread_mutex_destroy(&open->lock);
+    pthread_mutex_destroy(&open->submitter.lock);
     free(open->idle_queues.at);
     free(open);
 }
@@ -263,8 +266,13 @@ void vs_return_queue(vs_device_context *open, vs_native_queue queue, bool reusab
     const vs_backend *backend = open->device->backend;
     if (queue.handle) backend->close_queue(queue.handle);
     release_kernels(open, &queue, true);
-    for (size_t i = 0; i < queue.stretches.count; i++)
-        backend->release_events(open->context, &queue.stretches.at[i].events);
+    for (size_t i = 0; i < queue.stretches.count; i++) {
+        vs_stretch *stretch = &queue.stretches.at[i]->stretch;
+        backend->release_events(open->context, stretch);
+        vs_clear_commands(stretch);
+        free(stretch->commands.at);
+        free(queue.stretches.at[i]);
+    }
     free(queue.kernels.at);
     free(queue.stretches.at);
 }

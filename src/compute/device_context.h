@@ -7,6 +7,7 @@
 #include "base/trace.h"
 #include "compute/disk_cache.h"
 #include "compute/memory_cache.h"
+#include "compute/submission.h"
 
 typedef enum { VS_UNTESTED, VS_RIGHT, VS_WRONG } vs_verdict;
 
@@ -35,18 +36,11 @@ typedef struct {
     vs_function function;
 } vs_queue_kernel;
 
-typedef enum { VS_IDLE, VS_KERNELS, VS_TRANSFERS } vs_activity;
-
-typedef struct {
-    vs_events events;
-    vs_activity activity;
-} vs_stretch;
-
 /* The parts of a queue that are costly to make, and so outlast it. */
 typedef struct {
     void *handle;
     VS_LIST(vs_queue_kernel) kernels;
-    VS_LIST(vs_stretch) stretches;
+    VS_LIST(vs_submission *) stretches;
 } vs_native_queue;
 
 typedef struct {
@@ -58,6 +52,7 @@ typedef struct {
      * the host no limit, since the engine's own budget does. */
     vs_budget memory;
     vs_memory_cache buffers;
+    vs_submitter submitter;
     vs_trace *timeline; /* gets the kernels and transfers of all queues; may be NULL */
 
     /* These two are held for long, so a job whose programs are ready takes neither. */

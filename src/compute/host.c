@@ -32,14 +32,6 @@ static void release(void *context, const vs_memory *memory) {
     free(memory->handle);
 }
 
-static vs_status fill(void *queue, void *to, uint32_t word, size_t count, vs_error *err) {
-    (void)queue;
-    (void)err;
-    uint32_t *words = to;
-    for (size_t i = 0; i < count; i++) words[i] = word;
-    return VS_OK;
-}
-
 typedef struct {
     const vs_launch_request *launch;
     size_t shares;
@@ -56,8 +48,7 @@ static vs_status run_share(void *context, size_t share, vs_error *err) {
     return VS_OK;
 }
 
-static vs_status launch(void *queue, vs_launch_request *launch, vs_error *err) {
-    (void)queue;
+static vs_status launch(const vs_launch_request *launch, vs_error *err) {
     size_t threads = launch->pool ? vs_pool_threads(launch->pool) : 1;
     double most = (double)VS_MIN(launch->groups, SHARES_PER_THREAD * threads);
     double shares = VS_MIN((double)launch->groups * launch->operations / OPERATIONS_IN_SHARE, most);
@@ -66,11 +57,22 @@ static vs_status launch(void *queue, vs_launch_request *launch, vs_error *err) {
     return vs_pool_run(launch->pool, shared.shares, run_share, &shared, err);
 }
 
+/* It has no copies to make, so the commands are launches and fills. */
+static vs_status run(void *queue, vs_stretch *stretch, vs_error *err) {
+    (void)queue;
+    for (size_t i = 0; i < stretch->commands.count; i++) {
+        const vs_command command = stretch->commands.at[i];
+        uint32_t *words = command.memory;
+        if (command.kind == VS_LAUNCH) VS_TRY(launch(&command.launch, err));
+        for (size_t k = 0; k < command.size / sizeof *words; k++) words[k] = command.word;
+    }
+    return VS_OK;
+}
+
 const vs_backend vs_backend_host = {
     .name = "host",
     .list = list,
     .allocate = allocate,
     .release = release,
-    .fill = fill,
-    .launch = launch,
+    .run = run,
 };

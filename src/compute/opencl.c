@@ -28,23 +28,8 @@ typedef struct {
 } opencl_context;
 
 typedef struct {
-    enum { NOTHING, UPLOAD, DOWNLOAD, FILL, LAUNCH } kind;
-    cl_mem memory;
-    void *bytes;
-    size_t offset, size; /* in bytes */
-    uint32_t word;
-    cl_kernel kernel;
-    size_t items, group_size;
-} command;
-
-/* OpenCL's events belong to commands, and each costs time. So the latest command is held back until
- * it is known whether it ends its stretch, and only a stretch's first and last get events. */
-typedef struct {
     const opencl_context *device;
     cl_command_queue commands;
-    command held;
-    cl_event first; /* of the present stretch, once that command has gone to the driver */
-    double first_given;
     bool runs_long; /* its last launch does */
 } opencl_queue;
 
@@ -186,92 +171,60 @@ static vs_status open_queue(void *opaque, void **out, vs_error *err) {
 static void close_queue(void *opaque) {
     opencl_queue *queue = opaque;
     if (queue->commands) vs_opencl.clFinish(queue->commands);
-    if (queue->first) vs_opencl.clReleaseEvent(queue->first);
     if (queue->commands && !queue->device->common) vs_opencl.clReleaseCommandQueue(queue->commands);
     free(queue);
 }
 
-static vs_status enqueue_held(opencl_queue *queue, cl_event *event, vs_error *err) {
-    command held = queue->held;
-    queue->held.kind = NOTHING;
-    if (!queue->first) queue->first_given = vs_now();
-    if (held.kind == UPLOAD)
-        CALL(clEnqueueWriteBuffer, queue->commands, held.memory, CL_FALSE, 0, held.size, held.bytes,
-             0, NULL, event);
-    else if (held.kind == DOWNLOAD)
-        CALL(clEnqueueReadBuffer, queue->commands, held.memory, CL_FALSE, held.offset, held.size,
-             held.bytes, 0, NULL, event);
-    else if (held.kind == FILL)
-        CALL(clEnqueueFillBuffer, queue->commands, held.memory, &held.word, sizeof held.word, 0,
-             held.size, 0, NULL, event);
-    else if (held.kind == LAUNCH)
-        CALL(clEnqueueNDRangeKernel, queue->commands, held.kernel, 1, NULL, &held.items,
-             &held.group_size, 0, NULL, event);
-    return VS_OK;
-}
-
-static vs_status hold(opencl_queue *queue, command next, vs_error *err) {
-    VS_TRY(enqueue_held(queue, queue->first ? NULL : &queue->first, err));
-    queue->held = next;
-    return VS_OK;
-}
-
-static vs_status upload(void *queue, void *to, const void *bytes, size_t size, vs_error *err) {
-    return hold(queue, (command){UPLOAD, to, .bytes = (void *)bytes, .size = size}, err);
-}
-
-static vs_status download(void *queue, void *bytes, void *from, size_t offset, size_t size,
-                          vs_error *err) {
-    return hold(queue, (command){DOWNLOAD, from, bytes, .offset = offset, .size = size}, err);
-}
-
-static vs_status fill(void *queue, void *to, uint32_t word, size_t count, vs_error *err) {
-    return hold(queue, (command){FILL, to, .word = word, .size = count * sizeof word}, err);
-}
-
-static vs_status launch(void *queue, vs_launch_request *launch, vs_error *err) {
-    ((opencl_queue *)queue)->runs_long = launch->operations >= LONG_GROUP;
-    /* This comes first, since the command held so far may be a launch of the same kernel. */
-    VS_TRY(hold(queue,
-                (command){LAUNCH, .kernel = launch->function,
-                          .items = launch->groups * launch->group_size,
-                          .group_size = launch->group_size},
-                err));
+static vs_status enqueue(cl_command_queue queue, const vs_command *command, cl_event *event,
+                         vs_error *err) {
+    const vs_launch_request *launch = &command->launch;
+    const size_t items = launch->groups * launch->group_size;
     for (cl_uint i = 0; i < launch->count; i++)
         CALL(clSetKernelArg, launch->function, i, launch->sizes[i], launch->values[i]);
+    if (command->kind == VS_UPLOAD)
+        CALL(clEnqueueWriteBuffer, queue, command->memory, CL_FALSE, command->offset, command->size,
+             command->bytes, 0, NULL, event);
+    else if (command->kind == VS_DOWNLOAD)
+        CALL(clEnqueueReadBuffer, queue, command->memory, CL_FALSE, command->offset, command->size,
+             command->bytes, 0, NULL, event);
+    else if (command->kind == VS_FILL)
+        CALL(clEnqueueFillBuffer, queue, command->memory, &command->word, sizeof command->word,
+             command->offset, command->size, 0, NULL, event);
+    else
+        CALL(clEnqueueNDRangeKernel, queue, launch->function, 1, NULL, &items, &launch->group_size,
+             0, NULL, event);
     return VS_OK;
 }
 
-static void release_events(void *device, vs_events *events) {
+static void release_events(void *device, vs_stretch *stretch) {
     (void)device;
-    if (events->began) vs_opencl.clReleaseEvent(events->began);
-    if (events->ended) vs_opencl.clReleaseEvent(events->ended);
-    events->began = events->ended = NULL;
+    if (stretch->began) vs_opencl.clReleaseEvent(stretch->began);
+    if (stretch->ended) vs_opencl.clReleaseEvent(stretch->ended);
+    stretch->began = stretch->ended = NULL;
 }
 
-static vs_status begin_stretch(void *queue, vs_events *events, vs_error *err) {
-    (void)queue;
-    (void)err;
-    release_events(NULL, events);
-    return VS_OK;
-}
-
-/* A stretch of one command has no event `began`. */
-static vs_status end_stretch(void *opaque, vs_events *events, bool flush, vs_error *err) {
+/* OpenCL's events belong to commands, and each costs time. So only a stretch's first and last get
+ * one, and a stretch of one command has no event `began`. */
+static vs_status run(void *opaque, vs_stretch *stretch, vs_error *err) {
     opencl_queue *queue = opaque;
-    cl_event last = NULL;
-    VS_TRY(enqueue_held(queue, &last, err));
-    events->began = queue->first;
-    events->ended = last;
-    events->given = queue->first_given;
-    queue->first = NULL;
-    if (flush) CALL(clFlush, queue->commands);
+    release_events(NULL, stretch);
+    stretch->given = vs_now();
+    for (size_t i = 0; i < stretch->commands.count; i++) {
+        void **kept = i + 1 == stretch->commands.count ? &stretch->ended
+                      : i == 0                         ? &stretch->began
+                                                       : NULL;
+        cl_event event = NULL;
+        const vs_command *command = &stretch->commands.at[i];
+        if (command->kind == VS_LAUNCH) queue->runs_long = command->launch.operations >= LONG_GROUP;
+        VS_TRY(enqueue(queue->commands, command, kept ? &event : NULL, err));
+        if (kept) *kept = event;
+    }
+    if (!stretch->is_followed) CALL(clFlush, queue->commands);
     return VS_OK;
 }
 
 /* NVIDIA's driver keeps a core busy while it waits, which other threads have better use for. */
-static vs_status sleep_until(const opencl_queue *queue, cl_event event, vs_error *err) {
-    CALL(clFlush, queue->commands);
+static vs_status sleep_until(cl_event event, vs_error *err) {
     for (const double began = vs_now();;) {
         cl_int state;
         CALL(clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
@@ -281,11 +234,11 @@ static vs_status sleep_until(const opencl_queue *queue, cl_event event, vs_error
     }
 }
 
-static vs_status wait_for(void *opaque, const vs_events *events, vs_error *err) {
+static vs_status wait_for(void *opaque, const vs_stretch *stretch, vs_error *err) {
     const opencl_queue *queue = opaque;
-    if (queue->runs_long) VS_TRY(sleep_until(queue, events->ended, err));
-    cl_event both[] = {events->ended, events->began};
-    CALL(clWaitForEvents, events->began ? 2 : 1, both);
+    if (queue->runs_long) VS_TRY(sleep_until(stretch->ended, err));
+    cl_event both[] = {stretch->ended, stretch->began};
+    CALL(clWaitForEvents, stretch->began ? 2 : 1, both);
     return VS_OK;
 }
 
@@ -293,19 +246,19 @@ static double seconds_between(cl_ulong from, cl_ulong to) {
     return to > from ? 1e-9 * (double)(to - from) : 0;
 }
 
-static vs_status measure(void *queue, vs_events *events, double *delay, double *seconds,
+static vs_status measure(void *queue, vs_stretch *stretch, double *delay, double *seconds,
                          vs_error *err) {
     /* A driver need not have an event's times until that very event has been waited for. */
-    VS_TRY(wait_for(queue, events, err));
-    cl_event first = events->began ? events->began : events->ended;
+    if (!stretch->was_awaited) VS_TRY(wait_for(queue, stretch, err));
+    cl_event first = stretch->began ? stretch->began : stretch->ended;
     cl_ulong queued, start, end;
     CALL(clGetEventProfilingInfo, first, CL_PROFILING_COMMAND_QUEUED, sizeof queued, &queued, NULL);
     CALL(clGetEventProfilingInfo, first, CL_PROFILING_COMMAND_START, sizeof start, &start, NULL);
-    CALL(clGetEventProfilingInfo, events->ended, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL);
+    CALL(clGetEventProfilingInfo, stretch->ended, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL);
     *delay = seconds_between(queued, start);
     *seconds = seconds_between(start, end);
     /* An event may keep its command's buffers alive. */
-    release_events(NULL, events);
+    release_events(NULL, stretch);
     return VS_OK;
 }
 
@@ -418,12 +371,7 @@ const vs_backend vs_backend_opencl = {
     .release = release,
     .open_queue = open_queue,
     .close_queue = close_queue,
-    .upload = upload,
-    .download = download,
-    .fill = fill,
-    .launch = launch,
-    .begin_stretch = begin_stretch,
-    .end_stretch = end_stretch,
+    .run = run,
     .wait = wait_for,
     .measure = measure,
     .release_events = release_events,

@@ -18,7 +18,7 @@ struct vs_queue {
     vs_pool *pool;
     vs_native_queue native; /* whose first stretches are those not yet waited for */
     vs_buffer *buffers;
-    vs_error failure;
+    vs_error failure, failure_to_submit;
 
     bool is_timed_coarsely;
     vs_activity activity; /* of the stretch that is still open */
@@ -56,7 +56,7 @@ static bool succeeded(vs_queue *queue, vs_status status) {
 }
 
 /* Calls the backend unless the queue has failed, and tells whether all is still well. */
-#define COMMAND(queue, primitive, ...)                                                             \
+#define CALL(queue, primitive, ...)                                                                \
     (!vs_queue_has_failed(queue) &&                                                                \
      succeeded(queue, (queue)->backend->primitive((queue)->native.handle, __VA_ARGS__,             \
                                                   &(queue)->failure)))
@@ -68,35 +68,40 @@ static vs_status status_of(const vs_queue *queue, vs_error *err) {
 
 /* Stretches. */
 
-static vs_stretch *latest_stretch(const vs_queue *queue) {
-    return &queue->native.stretches.at[queue->begun - queue->done - 1];
+static vs_submission *latest_stretch(const vs_queue *queue) {
+    return queue->native.stretches.at[queue->begun - queue->done - 1];
 }
 
-/* Makes sure that the next command falls into a stretch of this activity. */
-static bool begin(vs_queue *queue, vs_activity activity) {
-    if (vs_queue_has_failed(queue)) return false;
-    if (queue->is_timed_coarsely) activity = VS_KERNELS;
-    if (queue->on_host || queue->activity == activity) return true;
-    void *ended_before = NULL;
-    if (queue->activity != VS_IDLE) {
-        if (!COMMAND(queue, end_stretch, &latest_stretch(queue)->events, false)) return false;
-        ended_before = latest_stretch(queue)->events.ended;
+static void end_stretch(vs_queue *queue, bool is_followed) {
+    vs_submission *latest = latest_stretch(queue);
+    latest->stretch.is_followed = is_followed;
+    vs_submit(&queue->open->submitter, latest);
+    queue->activity = VS_IDLE;
+}
+
+/* False without memory. */
+static bool begin_stretch(vs_queue *queue, vs_activity activity) {
+    if (queue->begun - queue->done == queue->native.stretches.count) {
+        vs_submission *added = calloc(1, sizeof *added);
+        if (!added || !vs_list_push(&queue->native.stretches, added)) {
+            free(added);
+            return false;
+        }
     }
-    if (queue->begun - queue->done == queue->native.stretches.count &&
-        !vs_list_push(&queue->native.stretches, (vs_stretch){0}))
-        return succeeded(queue, vs_no_memory(&queue->failure));
+    const vs_stretch *before = queue->activity == VS_IDLE ? NULL : &latest_stretch(queue)->stretch;
+    if (before) end_stretch(queue, true);
     queue->begun++;
-    vs_stretch *stretch = latest_stretch(queue);
-    stretch->activity = queue->activity = activity;
-    stretch->events.given = vs_now();
-    stretch->events.ended_before = ended_before;
-    return COMMAND(queue, begin_stretch, &stretch->events);
+    vs_submission *latest = latest_stretch(queue);
+    vs_clear_commands(&latest->stretch);
+    latest->stretch.follows = before;
+    latest->activity = queue->activity = activity;
+    latest->queue = queue->native.handle;
+    latest->failure = &queue->failure_to_submit;
+    return true;
 }
 
 vs_event vs_queue_mark(vs_queue *queue) {
-    if (queue->activity != VS_IDLE &&
-        COMMAND(queue, end_stretch, &latest_stretch(queue)->events, true))
-        queue->activity = VS_IDLE;
+    if (queue->activity != VS_IDLE && !vs_queue_has_failed(queue)) end_stretch(queue, false);
     return (vs_event){queue->begun};
 }
 
@@ -108,6 +113,33 @@ static void account(vs_queue *queue, vs_activity activity, double began, double 
                           seconds};
     vs_trace_add(queue->trace, span);
     vs_trace_add(queue->open->timeline, span);
+}
+
+/* Tells whether all is still well. */
+static bool give_command(vs_queue *queue, vs_command command) {
+    if (vs_queue_has_failed(queue)) return false;
+    if (queue->on_host) {
+        const double began = vs_now();
+        if (!CALL(queue, run, &(vs_stretch){.commands = {.at = &command, .count = 1}}))
+            return false;
+        account(queue, VS_KERNELS, began, vs_now() - began);
+        return true;
+    }
+    const bool copies = command.kind == VS_UPLOAD || command.kind == VS_DOWNLOAD;
+    const vs_activity activity = copies && !queue->is_timed_coarsely ? VS_TRANSFERS : VS_KERNELS;
+    return ((queue->activity == activity || begin_stretch(queue, activity)) &&
+            vs_add_command(&latest_stretch(queue)->stretch, &command)) ||
+           succeeded(queue, vs_no_memory(&queue->failure));
+}
+
+/* Waits until the driver has every stretch that has ended, and takes on a failure to give it one.
+ */
+static void await_submissions(vs_queue *queue) {
+    for (size_t i = 0; i < queue->begun - queue->done; i++)
+        vs_await_submission(queue->native.stretches.at[i]);
+    if (!queue->failure_to_submit.status || vs_queue_has_failed(queue)) return;
+    queue->failure = queue->failure_to_submit;
+    succeeded(queue, queue->failure.status);
 }
 
 /* Gives the buffers that nothing holds or uses any more to the device's other queues. */
@@ -125,19 +157,21 @@ static void give_back_unused(vs_queue *queue) {
 vs_status vs_queue_wait(vs_queue *queue, vs_event event, vs_error *err) {
     assert(event.stretches <= queue->begun);
     if (event.stretches <= queue->done) return status_of(queue, err);
-    vs_stretch *stretches = queue->native.stretches.at;
+    vs_submission **stretches = queue->native.stretches.at;
     size_t over = event.stretches - queue->done, pending = queue->begun - queue->done;
-    if (!COMMAND(queue, wait, &stretches[over - 1].events)) return status_of(queue, err);
-    for (vs_stretch *stretch = stretches; stretch < stretches + over; stretch++) {
+    await_submissions(queue);
+    if (!CALL(queue, wait, &stretches[over - 1]->stretch)) return status_of(queue, err);
+    for (size_t i = 0; i < over; i++) {
+        vs_stretch *stretch = &stretches[i]->stretch;
         double delay, seconds;
-        if (!COMMAND(queue, measure, &stretch->events, &delay, &seconds))
-            return status_of(queue, err);
-        double began = VS_MAX(stretch->events.given + delay, queue->busy_until);
-        account(queue, stretch->activity, began, seconds);
+        stretch->was_awaited = i + 1 == over;
+        if (!CALL(queue, measure, stretch, &delay, &seconds)) return status_of(queue, err);
+        account(queue, stretches[i]->activity, VS_MAX(stretch->given + delay, queue->busy_until),
+                seconds);
     }
     /* The others move to the front, by swaps that keep the finished ones' events for reuse. */
     for (size_t i = over; i < pending; i++) {
-        vs_stretch finished = stretches[i - over];
+        vs_submission *finished = stretches[i - over];
         stretches[i - over] = stretches[i];
         stretches[i] = finished;
     }
@@ -255,18 +289,17 @@ vs_buffer *vs_upload(vs_queue *queue, const void *bytes, size_t size) {
     vs_buffer *staged = take_memory(queue, VS_PINNED_MEMORY, size);
     if (!staged) return NULL;
     copy_bytes(queue, staged->memory.bytes, bytes, size);
-    bool given = begin(queue, VS_TRANSFERS) &&
-                 COMMAND(queue, upload, buffer->memory.handle, staged->memory.bytes, size);
+    bool given = give_command(
+        queue, (vs_command){VS_UPLOAD, buffer->memory.handle, staged->memory.bytes, .size = size});
     vs_buffer_free(queue, staged);
     return given ? buffer : NULL;
 }
 
 void vs_buffer_fill(vs_queue *queue, vs_buffer *buffer, uint32_t word, size_t count) {
-    if (!count || !begin(queue, VS_KERNELS)) return;
+    if (!count || vs_queue_has_failed(queue)) return;
     assert(count * sizeof word <= buffer->memory.size);
-    double began = vs_now();
-    if (COMMAND(queue, fill, buffer->memory.handle, word, count) && queue->on_host)
-        account(queue, VS_KERNELS, began, vs_now() - began);
+    give_command(queue, (vs_command){VS_FILL, buffer->memory.handle, .size = count * sizeof word,
+                                     .word = word});
 }
 
 const void *vs_download_part(vs_queue *queue, vs_buffer *buffer, size_t offset, size_t size) {
@@ -280,9 +313,8 @@ const void *vs_download_part(vs_queue *queue, vs_buffer *buffer, size_t offset, 
     if (!staged) return NULL;
     char *bytes = staged->memory.bytes;
     if (!size) return bytes;
-    bool given = begin(queue, VS_TRANSFERS) &&
-                 COMMAND(queue, download, bytes, buffer->memory.handle, offset, size);
-    return given ? bytes : NULL;
+    const vs_command download = {VS_DOWNLOAD, buffer->memory.handle, bytes, offset, .size = size};
+    return give_command(queue, download) ? bytes : NULL;
 }
 
 const void *vs_download(vs_queue *queue, vs_buffer *buffer, size_t size) {
@@ -371,8 +403,7 @@ void vs_launch_program(vs_queue *queue, vs_program *program, vs_named_kernel ker
     int first_group = 0;
     set_arguments(&launch, &first_group, arguments, count);
     if (queue->on_host) {
-        double began = vs_now();
-        if (COMMAND(queue, launch, &launch)) account(queue, VS_KERNELS, began, vs_now() - began);
+        give_command(queue, (vs_command){VS_LAUNCH, .launch = launch});
         return;
     }
     const vs_function *function = function_for(queue, program, kernel);
@@ -387,7 +418,7 @@ void vs_launch_program(vs_queue *queue, vs_program *program, vs_named_kernel ker
         if (given) vs_queue_mark(queue);
         first_group = (int)given;
         launch.groups = VS_MIN(groups - given, most);
-        if (!begin(queue, VS_KERNELS) || !COMMAND(queue, launch, &launch)) return;
+        if (!give_command(queue, (vs_command){VS_LAUNCH, .launch = launch})) return;
     }
 }
 

@@ -87,8 +87,7 @@ void vs_launch_program(vs_queue *queue, vs_program *program, vs_named_kernel ker
                        double operations, const vs_argument *arguments, size_t count);
 
 /* Seconds since the queue was opened, as far as it has been waited for. A device's kernels, with
- * its fills, and its transfers are timed in unbroken stretches, which include any pause of the
- * host's between two commands unless vs_queue_mark() came before it. */
+ * its fills, and its transfers are timed in unbroken stretches. */
 typedef struct {
     double start, compile, kernels, transfers;
 } vs_queue_times;

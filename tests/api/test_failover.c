@@ -10,15 +10,16 @@ static vs_device failing_device;
 static VS_LIST(const char *) warnings;
 
 /* The host has one launch for each slab. */
-static vs_status launch_or_fail(void *queue, vs_launch_request *launch, vs_error *err) {
-    return atomic_fetch_sub(&slabs_left, 1) > 0 ? vs_backend_host.launch(queue, launch, err)
-                                                : vs_fail(err, VS_ERR_DEVICE, "fell off the bus");
+static vs_status launch_or_fail(void *queue, vs_stretch *stretch, vs_error *err) {
+    return stretch->commands.at->kind != VS_LAUNCH || atomic_fetch_sub(&slabs_left, 1) > 0
+               ? vs_backend_host.run(queue, stretch, err)
+               : vs_fail(err, VS_ERR_DEVICE, "fell off the bus");
 }
 
 /* Gives an engine a device that fails after some slabs, and perhaps the host beside it. */
 static void fit_failing_device(vs_engine *engine, int slabs, bool with_host) {
     failing_backend = vs_backend_host;
-    failing_backend.launch = launch_or_fail;
+    failing_backend.run = launch_or_fail;
     failing_device = *vs_host_device();
     failing_device.backend = &failing_backend;
     snprintf(failing_device.id, sizeof failing_device.id, "mock:0");

@@ -6,9 +6,11 @@
 
 static atomic_int launches_left;
 
-static vs_status launch_or_fail(void *queue, vs_launch_request *launch, vs_error *err) {
-    return launches_left-- > 0 ? watched.real->backend->launch(queue, launch, err)
-                               : vs_fail(err, VS_ERR_DEVICE, "fell off the bus");
+static vs_status launch_or_fail(void *queue, vs_stretch *stretch, vs_error *err) {
+    for (size_t i = 0; i < stretch->commands.count; i++)
+        if (stretch->commands.at[i].kind == VS_LAUNCH && launches_left-- <= 0)
+            return vs_fail(err, VS_ERR_DEVICE, "fell off the bus");
+    return watched.real->backend->run(queue, stretch, err);
 }
 
 static vs_device *stand_in(void) {
@@ -79,7 +81,7 @@ Test(geometry_on_gpu, the_host_takes_over_from_a_gpu_that_fails_at_any_launch) {
     const int launches = watched.launches;
     json_object_del(wanted, "warnings");
     json_object_del(wanted, "warning_codes");
-    watched.backend.launch = launch_or_fail;
+    watched.backend.run = launch_or_fail;
     for (int good = 0; good < launches; good++) {
         launches_left = good;
         json_t *got = result_with((vs_choice){VS_CHOICE_NAMED, {gpu, vs_host_device()}, 2}, "1.2");

@@ -23,19 +23,21 @@ static atomic_int fits_until_failure = -1;
 static vs_backend counting_backend;
 static vs_device counting_device;
 
-static vs_status count_launch(void *queue, vs_launch_request *launch, vs_error *err) {
+static vs_status count_launch(void *queue, vs_stretch *stretch, vs_error *err) {
+    const vs_launch_request *launch =
+        &stretch->commands.at->launch; /* the host gets one at a time */
     const vs_potential_kernel_set *kernels = vs_potential_kernels();
     launches.meshes += launch->on_host == kernels->interpolate_mesh.on_host;
     if (launch->on_host == kernels->fit_along_rows.on_host) {
         if (fits_until_failure-- == 0) return vs_fail(err, VS_ERR_DEVICE, "fell off the bus");
         launches.fits++;
     }
-    return vs_backend_host.launch(queue, launch, err);
+    return vs_backend_host.run(queue, stretch, err);
 }
 
 static void fit_counting_device(vs_engine *engine) {
     counting_backend = vs_backend_host;
-    counting_backend.launch = count_launch;
+    counting_backend.run = count_launch;
     counting_device = *vs_host_device();
     counting_device.backend = &counting_backend;
     snprintf(counting_device.id, sizeof counting_device.id, "mock:0");

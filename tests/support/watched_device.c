@@ -37,10 +37,14 @@ static vs_status watch_find(void *context, void *program, const char *name, vs_f
     return watched.real->backend->find_function(context, program, name, function, err);
 }
 
-static vs_status watch_launch(void *queue, vs_launch_request *launch, vs_error *err) {
-    watched.launches++;
-    if (watched.on_launch) watched.on_launch(launch);
-    return watched.real->backend->launch(queue, launch, err);
+static vs_status watch_run(void *queue, vs_stretch *stretch, vs_error *err) {
+    for (size_t i = 0; i < stretch->commands.count; i++) {
+        const vs_command *command = &stretch->commands.at[i];
+        if (command->kind != VS_LAUNCH) continue;
+        watched.launches++;
+        if (watched.on_launch) watched.on_launch(&command->launch);
+    }
+    return watched.real->backend->run(queue, stretch, err);
 }
 
 vs_device *watch(const vs_device *device, size_t room) {
@@ -51,7 +55,7 @@ vs_device *watch(const vs_device *device, size_t room) {
     watched.backend.allocate = watch_allocate;
     watched.backend.release = watch_release;
     watched.backend.find_function = watch_find;
-    watched.backend.launch = watch_launch;
+    watched.backend.run = watch_run;
     watched.device.backend = &watched.backend;
     watched.room = room;
     watched.most_on_device = watched.largest_on_device = 0;
