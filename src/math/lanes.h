@@ -68,6 +68,7 @@ DEFINE_VECTOR(floats, float_mask, float, int32_t, ps)
 
 #if LANES == 8
 #define lanes_least _mm512_reduce_min_pd
+#define floats_least _mm512_reduce_min_ps
 #define floats_mad _mm512_fmadd_ps
 #define floats_if_below(v, limit, chosen, otherwise)                                               \
     _mm512_mask_blend_ps((__mmask16)floats_below(v, floats_of(limit)), otherwise, chosen)
@@ -84,6 +85,11 @@ static inline floats floats_inverse_root(floats v) {
 #else
 static inline double lanes_least(lanes v) {
     return VS_MIN(VS_MIN(v[0], v[LANES / 2]), VS_MIN(v[LANES / 2 - 1], v[LANES - 1]));
+}
+static inline float floats_least(floats v) {
+    float least = v[0];
+    for (int i = 1; i < 2 * LANES; i++) least = VS_MIN(least, v[i]);
+    return least;
 }
 #if LANES == 4
 #define floats_mad _mm256_fmadd_ps
@@ -105,6 +111,14 @@ static inline void lanes_pack(double *to, lanes v, unsigned chosen) {
     lanes_store(to, _mm512_mask_compress_pd(v, (__mmask8)chosen, v));
 #else
     for (int i = 0; i < LANES; to += chosen >> i++ & 1) *to = v[i];
+#endif
+}
+
+static inline void floats_pack(float *to, floats v, unsigned chosen) {
+#if LANES == 8
+    floats_store(to, _mm512_mask_compress_ps(v, (__mmask16)chosen, v));
+#else
+    for (int i = 0; i < 2 * LANES; to += chosen >> i++ & 1) *to = v[i];
 #endif
 }
 

@@ -1,106 +1,127 @@
 #include "pores/clearance.h"
 
+#include "pores/tile_balls.h"
+
 #define ATOMS_IN_TILE 48.0
 #define FEW_ATOMS 16
-#define FINEST_EDGE 2.6 /* Å, unless atoms are packed closer */
+#define FINEST_EDGE 2.6           /* Å, unless atoms are packed closer */
+#define FIRST_REACH 6.0           /* Å, in the search for a tile's nearest atoms */
+#define USUAL_LEAVES ((size_t)64) /* a tree gets this much room at once */
+#define USUAL_LIST 24
 
-/* Sets `found` to all atoms that can be the nearest in the box, and some more. */
-static vs_status gather(const vs_framework *framework, vs_box box, vs_images *found,
-                        vs_error *err) {
-    double radius = vec_length(box.half), spread = framework->largest - framework->smallest;
-    double reach = VS_MIN(radius, 4);
-    for (found->count = 0; !found->count; reach *= 2)
-        VS_TRY(vs_gather_candidates(framework, vs_cube(box.centre, 0), reach, found, err));
-    double least = INFINITY;
-    for (size_t i = 0; i < found->count; i++) {
-        double square = vec_square(vec_sub(found->at[i].centre, box.centre));
-        least = VS_MIN(least, square);
+/* No point of the box is farther than this from the nearest of the images. */
+static double farthest_from(const vs_images *images, vs_box box) {
+    double most = 0;
+    for (int octant = 0; octant < 8; octant++) {
+        vec3 centre = box.centre;
+        for (int k = 0; k < 3; k++) centre.at[k] += (octant >> k & 1 ? 0.5 : -0.5) * box.half.at[k];
+        double least = INFINITY;
+        for (size_t i = 0; i < images->count; i++) {
+            const double square = vec_square(vec_sub(images->at[i].centre, centre));
+            least = VS_MIN(least, square);
+        }
+        most = VS_MAX(most, least);
     }
-    return vs_gather_candidates(framework, box, sqrt(least) + radius + spread + 1e-3, found, err);
+    return sqrt(most) + vec_length(box.half) / 2;
 }
 
-typedef struct {
-    const vs_clearance *field;
-    vs_kd_tree *tree;
-    vs_table candidates[VS_MAX_HALVINGS]; /* for each depth of the recursion */
-} builder;
+/* Sets `found` to all atoms that can be the nearest in the box, and some more. The box is grown to
+ * hold them. */
+static vs_status gather(const vs_framework *framework, vs_box *box, vs_images *found,
+                        vs_error *err) {
+    double reach = fmin(0.75 * vec_length(box->half), FIRST_REACH);
+    for (found->count = 0; !found->count; reach *= 2)
+        VS_TRY(vs_gather_candidates(framework, vs_cube(box->centre, 0), reach, found, err));
+    reach = farthest_from(found, *box) + framework->largest - framework->smallest + 1e-3;
+    *box = vs_candidates_box(framework, *box, reach);
+    return vs_cell_list_gather(&framework->bins, *box, found, err);
+}
 
-static bool add_leaf(vs_kd_tree *tree, vs_box box, vs_table candidates) {
-    vs_kd_leaf leaf = {box, (uint32_t)tree->listed.count, (uint32_t)candidates.count};
+static bool add_leaf(vs_kd_tree *tree, vs_box box, const vs_tile_balls *candidates) {
+    vs_kd_leaf leaf = {box, (uint32_t)tree->listed.count, (uint32_t)candidates->count};
     if (!vs_list_push(&tree->nodes, (vs_kd_node){.axis = -1, .to = (uint32_t)tree->leaves.count}) ||
         !vs_list_push(&tree->leaves, leaf) ||
-        !vs_list_reserve(&tree->listed, tree->listed.count + candidates.count))
+        !vs_list_reserve(&tree->listed, tree->listed.count + leaf.count))
         return false;
-    for (size_t i = 0; i < candidates.count; i++)
-        tree->listed.at[leaf.first + i] = (uint32_t)(int)vs_column(candidates, VS_INDEX)[i];
-    tree->listed.count += candidates.count;
+    for (size_t i = 0; i < leaf.count; i++)
+        tree->listed.at[leaf.first + i] = vs_number_in(candidates, i);
+    tree->listed.count += leaf.count;
     return true;
 }
 
-/* Adds a box's subtree. `outer` holds its parent's candidates; the next table takes the box's. */
-static bool divide(builder *b, vs_box box, vs_table *outer) {
-    vs_kd_tree *tree = b->tree;
-    vs_table *candidates = outer + 1;
-    if (!vs_cull(*outer, vs_box_grown(box, b->field->margin), candidates)) return false;
-    int axis = vec_largest_axis(box.half);
-    if (candidates->count <= FEW_ATOMS || box.half.at[axis] <= b->field->finest_half)
-        return add_leaf(tree, box, *candidates);
-    size_t node = tree->nodes.count;
-    if (!vs_list_push(&tree->nodes, (vs_kd_node){box.centre.at[axis], axis, 0}) ||
-        !divide(b, vs_box_half(box, axis, 0), candidates))
-        return false;
-    tree->nodes.at[node].to = (uint32_t)tree->nodes.count;
-    return divide(b, vs_box_half(box, axis, 1), candidates);
+static bool is_finest(const vs_clearance *field, vs_box box) {
+    return box.half.at[vec_largest_axis(box.half)] <= field->finest_half;
+}
+
+/* Adds a box's subtree. `room` has a table for each further halving. */
+static bool divide(const vs_clearance *field, vs_kd_tree *tree, vs_box box,
+                   const vs_tile_balls *candidates, float *room) {
+    if (candidates->count <= FEW_ATOMS || is_finest(field, box))
+        return add_leaf(tree, box, candidates);
+    const int axis = vec_largest_axis(box.half);
+    const size_t node = tree->nodes.count;
+    bool done = vs_list_push(&tree->nodes, (vs_kd_node){box.centre.at[axis], axis, 0});
+    for (int side = 0; side < 2 && done; side++) {
+        const vs_box half = vs_box_half(box, axis, side);
+        const vs_tile_balls kept =
+            vs_cull_tile_balls(candidates, vs_box_grown(half, field->margin), room);
+        tree->nodes.at[node].to = (uint32_t)tree->nodes.count;
+        done = divide(field, tree, half, &kept, room + VS_FLOAT_COLUMNS * kept.stride);
+    }
+    return done;
 }
 
 /* Copies into the tree the balls that some leaf lists, and renumbers the lists to match. */
-static bool keep_listed(vs_kd_tree *tree, const vs_ball *balls, const vs_images *images,
-                        uint32_t *new_index) {
-    const size_t count = images->count;
-    memset(new_index, 0, count * sizeof *new_index);
+static bool keep_listed(vs_kd_tree *tree, const vs_ball *atoms, const vs_images *images,
+                        const vs_tile_balls *all) {
+    uint32_t *new_index = vs_new_array(uint32_t, images->count), kept = 0;
+    if (!new_index) return false;
     for (size_t i = 0; i < tree->listed.count; i++) new_index[tree->listed.at[i]] = 1;
-    uint32_t kept = 0;
-    for (size_t i = 0; i < count; i++) kept += new_index[i];
-    tree->balls = reallocarray(NULL, kept + 1, sizeof *balls);
-    tree->atoms = reallocarray(NULL, kept + 1, sizeof *tree->atoms);
-    if (!tree->balls || !tree->atoms) return false;
-    kept = 0;
-    for (size_t i = 0; i < count; i++) {
-        uint32_t used = new_index[i];
-        tree->balls[new_index[i] = kept] = balls[i];
-        tree->atoms[kept] = images->at[i].ball;
+    for (size_t i = 0; i < all->count; i++) tree->ball_count += new_index[vs_number_in(all, i)];
+    tree->balls = reallocarray(NULL, tree->ball_count + 1, sizeof *tree->balls);
+    tree->atoms = reallocarray(NULL, tree->ball_count + 1, sizeof *tree->atoms);
+    for (size_t i = 0; tree->balls && tree->atoms && i < all->count; i++) {
+        const uint32_t number = vs_number_in(all, i), used = new_index[number];
+        const vs_image *image = &images->at[number];
+        tree->balls[kept] = (vs_ball){image->centre, atoms[image->ball].radius};
+        tree->atoms[new_index[number] = kept] = image->ball;
         kept += used;
     }
     for (size_t i = 0; i < tree->listed.count; i++)
         tree->listed.at[i] = new_index[tree->listed.at[i]];
-    return true;
+    free(new_index);
+    return tree->balls && tree->atoms;
 }
 
-static bool build_from(builder *b, vs_box box, const vs_images *images) {
-    const vs_ball *atoms = b->field->framework->atoms;
-    vs_ball *balls = reallocarray(NULL, images->count + 1, sizeof *balls);
-    uint32_t *all = reallocarray(NULL, images->count + 1, sizeof *all);
-    for (size_t i = 0; balls && all && i < images->count; i++) {
-        balls[i] = (vs_ball){images->at[i].centre, atoms[images->at[i].ball].radius};
-        all[i] = (uint32_t)i;
-    }
-    bool built = balls && all &&
-                 vs_tabulate((vs_candidates){balls, all, images->count}, b->candidates) &&
-                 divide(b, box, b->candidates) && keep_listed(b->tree, balls, images, all);
-    free(balls);
-    free(all);
+static bool build_from(const vs_clearance *field, vs_kd_tree *tree, vs_box box,
+                       const vs_images *images, const vs_tile_balls *gathered) {
+    const vs_tile_balls all =
+        vs_cull_tile_balls(gathered, vs_box_grown(box, field->margin), gathered->at);
+    size_t halvings = 0;
+    for (vs_box half = box; !is_finest(field, half); halvings++)
+        half = vs_box_half(half, vec_largest_axis(half.half), 0);
+    float *room = reallocarray(NULL, halvings * all.stride + 1, VS_FLOAT_COLUMNS * sizeof *room);
+    const bool built = room && vs_list_reserve(&tree->leaves, USUAL_LEAVES) &&
+                       vs_list_reserve(&tree->nodes, 2 * USUAL_LEAVES) &&
+                       vs_list_reserve(&tree->listed, USUAL_LIST * USUAL_LEAVES) &&
+                       divide(field, tree, box, &all, room) &&
+                       keep_listed(tree, field->framework->atoms, images, &all);
+    free(room);
     return built;
 }
 
 static vs_status build_tree(void *context, size_t index, vs_error *err) {
     const vs_clearance *field = context;
-    builder b = {.field = field, .tree = &field->trees[index]};
-    vs_box box = vs_tiling_box(&field->tiling, index);
+    const vs_box box = vs_tiling_box(&field->tiling, index);
+    vs_box around = vs_box_grown(box, field->margin);
     vs_images images = {0};
-    vs_status status = gather(field->framework, vs_box_grown(box, field->margin), &images, err);
-    if (!status && !build_from(&b, box, &images)) status = vs_no_memory(err);
+    vs_tile_balls balls = {0};
+    vs_status status = gather(field->framework, &around, &images, err);
+    if (!status && !(vs_tile_balls_init(&balls, field->framework, &images, around) &&
+                     build_from(field, &field->trees[index], box, &images, &balls)))
+        status = vs_no_memory(err);
     free(images.at);
-    for (size_t i = 0; i < VS_MAX_HALVINGS; i++) free(b.candidates[i].at);
+    free(balls.at);
     return status;
 }
 

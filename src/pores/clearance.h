@@ -23,6 +23,7 @@ typedef struct {
 typedef struct {
     vs_ball *balls;
     uint32_t *atoms; /* of which the balls are images */
+    size_t ball_count;
     VS_LIST(vs_kd_node) nodes;
     VS_LIST(vs_kd_leaf) leaves;
     VS_LIST(uint32_t) listed;

@@ -2,6 +2,8 @@
 
 #include <float.h>
 
+#include "compute/tiled_kernel.h"
+
 #define WORDS_IN(type) (sizeof(type) / sizeof(uint32_t))
 
 /* Gives a box of the table's cells the deepest nodes that hold them. Every split halves a box. */
@@ -23,31 +25,40 @@ static void fill_table(const vs_flat_clearance *flat, size_t tile, uint32_t node
                             (size_t)x] = (uint32_t)flat->firsts[tile].node + node;
 }
 
-/* Returns the block after the leaf's last. */
-static ball_block *fill_blocks(const vs_clearance *field, const vs_kd_tree *tree,
-                               vs_candidates near, ball_block *block) {
-    for (size_t row = 0; row < near.count; row += BLOCK_BALLS, block++) {
-        const size_t count = VS_MIN(near.count - row, BLOCK_BALLS);
-        if (count < BLOCK_BALLS) *block = (ball_block){0};
-        for (size_t i = count; i < BLOCK_BALLS; i++) block->x[i] = VS_FAR_AWAY;
-        for (size_t i = 0; i < count; i++) {
-            const uint32_t ball = near.which[row + i];
-            const triple centre = vs_from_corner(field, near.balls[ball].centre);
-            block->x[i] = centre.x;
-            block->y[i] = centre.y;
-            block->z[i] = centre.z;
-            block->radius[i] = (float)near.balls[ball].radius;
-            block->number[i] = tree->atoms[ball];
+/* Returns the block after the leaf's last. Of `balls`, the one after the tree's last is for
+ * padding. */
+static ball_block *fill_blocks(const vs_kd_tree *tree, const vs_float4 *balls, vs_candidates near,
+                               ball_block *block) {
+    for (size_t row = 0; row < near.count; row += BLOCK_BALLS, block++)
+        for (size_t i = 0; i < BLOCK_BALLS; i++) {
+            const uint32_t listed = near.which[VS_MIN(row + i, near.count - 1)];
+            const size_t ball = row + i < near.count ? listed : tree->ball_count;
+            block->x[i] = balls[ball].x;
+            block->y[i] = balls[ball].y;
+            block->z[i] = balls[ball].z;
+            block->radius[i] = balls[ball].w;
+            block->number[i] = tree->atoms[listed];
         }
-    }
     return block;
 }
 
+/* For free(); NULL without memory. */
+static vs_float4 *rounded_balls(const vs_clearance *field, const vs_kd_tree *tree) {
+    vs_float4 *balls = reallocarray(NULL, tree->ball_count + 1, sizeof *balls);
+    for (size_t i = 0; balls && i < tree->ball_count; i++) {
+        const triple centre = vs_from_corner(field, tree->balls[i].centre);
+        balls[i] = (vs_float4){centre.x, centre.y, centre.z, (float)tree->balls[i].radius};
+    }
+    if (balls) balls[tree->ball_count] = (vs_float4){.x = VS_FAR_AWAY};
+    return balls;
+}
+
 static vs_status flatten_tile(void *context, size_t tile, vs_error *err) {
-    (void)err;
     const vs_flat_clearance *flat = context;
     const vs_clearance *field = flat->field;
     const vs_kd_tree *tree = &field->trees[tile];
+    vs_float4 *balls = rounded_balls(field, tree);
+    if (!balls) return vs_no_memory(err);
     const int *counts = field->tiling.counts, i = (int)tile;
     const int3 low = {{i % counts[0] * TILE_CELLS, i / counts[0] % counts[1] * TILE_CELLS,
                        i / counts[0] / counts[1] * TILE_CELLS}};
@@ -65,7 +76,7 @@ static vs_status flatten_tile(void *context, size_t tile, vs_error *err) {
             const vs_kd_leaf *leaf = &tree->leaves.at[node->to];
             made.leaf = (uint32_t)flat->firsts[tile].leaf + node->to;
             made.to = (uint32_t)(block - atoms);
-            block = fill_blocks(field, tree, vs_leaf_candidates(tree, leaf), block);
+            block = fill_blocks(tree, balls, vs_leaf_candidates(tree, leaf), block);
             made.count = (uint32_t)(block - atoms) - made.to;
             const leaf_box box = {vs_from_corner(field, leaf->box.centre),
                                   vs_triple(leaf->box.half), made.to, leaf->count};
@@ -75,6 +86,7 @@ static vs_status flatten_tile(void *context, size_t tile, vs_error *err) {
         memcpy(flat->words + flat->layout.first_node + WORDS_IN(made) * (first_node + n), &made,
                sizeof made);
     }
+    free(balls);
     return VS_OK;
 }
 

@@ -138,9 +138,15 @@ static void find_side(const window *w, disc *d) {
          other++) {
         const double rate = dot(other->outward, along),
                      room = other->distance - dot(other->outward, foot);
-        if (rate > 1e-9) high = VS_MIN(high, room / rate);
-        if (rate < -1e-9) low = VS_MAX(low, room / rate);
-        if (fabs(rate) <= 1e-9 && room < (other < d ? 1e-9 : -1e-9)) high = low;
+        if (fabs(rate) <= 1e-9) {
+            high = room < (other < d ? 1e-9 : -1e-9) ? low : high;
+            continue;
+        }
+        /* Each end is either cut or left alone, with no branch for the processor to guess. */
+        const double cut = room / rate, never = copysign(INFINITY, -rate);
+        const double above = VS_MAX(cut, never), below = VS_MIN(cut, never);
+        high = VS_MIN(high, above);
+        low = VS_MAX(low, below);
     }
     d->length = low < high ? high - low : 0;
     d->ends[0] = step(foot, along, low < high ? low : 0);

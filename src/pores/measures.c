@@ -1,5 +1,7 @@
 #include "pores/measures.h"
 
+#include "math/arctangent.h"
+
 /* The accessible surface and volume in closed form. Both are integrals over the exposed parts of
  * the grown atoms, which Stokes's theorem turns into sums over the arcs around those parts. */
 
@@ -23,7 +25,7 @@ static double solid_angle_of(const rim *arc, vec3 buried) {
     double lean = c - vec_dot(buried, axis), base = 1 - c * vec_dot(buried, axis) + fabs(lean);
     double x0 = base - s * vec_dot(buried, from), y0 = s * vec_dot(buried, onward_from);
     double x1 = base - s * vec_dot(buried, to), y1 = s * vec_dot(buried, onward_to);
-    double swing = atan2(x0 * y1 - y0 * x1, x0 * x1 + y0 * y1);
+    double swing = vs_atan2(x0 * y1 - y0 * x1, x0 * x1 + y0 * y1);
     return c * arc->angle - (lean < 0 ? -1 : 1) * (arc->angle - 2 * swing);
 }
 

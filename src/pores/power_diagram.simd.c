@@ -1,6 +1,7 @@
 #include "pores/power_diagram.h"
 
 #include "base/sort.h"
+#include "math/arctangent.h"
 #include "math/lanes.h"
 
 #define ALL_BUT_A_FACE 1e-6 /* Å by which a plane may miss a cell and still be kept */
@@ -193,7 +194,7 @@ static void cut_polygon(polygon *f, vs_table lines) {
 
 static double cross(vs_corner a, vs_corner b) { return a.x * b.y - a.y * b.x; }
 static double dot(vs_corner a, vs_corner b) { return a.x * b.x + a.y * b.y; }
-static double angle_between(vs_corner a, vs_corner b) { return atan2(cross(a, b), dot(a, b)); }
+static double angle_between(vs_corner a, vs_corner b) { return vs_atan2(cross(a, b), dot(a, b)); }
 
 /* The area that the triangle from the disc's centre to an edge has within the disc. */
 static double area_under_edge(vs_corner a, vs_corner b, double square) {
@@ -298,7 +299,7 @@ static bool add_arcs(vs_clipper *clipper, uint32_t atom, const polygon *f, vs_ta
         }
         const vec3 from = toward_crossing(f, lines, row, 1),
                    to = toward_crossing(f, lines, next, -1);
-        double angle = atan2(vec_dot(vec_cross(from, to), f->cap.axis), vec_dot(from, to));
+        double angle = vs_atan2(vec_dot(vec_cross(from, to), f->cap.axis), vec_dot(from, to));
         if (angle < (shortest - 2) * M_PI / 2) angle += 2 * M_PI;
         if (!add_arc(clipper, atom, &f->cap, from, to, angle)) return false;
     }

@@ -1,0 +1,38 @@
+/* The culling of pores/candidates.h in single precision, which does twice as many balls at a time.
+ * The k-d trees are built with it. Rounding can only keep a ball too many. */
+#ifndef VS_PORES_TILE_BALLS_H
+#define VS_PORES_TILE_BALLS_H
+
+#include "pores/framework.h"
+
+/* The numbers are rows among a tile's images, and have the bits of a uint32_t. */
+enum { VS_BALL_RADIUS = 3, VS_BALL_NUMBER, VS_FLOAT_COLUMNS };
+
+/* A table of balls, column by column. The first three hold their centres. */
+typedef struct {
+    float *at;
+    size_t count, stride;
+    vec3 origin; /* from which they count */
+    float tie;   /* Å; distances this close count as equal, which allows for the rounding too */
+    float largest_radius;
+} vs_tile_balls;
+
+static inline uint32_t vs_number_in(const vs_tile_balls *balls, size_t row) {
+    uint32_t number;
+    memcpy(&number, balls->at + VS_BALL_NUMBER * balls->stride + row, sizeof number);
+    return number;
+}
+
+/* Makes a table of images, all of which lie in `box`. Release with free(balls->at). False without
+ * memory. */
+bool VS_FOR_EACH_SIMD(vs_tile_balls_init, vs_tile_balls *balls, const vs_framework *framework,
+                      const vs_images *images, vs_box box);
+#define vs_tile_balls_init VS_BY_SIMD(vs_tile_balls_init)
+
+/* The balls that may, somewhere in the box, be nearer than its centre's nearest. `into` has room
+ * for VS_FLOAT_COLUMNS of the table's stride, and may be the table's own memory. */
+vs_tile_balls VS_FOR_EACH_SIMD(vs_cull_tile_balls, const vs_tile_balls *balls, vs_box box,
+                               float *into);
+#define vs_cull_tile_balls VS_BY_SIMD(vs_cull_tile_balls)
+
+#endif
