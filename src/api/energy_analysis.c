@@ -2,6 +2,8 @@
 
 #include "adsorption/energy_histogram.h"
 #include "adsorption/void_fraction.h"
+#include "api/helium_share.h"
+#include "base/system.h"
 #include "blocking/molecule_blocking.h"
 
 #define WARN_HENRY_ERROR 0.01
@@ -18,6 +20,8 @@ typedef struct {
     vs_adsorption_sums sums;
     VS_LIST(uint32_t) pockets; /* components */
     vs_void_fraction helium;
+    vs_helium_share helium_share;
+    bool has_helium_share;
     vs_spheres spheres;
     double *unblocked; /* the share of each pocket's weight that the spheres miss */
 } energy_analysis;
@@ -67,15 +71,11 @@ static vs_status block_pockets(energy_analysis *a, vs_work work, vs_error *err) 
     return vs_pool_run(work.pool, a->pockets.count, weigh_leak, a, err);
 }
 
-/* All that follows the setup. Of the result, it fills only the timings. */
-static vs_status analyse(void *context, vs_error *err) {
-    energy_analysis *a = context;
+static vs_status find_regions(energy_analysis *a, vs_error *err) {
     vs_energy_setup *setup = a->setup;
     vs_pipeline *pipeline = &setup->pipeline;
     vs_summary *summary = &pipeline->result->summary;
     vs_timings *timings = &summary->timings;
-    free_findings(a); /* of a device that has failed */
-    *a = (energy_analysis){.setup = setup, .user = a->user};
     VS_TRY(vs_molecule_flood_init(&a->flood, &setup->patches,
                                   vs_pipeline_work(pipeline, "flood fill", 0.05), err));
     timings->flood_fill += vs_pipeline_end_stage(pipeline, "flood fill");
@@ -83,17 +83,46 @@ static vs_status analyse(void *context, vs_error *err) {
                             &a->barriers, err));
     timings->barriers = vs_pipeline_end_stage(pipeline, "barriers");
     VS_TRY(sum_weights(a, vs_pipeline_work(pipeline, "Henry coefficient", 0), err));
-    if (summary->measures & VS_MEASURE_VOLUME)
-        VS_TRY(vs_helium_void_fraction(&setup->fields, setup->queue, pipeline->engine->pool,
-                                       &a->helium, err));
     if (summary->measures & VS_MEASURE_DESCRIPTORS) {
         summary->energy_histogram = pipeline->result->histogram;
         VS_TRY(vs_count_energies(&setup->land, pipeline->engine->pool, pipeline->result->histogram,
                                  err));
     }
-    timings->measures = vs_pipeline_end_stage(pipeline, "measures");
+    timings->measures += vs_pipeline_end_stage(pipeline, "measures");
     VS_TRY(block_pockets(a, vs_pipeline_work(pipeline, "pocket", 0.05), err));
     timings->blocking = vs_pipeline_end_stage(pipeline, "blocking");
+    return VS_OK;
+}
+
+/* If helium fails here, as it does for want of memory, it is tried again afterwards. */
+static vs_status regions_or_helium(void *context, size_t which, vs_error *err) {
+    energy_analysis *a = context;
+    const vs_pipeline *p = &a->setup->pipeline;
+    if (which == 0) return find_regions(a, err);
+    a->has_helium_share = vs_find_helium_share(p->engine, p->structure, *p->options, p->result,
+                                               false, &a->helium_share, err) == VS_OK;
+    return VS_OK;
+}
+
+/* All that follows the setup. Of the result, it fills only the timings. */
+static vs_status analyse(void *context, vs_error *err) {
+    energy_analysis *a = context;
+    vs_energy_setup *setup = a->setup;
+    vs_pipeline *pipeline = &setup->pipeline;
+    vs_pool *pool = pipeline->engine->pool;
+    vs_timings *timings = &pipeline->result->summary.timings;
+    free_findings(a); /* of a device that has failed */
+    *a = (energy_analysis){.setup = setup, .user = a->user};
+    if (pipeline->result->summary.measures & VS_MEASURE_VOLUME)
+        VS_TRY(vs_helium_void_fraction(&setup->fields, setup->queue, pool, &a->helium, err));
+    timings->measures = vs_pipeline_end_stage(pipeline, "helium");
+    /* The barrier search leaves the device and most threads idle, unless they have other
+     * structures. */
+    const bool with_helium =
+        a->helium.is_doubtful && !pipeline->engine->screening && vs_pool_threads(pool) > 1;
+    VS_TRY(vs_pool_run(pool, 1 + with_helium, regions_or_helium, a, err));
+    pipeline->clock += fmin(a->helium_share.paused, vs_now() - pipeline->clock);
+    timings->measures += vs_pipeline_end_stage(pipeline, "helium");
     if (!a->user->simulate) return VS_OK;
     VS_TRY(a->user->simulate(a->user->context, setup,
                              (vs_energy_findings){&a->flood, &a->barriers, &a->sums}, err));
@@ -204,43 +233,6 @@ static vs_status report(energy_analysis *a, vs_result *result, vs_error *err) {
     return vs_grid_of_components(&a->flood, &result->region_grid, err);
 }
 
-/* Where the grid cannot tell which windows helium passes, helium's own basins do, since their
- * saddles can be refined off the grid. They are found on the same grid, with a result of their own.
- */
-static vs_status refine_void_fraction(vs_engine *engine, const vs_structure *structure,
-                                      vs_options options, vs_result *result, vs_error *err) {
-    vs_probe *helium;
-    VS_TRY(vs_load_helium(&helium, err));
-    options.probe = helium;
-    options.temperature = VS_HELIUM_TEMPERATURE;
-    options.barrier = VS_HELIUM_BARRIER;
-    options.measures = options.keep = 0;
-    options.progress = NULL;
-    vs_result *second = vs_new_array(vs_result, 1);
-    vs_status status = second ? VS_OK : vs_no_memory(err);
-    double share = 0;
-    if (!status) {
-        *second = (vs_result){.jit = result->jit, .threads = result->threads};
-        memcpy(second->summary.shape, result->summary.shape, sizeof second->summary.shape);
-        vs_energy_setup setup;
-        status = vs_energy_setup_init(&setup, engine, structure, &options, second,
-                                      (vs_energy_job){.purpose = VS_FOR_OPEN_BASINS}, err);
-        if (!status)
-            status = vs_accessible_share(
-                &setup.graph, vs_pipeline_work(&setup.pipeline, "helium", 0), &share, err);
-        vs_pipeline_end_stage(&setup.pipeline, "helium");
-        vs_energy_setup_free(&setup);
-    }
-    if (!status) {
-        result->energetics.void_fraction_accessible = share * result->energetics.void_fraction;
-        result->summary.timings.measures += second->summary.timings.analysis;
-        result->summary.timings.analysis += second->summary.timings.analysis;
-    }
-    vs_result_free(second);
-    vs_probe_free(helium);
-    return status;
-}
-
 vs_status vs_analyze_energy(vs_engine *engine, const vs_structure *structure,
                             const vs_options *options, const vs_potential_user *user,
                             vs_result *result, vs_error *err) {
@@ -248,13 +240,20 @@ vs_status vs_analyze_energy(vs_engine *engine, const vs_structure *structure,
     static const vs_potential_user nobody = {0};
     if (!user) user = &nobody;
     energy_analysis a = {.setup = &setup, .user = user};
-    const vs_energy_job job = {VS_FOR_REGIONS, analyse, &a, user->simulate != NULL,
-                               user->operations};
+    const vs_energy_job job = {VS_FOR_REGIONS, analyse, &a, .with_fluxes = user->simulate != NULL,
+                               .further_operations = user->operations};
     vs_status status = vs_energy_setup_init(&setup, engine, structure, options, result, job, err);
     if (!status) status = report(&a, result, err);
     if (!status && user->take) status = user->take(user->context, &setup, &a.sums, err);
     free_findings(&a);
     vs_energy_setup_free(&setup); /* this returns the memory, which helium's setup would wait for */
     if (status || !a.helium.is_doubtful) return status;
-    return refine_void_fraction(engine, structure, *options, result, err);
+    if (!a.has_helium_share) {
+        VS_TRY(
+            vs_find_helium_share(engine, structure, *options, result, true, &a.helium_share, err));
+        result->summary.timings.measures += a.helium_share.seconds;
+        result->summary.timings.analysis += a.helium_share.seconds;
+    }
+    result->energetics.void_fraction_accessible = a.helium_share.share * a.helium.whole;
+    return VS_OK;
 }

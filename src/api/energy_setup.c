@@ -20,6 +20,7 @@
 #define CEILING_OF_SITE 100000.0
 #define CEILING_OF_MOLECULE 5000.0
 #define FIRST_CEILING 105.0   /* kT above the threshold */
+#define SADDLES_IN_PART 16384 /* at least, that a thread sifts */
 #define MAX_WELL_DEPTH 5e5    /* kT, of all sites together; levels must fit in an int */
 #define BYTES_PER_BRICK 500.0 /* for its rows, patches and labels */
 /* The host's time for the splines and the basins, in the operations that a grid's task counts. */
@@ -191,8 +192,8 @@ static vs_status reserve_memory(vs_energy_setup *s, vs_error *err) {
         return vs_fail(err, VS_ERR_MEMORY,
                        "the grid has too many configurations to number; use a wider spacing");
     needs n = estimate_needs(s, spacing);
-    VS_TRY(vs_engine_reserve(p->engine, (uint64_t)(n.fixed + n.least_for_slabs),
-                             (uint64_t)(n.fixed + n.most_for_slabs), &p->granted, err));
+    VS_TRY(vs_pipeline_reserve(p, (uint64_t)(n.fixed + n.least_for_slabs),
+                               (uint64_t)(n.fixed + n.most_for_slabs), err));
     p->stage.plan.memory = p->granted - (uint64_t)n.fixed;
     return VS_OK;
 }
@@ -235,10 +236,13 @@ static vs_status find_basins(vs_energy_setup *s, vs_queue *queue, vs_error *err)
         plan.ceiling =
             vs_level_of(&s->land, for_regions ? options->barrier + FIRST_CEILING
                                               : vs_highest_on_grid(&s->land, options->barrier) + 1);
+    /* In a screening, the other threads have structures of their own. */
+    const size_t threads = s->pipeline.engine->screening ? 1 : vs_pool_threads(work.pool);
     for (;; plan.ceiling = s->saddles.cutoff) {
         VS_TRY(vs_watershed_init(&s->watershed, &plan, work, err));
         free(s->saddles.in_forest);
-        VS_TRY(vs_select_saddles(&s->land, &s->watershed, &s->saddles, err));
+        const size_t parts = VS_MIN(s->watershed.saddle_count / SADDLES_IN_PART, threads);
+        VS_TRY(vs_select_saddles(&s->land, &s->watershed, parts, work.pool, &s->saddles, err));
         if (s->saddles.cutoff <= plan.ceiling || !for_regions) return VS_OK;
         vs_watershed_free(&s->watershed, queue);
         work = vs_work_share(work, work.name, 0);
@@ -334,6 +338,7 @@ vs_status vs_energy_setup_init(vs_energy_setup *s, vs_engine *engine, const vs_s
                            .reduced = vs_reduced_cell_of(&structure->cell),
                            .job = job};
     vs_pipeline_init(&s->pipeline, engine, structure, options, result);
+    s->pipeline.never_waits = job.never_waits;
     vs_summary *summary = &result->summary;
     VS_TRY(choose_model(s, err));
     VS_TRY(reserve_memory(s, err));

@@ -19,6 +19,7 @@ typedef struct {
     void *context;
     bool with_fluxes;          /* of the saddles */
     double further_operations; /* roughly, of the kernels that `finish` runs */
+    bool never_waits;          /* for memory; see pipeline.h */
 } vs_energy_job;
 
 typedef struct {

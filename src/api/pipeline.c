@@ -15,6 +15,17 @@ void vs_pipeline_init(vs_pipeline *pipeline, vs_engine *engine, const vs_structu
     pthread_mutex_init(&pipeline->progress.lock, NULL);
 }
 
+vs_status vs_pipeline_reserve(vs_pipeline *pipeline, uint64_t least, uint64_t most, vs_error *err) {
+    vs_engine *engine = pipeline->engine;
+    if (!pipeline->never_waits)
+        return vs_engine_reserve(engine, least, most, &pipeline->granted, err);
+    most = VS_MAX(least, most);
+    if (!vs_budget_try_take(&engine->analyses, engine->pool, most)) return vs_no_memory(err);
+    pipeline->granted = most;
+    vs_trim_kept_grids(&engine->kept);
+    return VS_OK;
+}
+
 void vs_pipeline_end(vs_pipeline *pipeline) {
     pthread_mutex_destroy(&pipeline->progress.lock);
     if (pipeline->granted) vs_engine_release(pipeline->engine, pipeline->granted);

@@ -13,12 +13,16 @@ typedef struct {
     vs_progress progress; /* its total is 1, to begin with */
     double clock;
     uint64_t granted; /* of the engine's memory */
+    /* Set where the caller holds memory already, so that waiting for more could be for ever. */
+    bool never_waits;
     vs_grid_stage stage;
 } vs_pipeline;
 
 /* The pipeline must not be moved. Its stage is to be closed before the stage's task is freed. */
 void vs_pipeline_init(vs_pipeline *pipeline, vs_engine *engine, const vs_structure *structure,
                       const vs_options *options, vs_result *result);
+/* As vs_engine_reserve(), but a pipeline that never waits fails unless `most` is free. */
+vs_status vs_pipeline_reserve(vs_pipeline *pipeline, uint64_t least, uint64_t most, vs_error *err);
 /* Returns the memory, so all else is to be freed first. */
 void vs_pipeline_end(vs_pipeline *pipeline);
 

@@ -130,7 +130,10 @@ static vs_status try_devices(vs_pipeline *p, const vs_resident_job *job, vs_work
         vs_device_with_room(p->engine, &stage->plan, job->bytes, job->largest_buffer, &open, err));
     stage->report = (vs_stream_report){0};
     uint64_t bytes = (uint64_t)job->bytes;
-    vs_budget_take(&open->memory, p->engine->pool, bytes, bytes);
+    if (!p->never_waits)
+        vs_budget_take(&open->memory, p->engine->pool, bytes, bytes);
+    else if (!vs_budget_try_take(&open->memory, p->engine->pool, bytes))
+        return vs_no_memory(err);
     vs_trim_kept_grids(&p->engine->kept);
     vs_status status = run_on(p, job, work, open, &bytes, queue, err);
     if (status) {

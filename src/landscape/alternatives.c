@@ -232,7 +232,7 @@ vs_status vs_refine_alternatives(vs_path_set *set, double barrier, vs_path_goal 
     lazy_search s = {.set = set, .goal = goal};
     *found = false;
     vs_keep_candidates(set, 0);
-    vs_status status = vs_find_borders(&s.borders, &set->search, heights, err);
+    vs_status status = vs_find_borders(&s.borders, &set->search, heights, set->work.pool, err);
     if (!status) status = search_lazily(&s, heights, found, err);
     vs_borders_free(&s.borders);
     free(s.owners.at);

@@ -291,24 +291,42 @@ static int by_minimum(const void *first, const void *second) {
     return VS_COMPARE(a->basin, b->basin);
 }
 
-/* Step 4. */
-static vs_status refine_minima(barrier_search *s, vs_error *err) {
-    tried_basins tried = {.graph = s->graph};
-    vs_status status =
-        list_deep_basins(s, &tried)
-            ? vs_pool_run(s->candidates.work.pool, tried.list.count, try_basin, &tried, err)
-            : vs_no_memory(err);
-    s->barriers->lowest = INFINITY;
+static vs_status settle_basin(void *context, size_t index, vs_error *err) {
+    (void)err;
+    const tried_basins *tried = context;
+    vs_settle_minimum(tried->graph->land, &tried->list.at[index].minimum);
+    return VS_OK;
+}
+
+/* Keeps only each component's lowest. */
+static void keep_lowest(barrier_search *s, tried_basins *tried) {
+    size_t kept = 0;
     for (size_t i = 0; i < s->flood->components.count; i++)
         s->barriers->of_components[i].lowest = INFINITY;
-    /* Lowest first, so that only each component's lowest is settled. */
-    vs_list_sort(&tried.list, by_minimum);
+    vs_list_sort(&tried->list, by_minimum);
+    for (size_t i = 0; i < tried->list.count; i++) {
+        const tried_basin next = tried->list.at[i];
+        if (next.component ? isfinite(next.component->lowest) : kept) continue;
+        if (next.component) next.component->lowest = next.minimum.energy;
+        tried->list.at[kept++] = next;
+    }
+    tried->list.count = kept;
+}
+
+/* Step 4. */
+static vs_status refine_minima(barrier_search *s, vs_error *err) {
+    vs_pool *pool = s->candidates.work.pool;
+    tried_basins tried = {.graph = s->graph};
+    vs_status status = list_deep_basins(s, &tried)
+                           ? vs_pool_run(pool, tried.list.count, try_basin, &tried, err)
+                           : vs_no_memory(err);
+    keep_lowest(s, &tried);
+    if (!status) status = vs_pool_run(pool, tried.list.count, settle_basin, &tried, err);
+    s->barriers->lowest = INFINITY;
     for (size_t i = 0; i < tried.list.count; i++) {
-        tried_basin *t = &tried.list.at[i];
-        if (t->component && isfinite(t->component->lowest)) continue;
-        vs_settle_minimum(s->graph->land, &t->minimum);
+        const tried_basin *t = &tried.list.at[i];
         s->barriers->lowest = fmin(s->barriers->lowest, t->minimum.energy);
-        if (!t->component) break;
+        if (!t->component) continue;
         t->component->lowest = t->minimum.energy;
         t->component->minimum = t->minimum.configuration.position;
     }

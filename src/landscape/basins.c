@@ -73,8 +73,8 @@ typedef struct {
     size_t tasks;
     atomic_uint *ends; /* of each basin's keys, once all are dealt */
     uint64_t *keys; /* the second end with the axis, and then the saddle's place in the watershed */
-    uint32_t *starts; /* of each basin's saddles in the graph */
-    bool *is_followed;
+    uint32_t *starts;      /* of each basin's saddles in the graph */
+    uint32_t *link_starts; /* the same of its links */
 } saddle_sort;
 
 /* Counts each basin's keys, or once there is a place for them, deals them out. */
@@ -113,24 +113,32 @@ static size_t first_basin_of(const saddle_sort *s, size_t task) {
     return task * s->graph->basins.count / s->tasks;
 }
 
+static bool is_followed(const saddle_sort *s, uint64_t key) {
+    return !s->selection.in_forest || s->selection.in_forest[(uint32_t)key];
+}
+
 static vs_status sort_saddles(void *context, size_t task, vs_error *err) {
     (void)err;
     const saddle_sort *s = context;
-    for (size_t i = first_basin_of(s, task); i < first_basin_of(s, task + 1); i++)
-        s->starts[i + 1] = sort_unique(s->watershed->saddles, keys_of(s, i), keys_of(s, i + 1));
+    for (size_t i = first_basin_of(s, task); i < first_basin_of(s, task + 1); i++) {
+        uint64_t *keys = keys_of(s, i);
+        s->starts[i + 1] = sort_unique(s->watershed->saddles, keys, keys_of(s, i + 1));
+        for (uint32_t k = 0; k < s->starts[i + 1]; k++)
+            s->link_starts[i + 1] += is_followed(s, keys[k]);
+    }
     return VS_OK;
 }
 
 static vs_status copy_saddles(void *context, size_t task, vs_error *err) {
     (void)err;
     const saddle_sort *s = context;
-    const bool *in_forest = s->selection.in_forest;
+    vs_link *link = s->graph->links.at + s->link_starts[first_basin_of(s, task)];
     for (size_t i = first_basin_of(s, task); i < first_basin_of(s, task + 1); i++) {
         const uint64_t *key = keys_of(s, i);
         for (uint32_t at = s->starts[i]; at < s->starts[i + 1]; at++, key++) {
             s->graph->saddles.at[at] =
                 saddle_from(&s->watershed->saddles[(uint32_t)*key], s->numbers);
-            s->is_followed[at] = !in_forest || in_forest[(uint32_t)*key];
+            if (is_followed(s, *key)) *link++ = vs_link_over(s->graph, at);
         }
     }
     return VS_OK;
@@ -140,24 +148,41 @@ static vs_status take_saddles(saddle_sort *s, vs_pool *pool, vs_error *err) {
     vs_basin_graph *graph = s->graph;
     const size_t basins = graph->basins.count;
     s->ends = vs_new_array(atomic_uint, basins);
-    if (!s->ends || !(s->starts = vs_new_array(uint32_t, basins))) return vs_no_memory(err);
+    s->starts = vs_new_array(uint32_t, basins);
+    s->link_starts = vs_new_array(uint32_t, basins);
+    if (!s->ends || !s->starts || !s->link_starts) return vs_no_memory(err);
     VS_TRY(vs_pool_run(pool, s->tasks, deal_saddles, s, err));
     uint32_t count = 0;
-    for (size_t i = 0; i < basins; i++) count += atomic_exchange(&s->ends[i], count);
+    for (size_t i = 0; i < basins; i++) {
+        const uint32_t own = atomic_load_explicit(&s->ends[i], memory_order_relaxed);
+        atomic_store_explicit(&s->ends[i], count, memory_order_relaxed);
+        count += own;
+    }
     if (!(s->keys = vs_new_array(uint64_t, count))) return vs_no_memory(err);
     VS_TRY(vs_pool_run(pool, s->tasks, deal_saddles, s, err));
     VS_TRY(vs_pool_run(pool, s->tasks, sort_saddles, s, err));
-    for (size_t i = 0; i < basins; i++) s->starts[i + 1] += s->starts[i];
-    count = s->starts[basins];
-    s->is_followed = vs_new_array(bool, count);
-    if (!s->is_followed || !vs_list_reserve(&graph->saddles, count)) return vs_no_memory(err);
-    graph->saddles.count = count;
+    for (size_t i = 0; i < basins; i++) {
+        s->starts[i + 1] += s->starts[i];
+        s->link_starts[i + 1] += s->link_starts[i];
+    }
+    const size_t links = s->link_starts[basins];
+    if (!vs_list_reserve(&graph->saddles, s->starts[basins]) ||
+        !vs_list_reserve(&graph->links, links + links / 8 + 1)) /* searches add a few */
+        return vs_no_memory(err);
+    graph->saddles.count = s->starts[basins];
+    graph->links.count = links;
     return vs_pool_run(pool, s->tasks, copy_saddles, s, err);
 }
 
 vs_link vs_link_over(const vs_basin_graph *graph, uint32_t number) {
     const vs_saddle *saddle = &graph->saddles.at[number];
-    return (vs_link){number, {saddle->ends[0], saddle->ends[1]}, saddle->level, saddle->axis, 0};
+    const vs_landscape *land = graph->land;
+    double length = vec_length(land->layout.step.row[0]);
+    for (int k = 0; k < 2; k++)
+        length += vec_distance(vs_config_position(land, graph->basins.at[saddle->ends[k]].minimum),
+                               vs_config_position(land, saddle->sides[k]));
+    return (vs_link){
+        number, {saddle->ends[0], saddle->ends[1]}, saddle->level, saddle->axis, (float)length};
 }
 
 bool vs_list_exits(vs_basin_graph *graph) {
@@ -175,12 +200,6 @@ bool vs_list_exits(vs_basin_graph *graph) {
     return true;
 }
 
-static bool link_basins(vs_basin_graph *graph, const bool *is_followed) {
-    for (uint32_t i = 0; i < graph->saddles.count; i++)
-        if (is_followed[i] && !vs_list_push(&graph->links, vs_link_over(graph, i))) return false;
-    return vs_list_exits(graph);
-}
-
 vs_status vs_basin_graph_init(vs_basin_graph *graph, const vs_landscape *land,
                               const vs_watershed *watershed, vs_saddle_selection selection,
                               vs_pool *pool, vs_error *err) {
@@ -191,8 +210,8 @@ vs_status vs_basin_graph_init(vs_basin_graph *graph, const vs_landscape *land,
     vs_status status = numbers && take_basins(graph, watershed, selection.cutoff, numbers)
                            ? take_saddles(&s, pool, err)
                            : vs_no_memory(err);
-    if (!status && !link_basins(graph, s.is_followed)) status = vs_no_memory(err);
-    free(s.is_followed);
+    if (!status && !vs_list_exits(graph)) status = vs_no_memory(err);
+    free(s.link_starts);
     free(s.starts);
     free(s.keys);
     free(s.ends);

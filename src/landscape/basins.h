@@ -51,7 +51,7 @@ typedef struct {
     uint32_t saddle, ends[2];
     vs_level level;
     int axis;
-    float length; /* from minimum to minimum; 0 until it is needed */
+    float length; /* from minimum to minimum, by way of the saddle */
 } vs_link;
 
 typedef VS_LIST(vs_basin) vs_basin_list;

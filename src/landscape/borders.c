@@ -1,8 +1,10 @@
 #include "landscape/borders.h"
 
+#include "base/sort.h"
 #include "landscape/descent.h"
 #include "landscape/images.h"
 
+#define SADDLES_IN_TASK 16384u
 #define WINDOW_TURN 0.5 /* Å; poses are alike if no atom moves farther from one to the other */
 
 /* Makes the components under `height`, and searches from those that reach under `depth`. */
@@ -42,42 +44,98 @@ static bool points_backward(int3 image) {
     return (image.at[0] ? image.at[0] : image.at[1] ? image.at[1] : image.at[2]) < 0;
 }
 
+typedef struct {
+    const vs_graph_search *search;
+    const vs_cycle_basis *cycles; /* of the components */
+    const vs_periodic_node *territories;
+    vs_border_crossings *found; /* by each task */
+} crossing_search;
+
 /* Lists the saddles that lead to another component, or add a dimension to their own. Of each, it
  * takes the half-edge that leads to the later component, or forward. */
-static void list_crossings(vs_graph_search *search, vs_borders *borders) {
-    vs_union_find *below = &borders->below;
-    const vs_basin_graph *graph = search->graph;
-    vs_periodic_node *territories = find_territories(search, below);
-    search->failed |= !territories;
-    for (uint32_t i = 0; territories && i < graph->saddles.count; i++) {
+static vs_status find_crossings(void *context, size_t task, vs_error *err) {
+    const crossing_search *s = context;
+    const vs_basin_graph *graph = s->search->graph;
+    const vs_basin_visit *visits = s->search->visits;
+    const size_t end = VS_MIN((task + 1) * SADDLES_IN_TASK, graph->saddles.count);
+    for (uint32_t i = (uint32_t)task * SADDLES_IN_TASK; i < end; i++) {
         const vs_saddle *saddle = &graph->saddles.at[i];
-        if (saddle->level > search->limit) continue;
-        const vs_periodic_node *near = &territories[saddle->ends[0]];
-        const vs_periodic_node *far = &territories[saddle->ends[1]];
+        if (saddle->level > s->search->limit) continue;
+        const vs_periodic_node *near = &s->territories[saddle->ends[0]];
+        const vs_periodic_node *far = &s->territories[saddle->ends[1]];
         if (near->id == NO_TERRITORY || far->id == NO_TERRITORY) continue;
         int3 image = int3_add(int3_sub(near->image, far->image), vs_edge_image(graph, 2 * i));
-        if (near->id == far->id && !vs_is_new_cycle(&below->cycles[near->id], image)) continue;
-        float cost =
-            VS_MAX(search->visits[saddle->ends[0]].cost, search->visits[saddle->ends[1]].cost);
+        if (near->id == far->id && !vs_is_new_cycle(&s->cycles[near->id], image)) continue;
+        float cost = VS_MAX(visits[saddle->ends[0]].cost, visits[saddle->ends[1]].cost);
         vs_border_crossing found = {
             near->id, {far->id, image}, VS_MAX(cost, (float)saddle->level), 2 * i};
         if (near->id == far->id ? points_backward(image) : near->id > far->id)
             found = (vs_border_crossing){
                 far->id, {near->id, int3_sub((int3){{0}}, image)}, found.cost, 2 * i + 1};
-        search->failed |= !vs_list_push(&borders->crossings, found);
+        if (!vs_list_push(&s->found[task], found)) return vs_no_memory(err);
     }
+    return VS_OK;
+}
+
+/* In the order of their saddles. */
+static vs_status list_crossings(vs_borders *borders, const vs_graph_search *search, vs_pool *pool,
+                                vs_error *err) {
+    const size_t tasks = vs_ceil_div(search->graph->saddles.count, SADDLES_IN_TASK);
+    vs_periodic_node *territories = find_territories(search, &borders->below);
+    crossing_search s = {search, borders->below.cycles, territories,
+                         vs_new_array(vs_border_crossings, tasks)};
+    vs_status status = territories && s.found ? vs_pool_run(pool, tasks, find_crossings, &s, err)
+                                              : vs_no_memory(err);
+    for (size_t i = 0; s.found && i < tasks; i++) {
+        if (!status && !vs_list_extend(&borders->crossings, &s.found[i]))
+            status = vs_no_memory(err);
+        free(s.found[i].at);
+    }
+    free(s.found);
     free(territories);
+    return status;
 }
 
-static int compare_ends(const vs_border_crossing *a, const vs_border_crossing *b) {
-    return memcmp(a, b, offsetof(vs_border_crossing, cost));
+static bool have_same_ends(const vs_border_crossing *a, const vs_border_crossing *b) {
+    return memcmp(a, b, offsetof(vs_border_crossing, cost)) == 0;
 }
 
-static int compare_crossings(const void *first, const void *second) {
-    const vs_border_crossing *a = first, *b = second;
-    int order = compare_ends(a, b);
-    if (order) return order;
-    return (a->cost != b->cost ? a->cost < b->cost : a->edge < b->edge) ? -1 : 1;
+/* A cost is a whole number of levels. */
+static uint64_t key_of_cost(float cost) { return (uint64_t)((int64_t)cost - INT32_MIN); }
+
+/* Brings each border's crossings together, from the lowest up. Images that are 256 cells apart get
+ * the same key, which at worst cuts a border in pieces. False without memory. */
+static bool sort_crossings(vs_border_crossings *list) {
+    vs_border_crossing *all = list->at;
+    uint64_t *keys = vs_new_array(uint64_t, list->count);
+    for (size_t i = 0; keys && i < list->count; i++) {
+        keys[i] = key_of_cost(all[i].cost);
+        for (int k = 0; k < 3; k++)
+            keys[i] |= (uint64_t)(uint8_t)all[i].to.image.at[k] << (56 - 8 * k);
+    }
+    bool done = keys && vs_sort_by_keys(all, list->count, sizeof *all, keys);
+    for (size_t i = 0; done && i < list->count; i++)
+        keys[i] = (uint64_t)all[i].from << 32 | all[i].to.id;
+    done = done && vs_sort_by_keys(all, list->count, sizeof *all, keys);
+    free(keys);
+    return done;
+}
+
+/* False without memory. */
+static bool list_borders(vs_borders *borders) {
+    vs_border_crossing *all = borders->crossings.at;
+    const size_t count = borders->crossings.count;
+    uint64_t *keys = vs_new_array(uint64_t, count);
+    bool done = keys;
+    for (size_t i = 0; i < count && done;) {
+        vs_border border = {.crossings = &all[i]};
+        for (; i < count && have_same_ends(border.crossings, &all[i]); i++) border.count++;
+        keys[borders->list.count] = key_of_cost(border.crossings->cost);
+        done = vs_list_push(&borders->list, border);
+    }
+    done = done && vs_sort_by_keys(borders->list.at, borders->list.count, sizeof(vs_border), keys);
+    free(keys);
+    return done;
 }
 
 static int3 saddle_point(const vs_basin_graph *graph, uint32_t edge) {
@@ -108,31 +166,17 @@ const vs_border_crossing *vs_next_window(const vs_basin_graph *graph, vs_border 
     return NULL;
 }
 
-static int compare_borders(const void *first, const void *second) {
-    const vs_border_crossing *a = ((const vs_border *)first)->crossings,
-                             *b = ((const vs_border *)second)->crossings;
-    return (a->cost != b->cost ? a->cost < b->cost : a < b) ? -1 : 1;
-}
-
 vs_status vs_find_borders(vs_borders *borders, vs_graph_search *search, vs_border_heights heights,
-                          vs_error *err) {
+                          vs_pool *pool, vs_error *err) {
     const vs_landscape *land = search->graph->land;
     *borders = (vs_borders){0};
     vs_search_reset(search, vs_level_of(land, heights.highest));
     VS_TRY(search_from_components(search, vs_level_of(land, heights.depth),
                                   vs_level_of(land, heights.height), &borders->below, err));
-    list_crossings(search, borders);
-    vs_list_sort(&borders->crossings, compare_crossings);
-    for (size_t i = 0; i < borders->crossings.count && !search->failed;) {
-        vs_border border = {.crossings = &borders->crossings.at[i]};
-        for (; i < borders->crossings.count &&
-               !compare_ends(border.crossings, &borders->crossings.at[i]);
-             i++)
-            border.count++;
-        search->failed |= !vs_list_push(&borders->list, border);
-    }
-    vs_list_sort(&borders->list, compare_borders);
-    return search->failed ? vs_no_memory(err) : VS_OK;
+    VS_TRY(list_crossings(borders, search, pool, err));
+    return !search->failed && sort_crossings(&borders->crossings) && list_borders(borders)
+               ? VS_OK
+               : vs_no_memory(err);
 }
 
 void vs_borders_free(vs_borders *borders) {

@@ -15,6 +15,8 @@ typedef struct {
     uint32_t edge;
 } vs_border_crossing;
 
+typedef VS_LIST(vs_border_crossing) vs_border_crossings;
+
 /* The crossings between two components, from the lowest up. The first so many are `windows` that
  * have been handed out, and those from `next` on are still to be looked at. */
 typedef struct {
@@ -24,7 +26,7 @@ typedef struct {
 
 typedef struct {
     vs_union_find below; /* the components */
-    VS_LIST(vs_border_crossing) crossings;
+    vs_border_crossings crossings;
     VS_LIST(vs_border) list; /* by their lowest crossings */
 } vs_borders;
 
@@ -37,7 +39,7 @@ typedef struct {
 /* The search is left with the paths to the crossings; see vs_path_across(). Release with
  * vs_borders_free(), after a failure too. */
 vs_status vs_find_borders(vs_borders *borders, vs_graph_search *search, vs_border_heights heights,
-                          vs_error *err);
+                          vs_pool *pool, vs_error *err);
 void vs_borders_free(vs_borders *borders);
 
 /* The lowest crossing that lies in none of the windows so far, or NULL if that costs over `most`.

@@ -73,9 +73,10 @@ vs_status vs_add_windows_under(vs_path_set *set, double height, vs_error *err) {
     const vs_landscape *land = set->graph->land;
     const double threshold = vs_kt_of(land->grid.threshold);
     vs_borders borders;
-    vs_status status = vs_find_borders(
-        &borders, &set->search,
-        (vs_border_heights){threshold, threshold, vs_highest_on_grid(land, height)}, err);
+    vs_status status =
+        vs_find_borders(&borders, &set->search,
+                        (vs_border_heights){threshold, threshold, vs_highest_on_grid(land, height)},
+                        set->work.pool, err);
     for (size_t i = 0; i < borders.list.count && !status; i++) {
         vs_border *border = &borders.list.at[i];
         for (const vs_border_crossing *next;

@@ -17,7 +17,7 @@ void vs_search_free(vs_graph_search *search) {
 
 void vs_search_reset(vs_graph_search *search, vs_level limit) {
     while (search->seen.count) search->visits[search->seen.at[--search->seen.count]].seen = false;
-    search->queue.count = 0;
+    search->queue.count = search->sources = search->settled_sources = 0;
     search->limit = limit;
     search->escapes = NULL;
     search->by_level = false;
@@ -33,24 +33,17 @@ static void reach(vs_graph_search *search, uint32_t basin, vs_periodic_node sour
     if (!would_improve(known, cost)) return;
     search->failed |= (!known->seen && !vs_list_push(&search->seen, basin)) ||
                       !vs_heap_push(&search->queue, cost, basin);
+    __builtin_prefetch(&search->graph->exits[search->graph->exit_starts[basin]]);
     *known = (vs_basin_visit){source, edge, cost, .seen = true};
 }
 
 void vs_search_from(vs_graph_search *search, uint32_t source) {
-    float cost = search->by_level ? -INFINITY : 0;
-    reach(search, source, (vs_periodic_node){.id = source}, NO_EDGE, cost);
-}
-
-/* The distance from minimum to minimum by way of the saddle. */
-static float length_of(const vs_basin_graph *graph, vs_link *link) {
-    if (link->length > 0) return link->length;
-    const vs_saddle *saddle = &graph->saddles.at[link->saddle];
-    const vs_landscape *land = graph->land;
-    double length = vec_length(land->layout.step.row[0]);
-    for (int k = 0; k < 2; k++)
-        length += vec_distance(vs_config_position(land, graph->basins.at[saddle->ends[k]].minimum),
-                               vs_config_position(land, saddle->sides[k]));
-    return link->length = (float)length;
+    assert(search->failed || search->sources == search->seen.count);
+    if (search->visits[source].seen) return;
+    search->failed |= !vs_list_push(&search->seen, source);
+    search->sources = search->seen.count;
+    search->visits[source] =
+        (vs_basin_visit){{.id = source}, NO_EDGE, search->by_level ? -INFINITY : 0, .seen = true};
 }
 
 /* From its end 0 or 1. */
@@ -61,22 +54,43 @@ static bool may_cross(const vs_graph_search *search, const vs_link *link, uint32
            (limit <= search->limit || search->limit == VS_CLOSED);
 }
 
-/* Settles the cheapest basin in the queue. False if there is none. */
-static bool settle_next(vs_graph_search *search, uint32_t *basin) {
-    const vs_basin_graph *graph = search->graph;
+/* A large graph does not fit in the processor's caches, so what the next basin needs is asked for
+ * ahead. */
+static void fetch_links(const vs_basin_graph *graph, uint32_t basin) {
+    const uint32_t *first = graph->exits + graph->exit_starts[basin],
+                   *last = graph->exits + graph->exit_starts[basin + 1] - 1;
+    __builtin_prefetch(&graph->links.at[*first / 2]);
+    __builtin_prefetch(&graph->links.at[first[(last - first) / 2] / 2]);
+    __builtin_prefetch(&graph->links.at[*last / 2]);
+}
+
+/* The sources come first, and need no place in the queue. False if no basin is left. */
+static bool take_cheapest(vs_graph_search *search, uint32_t *basin) {
+    if (search->settled_sources < search->sources) {
+        *basin = search->seen.at[search->settled_sources++];
+        return true;
+    }
     do {
-        if (!search->queue.count || search->failed) return false;
+        if (!search->queue.count) return false;
         *basin = vs_heap_pop(&search->queue).item;
     } while (search->visits[*basin].settled);
+    if (search->queue.count) fetch_links(search->graph, search->queue.at->item);
+    return true;
+}
+
+/* False if there is no basin left to settle. */
+static bool settle_next(vs_graph_search *search, uint32_t *basin) {
+    const vs_basin_graph *graph = search->graph;
+    if (search->failed || !take_cheapest(search, basin)) return false;
     vs_basin_visit *visit = &search->visits[*basin];
     visit->settled = true;
     for (uint32_t i = graph->exit_starts[*basin]; i < graph->exit_starts[*basin + 1]; i++) {
-        vs_link *link = &graph->links.at[graph->exits[i] / 2];
+        const vs_link *link = &graph->links.at[graph->exits[i] / 2];
         const uint32_t end = graph->exits[i] % 2, to = link->ends[!end];
         if (!would_improve(&search->visits[to], visit->cost) || !may_cross(search, link, end))
             continue;
-        float cost = search->by_level ? VS_MAX(visit->cost, (float)link->level)
-                                      : visit->cost + length_of(graph, link);
+        float cost =
+            search->by_level ? VS_MAX(visit->cost, (float)link->level) : visit->cost + link->length;
         int3 image = int3_add(visit->source.image, vs_image_beyond(link->axis, end));
         reach(search, to, (vs_periodic_node){visit->source.id, image}, 2 * link->saddle + end,
               cost);

@@ -29,6 +29,7 @@ typedef struct {
     bool by_level; /* a path's cost is its highest saddle, and not its length */
     vs_basin_visit *visits;
     VS_LIST(uint32_t) seen;
+    size_t sources, settled_sources; /* the first of those */
     vs_heap queue;
     bool failed; /* any function here sets this if memory runs out */
 } vs_graph_search;

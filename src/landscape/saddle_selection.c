@@ -1,7 +1,12 @@
 /* The sweep takes the saddles in narrow bands of level, and holds each against the lower bands
- * only. So it needs no sort, and does not depend on the order in which a device listed them. */
+ * only. So it needs no sort, and does not depend on the order in which a device listed them.
+ *
+ * A saddle that joins nothing new among some of the saddles joins nothing new among all. So a long
+ * list is cut into parts, which threads first thin out, each by a sweep of its own. Saddles are
+ * listed near their neighbours, so few survive that. */
 #include "landscape/saddle_selection.h"
 
+#include "landscape/basins.h"
 #include "math/periodic_union_find.h"
 
 #define BAND_BITS 6 /* an octave of height above the lowest basin has 2⁶ bands */
@@ -15,11 +20,18 @@ typedef struct {
 } link;
 
 typedef struct {
+    link *links; /* band by band */
+    uint32_t starts[BANDS + 2], ends[BANDS];
+    uint32_t first_basin, last_basin;
+} part;
+
+typedef struct {
     const vs_landscape *land;
     const vs_watershed *watershed;
     int64_t base; /* 1 kT under the lowest basin */
-    link *links;  /* band by band */
-    size_t starts[BANDS + 2];
+    link *links;  /* of all parts */
+    part *parts;
+    size_t part_count;
     vs_union_find sets;
     bool percolates;
     uint32_t escaped; /* the basins before this one are closed, or in a channel */
@@ -37,33 +49,70 @@ static double foot_of(const sweep *s, size_t band) {
     return (double)s->base / VS_LEVELS_IN_KT + ldexp(within, (int)(band >> BAND_BITS));
 }
 
-static void sort_into_bands(sweep *s) {
-    const vs_watershed *w = s->watershed;
-    for (size_t i = 0; i < w->basin_count; i++) s->base = VS_MIN(s->base, w->basins[i].level);
-    s->base -= VS_LEVELS_IN_KT;
-    for (size_t i = 0; i < w->saddle_count; i++) s->starts[band_of(s, w->saddles[i].level) + 2]++;
-    for (size_t band = 0; band < BANDS; band++) s->starts[band + 2] += s->starts[band + 1];
-    for (uint32_t i = 0; i < w->saddle_count; i++) {
-        const saddle_record *saddle = &w->saddles[i];
-        s->links[s->starts[band_of(s, saddle->level) + 1]++] =
-            (link){saddle->basins[0], 4 * saddle->basins[1] + saddle->slot_and_axis % 4, i};
+static void sort_into_bands(const sweep *s, size_t number) {
+    const saddle_record *saddles = s->watershed->saddles;
+    const size_t count = s->watershed->saddle_count, first = number * count / s->part_count,
+                 end = (number + 1) * count / s->part_count;
+    part *p = &s->parts[number];
+    uint32_t least = UINT32_MAX, most = 0;
+    p->links = s->links + first;
+    for (size_t i = first; i < end; i++) p->starts[band_of(s, saddles[i].level) + 2]++;
+    for (size_t band = 0; band < BANDS; band++) p->starts[band + 2] += p->starts[band + 1];
+    for (size_t i = first; i < end; i++) {
+        const uint32_t *basins = saddles[i].basins;
+        p->links[p->starts[band_of(s, saddles[i].level) + 1]++] =
+            (link){basins[0], 4 * basins[1] + saddles[i].slot_and_axis % 4, (uint32_t)i};
+        least = VS_MIN(least, VS_MIN(basins[0], basins[1]));
+        most = VS_MAX(most, VS_MAX(basins[0], basins[1]));
     }
+    memcpy(p->ends, p->starts + 1, sizeof p->ends);
+    p->first_basin = least;
+    p->last_basin = most;
 }
 
-static int3 shift_of(link l) {
-    uint32_t axis = l.second_and_axis % 4;
-    return (int3){{axis == 0, axis == 1, axis == 2}};
+static int3 shift_of(const link *l) { return vs_image_beyond((int)(l->second_and_axis % 4), 0); }
+
+/* Drops those of a band's links that join nothing new. The sets count the basins from `offset`. */
+static void thin_band(part *p, size_t band, vs_union_find *sets, uint32_t offset) {
+    link *kept = p->links + p->starts[band];
+    for (const link *l = kept; l < p->links + p->ends[band]; l++)
+        if (vs_would_unite(sets, l->first - offset, l->second_and_axis / 4 - offset, shift_of(l)))
+            *kept++ = *l;
+    p->ends[band] = (uint32_t)(kept - p->links);
+}
+
+static vs_status prepare_part(void *context, size_t number, vs_error *err) {
+    const sweep *s = context;
+    part *p = &s->parts[number];
+    sort_into_bands(s, number);
+    if (s->part_count == 1) return VS_OK;
+    const uint32_t offset = p->first_basin;
+    vs_union_find sets;
+    const vs_status status = vs_union_find_init(&sets, p->last_basin - offset + 1, err);
+    for (size_t band = 0; band < BANDS && !status; band++) {
+        thin_band(p, band, &sets, offset);
+        for (const link *l = p->links + p->starts[band]; l < p->links + p->ends[band]; l++)
+            vs_unite(&sets, l->first - offset, l->second_and_axis / 4 - offset, shift_of(l));
+    }
+    vs_union_find_free(&sets);
+    return status;
 }
 
 static void add_band(sweep *s, size_t band, bool *in_forest) {
-    link *first = s->links + s->starts[band], *end = first;
-    for (const link *l = first; l < s->links + s->starts[band + 1]; l++)
-        if (vs_would_unite(&s->sets, l->first, l->second_and_axis / 4, shift_of(*l))) *end++ = *l;
-    for (const link *l = first; l < end; l++) {
-        uint32_t root = vs_unite(&s->sets, l->first, l->second_and_axis / 4, shift_of(*l));
-        s->percolates |= s->sets.cycles[root].count > 0;
-        in_forest[l->index] = true;
-    }
+    for (part *p = s->parts; p < s->parts + s->part_count; p++) thin_band(p, band, &s->sets, 0);
+    for (const part *p = s->parts; p < s->parts + s->part_count; p++)
+        for (const link *l = p->links + p->starts[band]; l < p->links + p->ends[band]; l++) {
+            uint32_t root = vs_unite(&s->sets, l->first, l->second_and_axis / 4, shift_of(l));
+            s->percolates |= s->sets.cycles[root].count > 0;
+            in_forest[l->index] = true;
+        }
+}
+
+/* Whether any saddle is in this band or a higher one. */
+static bool reaches_band(const sweep *s, size_t band) {
+    for (const part *p = s->parts; p < s->parts + s->part_count; p++)
+        if (p->starts[band] < p->starts[BANDS]) return true;
+    return false;
 }
 
 /* Whether the crystal percolates, and every open basin is in a channel. */
@@ -82,22 +131,28 @@ static vs_level cutoff_above(const vs_landscape *land, double height) {
     return height < land->ceiling ? vs_level_of(land, height) : VS_CLOSED;
 }
 
-vs_status vs_select_saddles(const vs_landscape *land, const vs_watershed *watershed,
-                            vs_saddle_selection *selection, vs_error *err) {
+vs_status vs_select_saddles(const vs_landscape *land, const vs_watershed *watershed, size_t parts,
+                            vs_pool *pool, vs_saddle_selection *selection, vs_error *err) {
     *selection = (vs_saddle_selection){VS_CLOSED, vs_new_array(bool, watershed->saddle_count)};
-    sweep s = {land, watershed, .links = vs_new_array(link, watershed->saddle_count)};
-    vs_status status = s.links && selection->in_forest
-                           ? vs_union_find_init(&s.sets, watershed->basin_count, err)
+    sweep s = {land, watershed, .part_count = VS_MAX(VS_MIN(parts, watershed->saddle_count), 1)};
+    s.links = vs_new_array(link, watershed->saddle_count);
+    s.parts = calloc(s.part_count, sizeof *s.parts);
+    for (size_t i = 0; i < watershed->basin_count; i++)
+        s.base = VS_MIN(s.base, watershed->basins[i].level);
+    s.base -= VS_LEVELS_IN_KT;
+    vs_status status = s.links && s.parts && selection->in_forest
+                           ? vs_pool_run(pool, s.part_count, prepare_part, &s, err)
                            : vs_no_memory(err);
-    if (!status) sort_into_bands(&s);
-    for (size_t band = 0; !status && s.starts[band] < watershed->saddle_count &&
-                          foot_of(&s, band) < vs_kt_of(selection->cutoff);
+    if (!status) status = vs_union_find_init(&s.sets, watershed->basin_count, err);
+    for (size_t band = 0;
+         !status && reaches_band(&s, band) && foot_of(&s, band) < vs_kt_of(selection->cutoff);
          band++) {
         add_band(&s, band, selection->in_forest);
         if (selection->cutoff == VS_CLOSED && all_escape(&s))
             selection->cutoff = cutoff_above(land, foot_of(&s, band + 1));
     }
     vs_union_find_free(&s.sets);
+    free(s.parts);
     free(s.links);
     return status;
 }

@@ -19,7 +19,8 @@ typedef struct {
 
 #define VS_ALL_SADDLES ((vs_saddle_selection){VS_CLOSED, NULL})
 
-vs_status vs_select_saddles(const vs_landscape *land, const vs_watershed *watershed,
-                            vs_saddle_selection *selection, vs_error *err);
+/* The work is shared out in so many parts, which changes nothing in the selection. */
+vs_status vs_select_saddles(const vs_landscape *land, const vs_watershed *watershed, size_t parts,
+                            vs_pool *pool, vs_saddle_selection *selection, vs_error *err);
 
 #endif

@@ -50,20 +50,6 @@ void vs_union_find_free(vs_union_find *sets) {
     free(sets->cycles);
 }
 
-vs_periodic_node vs_find_root(vs_union_find *sets, uint32_t member) {
-    vs_periodic_node found = sets->parents[member];
-    for (vs_periodic_node up; (up = sets->parents[found.id]).id != found.id;)
-        found = (vs_periodic_node){up.id, int3_add(found.image, up.image)};
-    return sets->parents[member] = found;
-}
-
-bool vs_would_unite(vs_union_find *sets, uint32_t a, uint32_t b, int3 shift) {
-    vs_periodic_node first = vs_find_root(sets, a), second = vs_find_root(sets, b);
-    return first.id != second.id ||
-           vs_is_new_cycle(&sets->cycles[first.id],
-                           int3_add(shift, int3_sub(first.image, second.image)));
-}
-
 uint32_t vs_unite(vs_union_find *sets, uint32_t a, uint32_t b, int3 shift) {
     vs_periodic_node first = vs_find_root(sets, a), second = vs_find_root(sets, b);
     shift = int3_add(shift, int3_sub(first.image, second.image));

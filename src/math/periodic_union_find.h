@@ -36,10 +36,20 @@ vs_status vs_union_find_init(vs_union_find *sets, size_t count, vs_error *err);
 void vs_union_find_free(vs_union_find *sets);
 
 /* The root of the member's set, with the image of the member that is joined to it. */
-vs_periodic_node vs_find_root(vs_union_find *sets, uint32_t member);
+static inline vs_periodic_node vs_find_root(vs_union_find *sets, uint32_t member) {
+    vs_periodic_node found = sets->parents[member];
+    for (vs_periodic_node up; (up = sets->parents[found.id]).id != found.id;)
+        found = (vs_periodic_node){up.id, int3_add(found.image, up.image)};
+    return sets->parents[member] = found;
+}
 
 /* Whether the next function would join two sets, or give one a further dimension. */
-bool vs_would_unite(vs_union_find *sets, uint32_t a, uint32_t b, int3 shift);
+static inline bool vs_would_unite(vs_union_find *sets, uint32_t a, uint32_t b, int3 shift) {
+    const vs_periodic_node first = vs_find_root(sets, a), second = vs_find_root(sets, b);
+    const int3 cycle = int3_add(shift, int3_sub(first.image, second.image));
+    return first.id != second.id || ((cycle.at[0] | cycle.at[1] | cycle.at[2]) &&
+                                     vs_is_new_cycle(&sets->cycles[first.id], cycle));
+}
 /* Joins `a` to the image of `b` at `shift`. Returns the root. */
 uint32_t vs_unite(vs_union_find *sets, uint32_t a, uint32_t b, int3 shift);
 
