@@ -90,10 +90,10 @@ FUNCTION int may_be_window(LOCAL_POINTER const float4 *atoms, int count, int fir
     return 1;
 }
 
-/* The report begins with the count of candidates, which must be 0 at first. A leaf_windows for each
- * leaf follows, and then there is room for `capacity` candidates. */
+/* The report has a leaf_windows for each leaf, and then room for `capacity` candidates. These are
+ * counted in a word of the field's buffer, `counters`, which saves a command to zero it. */
 FUNCTION GLOBAL leaf_windows *leaves_in(GLOBAL uint *report) {
-    return (GLOBAL leaf_windows *)(report + 1);
+    return (GLOBAL leaf_windows *)report;
 }
 FUNCTION GLOBAL window_candidate *candidates_in(GLOBAL uint *report, const field *f) {
     return (GLOBAL window_candidate *)(leaves_in(report) + f->layout.leaf_count);
@@ -103,7 +103,8 @@ FUNCTION GLOBAL window_candidate *candidates_in(GLOBAL uint *report, const field
 FUNCTION int triples_before(int atom) { return atom * (atom - 1) * (atom - 2) / 6; }
 
 /* A group tries the triples of one leaf. */
-KERNEL list_windows(int first_group, FIELD_PARAMETERS, uint capacity, GLOBAL uint *report) {
+KERNEL list_windows(int first_group, FIELD_PARAMETERS, uint capacity, GLOBAL uint *counters,
+                    GLOBAL uint *report) {
     LOCAL float4 near[MAX_LEAF_ATOMS];
     LOCAL uint triples[MAX_LEAF_TRIPLES], found, first_found;
     const field f = THE_FIELD;
@@ -133,7 +134,7 @@ KERNEL list_windows(int first_group, FIELD_PARAMETERS, uint capacity, GLOBAL uin
     BARRIER();
     const uint count = found <= MAX_LEAF_TRIPLES ? found : 0;
     if (ITEM_INDEX == 0) {
-        first_found = count ? atomic_add(report, count) : 0;
+        first_found = count ? atomic_add(counters + layout.spare_word, count) : 0;
         const int is_whole =
             n == (int)box.atom_count && count == found && first_found + count <= capacity;
         const leaf_windows listed = {first_found, is_whole ? count : LEFT_TO_HOST};
@@ -164,11 +165,12 @@ FUNCTION ascent_end ascend_from_window(const field *f, uint leaf, uint atoms, in
     return ascend(f, edge, triple_step(ball.centre, way, SADDLE_OFFSET), to_a, way);
 }
 
-KERNEL ascend_from_windows(int first_group, FIELD_PARAMETERS, uint capacity, GLOBAL uint *report) {
+KERNEL ascend_from_windows(int first_group, FIELD_PARAMETERS, uint capacity,
+                           GLOBAL const uint *counters, GLOBAL uint *report) {
     const field f = THE_FIELD;
     FOR_ITEMS(i, ASCENTS_IN_GROUP) {
         const uint ascent = (uint)GROUP_INDEX * ASCENTS_IN_GROUP + i;
-        if (ascent / 2 >= min(*report, capacity)) continue;
+        if (ascent / 2 >= min(counters[layout.spare_word], capacity)) continue;
         GLOBAL window_candidate *window = candidates_in(report, &f) + ascent / 2;
         window->ends[ascent % 2] = ascend_from_window(&f, window->leaf, window->atoms, ascent % 2);
     }

@@ -113,14 +113,13 @@ vs_whole_grid vs_order_whole_grid(const vs_grid_stage *stage, const vs_tiled_ker
     vs_buffer *out = vs_buffer_new(queue, bytes);
     vs_launch_tiled(queue, task, grid.specialised, out);
     grid.masks = vs_download(queue, out, bytes);
-    grid.ready = vs_queue_mark(queue);
     return grid;
 }
 
-vs_status vs_flood_whole_grid(vs_grid_stage *stage, const vs_whole_grid *grid, vs_work work,
-                              vs_error *err) {
+vs_status vs_flood_whole_grid(vs_grid_stage *stage, const vs_whole_grid *grid, vs_event ready,
+                              vs_work work, vs_error *err) {
     vs_summary *summary = &stage->result->summary;
-    VS_TRY(vs_queue_wait(grid->queue, grid->ready, err));
+    VS_TRY(vs_queue_wait(grid->queue, ready, err));
     const vs_queue_times times = vs_queue_times_of(grid->queue);
     summary->timings.grid = times.kernels;
     summary->timings.transfer = times.transfers;

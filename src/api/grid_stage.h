@@ -43,16 +43,16 @@ bool vs_note_device(vs_result *result, vs_device_use use);
  * waits for the device. */
 typedef struct {
     vs_queue *queue;
-    vs_event ready;
     const void *masks;
     bool specialised;
 } vs_whole_grid;
 
 vs_whole_grid vs_order_whole_grid(const vs_grid_stage *stage, const vs_tiled_kernel *task,
                                   vs_queue *queue);
-/* Waits for it, and fills the stage's flood. */
-vs_status vs_flood_whole_grid(vs_grid_stage *stage, const vs_whole_grid *grid, vs_work work,
-                              vs_error *err);
+/* Waits for an event that follows it, and fills the stage's flood. All commands up to that event
+ * count as the grid's time. */
+vs_status vs_flood_whole_grid(vs_grid_stage *stage, const vs_whole_grid *grid, vs_event ready,
+                              vs_work work, vs_error *err);
 /* Names the device in the result. Call it once the queue's other commands have succeeded too. */
 vs_status vs_note_whole_grid(vs_grid_stage *stage, const vs_whole_grid *grid, vs_error *err);
 

@@ -89,6 +89,13 @@ static void forget_geometry(analysis *a) {
     a->field = (vs_clearance){0};
 }
 
+/* Where the grid misses a 3-D channel's narrowest windows, the faces are cut a second time. */
+static bool has_3d_component(const vs_flood *flood) {
+    for (size_t i = 0; i < flood->components.count; i++)
+        if (flood->components.at[i].cycles.count == 3) return true;
+    return false;
+}
+
 /* While a GPU lists the windows, the host cuts the faces. In a screening the GPU has listed those
  * too, while the host built the clearance; one analysis alone would only wait the longer for it.
  * Without a GPU, the faces are left until it is known that they are needed. */
@@ -103,11 +110,14 @@ static vs_status find_network(analysis *a, const vs_whole_grid *whole, vs_error 
     if (with_faces)
         VS_TRY(vs_faces_begin(faces, &a->framework, probe, p->engine->screening ? a->gpu : NULL,
                               pool, err));
+    const vs_event has_grid = whole ? vs_queue_mark(a->gpu) : (vs_event){0};
     VS_TRY(vs_clearance_init(&a->field, &a->framework,
                              vs_work_share(a->network_work, "nearest atoms", 0.2), err));
     VS_TRY(vs_voronoi_network_begin(&a->network, &a->field, a->gpu, pool, err));
-    if (whole) VS_TRY(vs_flood_whole_grid(&p->stage, whole, a->grid_work, err));
-    if (with_faces) VS_TRY(vs_faces_finish(faces, vs_work_share(a->arc_work, "faces", 0), err));
+    if (whole) VS_TRY(vs_flood_whole_grid(&p->stage, whole, has_grid, a->grid_work, err));
+    if (with_faces)
+        VS_TRY(vs_faces_finish(faces, !whole || has_3d_component(&a->flood),
+                               vs_work_share(a->arc_work, "faces", 0), err));
     VS_TRY(vs_voronoi_network_finish(&a->network, vs_work_share(a->network_work, "network", 0.8),
                                      err));
     p->result->summary.timings.network = vs_record_stage(p->result->trace, "network", &clock);

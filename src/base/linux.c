@@ -2,6 +2,7 @@
  * arrays call on it for huge pages. */
 #include "base/linux.h"
 
+#include <fcntl.h>
 #include <limits.h>
 #include <malloc.h>
 #include <sched.h>
@@ -189,6 +190,10 @@ uint64_t vs_mapped_memory(int resource) {
 }
 
 void vs_advise_huge_pages(void *start, size_t bytes) { madvise(start, bytes, MADV_HUGEPAGE); }
+
+void vs_begin_writeback(int descriptor) {
+    sync_file_range(descriptor, 0, 0, SYNC_FILE_RANGE_WRITE);
+}
 
 void vs_trim_heaps(void) {
 #ifdef __GLIBC__

@@ -24,6 +24,9 @@ uint64_t vs_available_memory(void);
 uint64_t vs_mapped_memory(int resource);
 /* Only advice, so a refusal changes nothing. The range must be of whole huge pages. */
 void vs_advise_huge_pages(void *start, size_t bytes);
+/* Begins to write a file's changes to its disk, so that a later sync has less to wait for. This too
+ * is only advice. */
+void vs_begin_writeback(int descriptor);
 
 uint64_t vs_installed_memory(void);
 /* Gives the system back what each thread's heap holds unused. */

@@ -9,6 +9,9 @@
 
 #include "base/file.h"
 #include "base/hash.h"
+#include "base/system.h"
+
+#define WRITEBACK_BYTES ((off_t)1 << 22)
 
 #define OPEN_FLAGS (O_CREAT | O_APPEND | O_CLOEXEC)
 
@@ -54,7 +57,10 @@ void vs_line_file_close(vs_line_file *file) {
 
 vs_status vs_line_file_add(vs_line_file *file, const char *lines, size_t size, vs_error *err) {
     int cause = vs_write_all(file->descriptor, lines, size);
-    if (!cause && S_ISREG(file->stats.st_mode)) file->size += (off_t)size;
+    if (!cause && S_ISREG(file->stats.st_mode)) {
+        file->size += (off_t)size;
+        if (file->size % WRITEBACK_BYTES < (off_t)size) vs_begin_writeback(file->descriptor);
+    }
     if (!cause) return VS_OK;
     vs_line_file_cut(file, file->size, NULL);
     return vs_cannot_write(file->path, cause, err);

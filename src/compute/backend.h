@@ -88,6 +88,8 @@ typedef struct vs_stretch {
     const struct vs_stretch *follows; /* the one before, if there is no pause between them */
     bool is_followed; /* at once; if not, the device must be sure to start on its commands */
     bool was_awaited; /* itself, and not only by way of a later one */
+    double
+        operations; /* of a group of the queue's latest launch, which tells how long it may run */
     void *began, *ended;
     double given; /* when the driver got its first command, as vs_now() counts */
 } vs_stretch;

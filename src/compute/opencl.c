@@ -30,7 +30,6 @@ typedef struct {
 typedef struct {
     const opencl_context *device;
     cl_command_queue commands;
-    bool runs_long; /* its last launch does */
 } opencl_queue;
 
 static vs_status check(cl_int code, const char *call, vs_error *err) {
@@ -206,7 +205,7 @@ static void release_events(void *device, vs_stretch *stretch) {
 /* OpenCL's events belong to commands, and each costs time. So only a stretch's first and last get
  * one, and a stretch of one command has no event `began`. */
 static vs_status run(void *opaque, vs_stretch *stretch, vs_error *err) {
-    opencl_queue *queue = opaque;
+    const opencl_queue *queue = opaque;
     release_events(NULL, stretch);
     stretch->given = vs_now();
     for (size_t i = 0; i < stretch->commands.count; i++) {
@@ -214,9 +213,7 @@ static vs_status run(void *opaque, vs_stretch *stretch, vs_error *err) {
                       : i == 0                         ? &stretch->began
                                                        : NULL;
         cl_event event = NULL;
-        const vs_command *command = &stretch->commands.at[i];
-        if (command->kind == VS_LAUNCH) queue->runs_long = command->launch.operations >= LONG_GROUP;
-        VS_TRY(enqueue(queue->commands, command, kept ? &event : NULL, err));
+        VS_TRY(enqueue(queue->commands, &stretch->commands.at[i], kept ? &event : NULL, err));
         if (kept) *kept = event;
     }
     if (!stretch->is_followed) CALL(clFlush, queue->commands);
@@ -234,9 +231,9 @@ static vs_status sleep_until(cl_event event, vs_error *err) {
     }
 }
 
-static vs_status wait_for(void *opaque, const vs_stretch *stretch, vs_error *err) {
-    const opencl_queue *queue = opaque;
-    if (queue->runs_long) VS_TRY(sleep_until(stretch->ended, err));
+static vs_status wait_for(void *queue, const vs_stretch *stretch, vs_error *err) {
+    (void)queue;
+    if (stretch->operations >= LONG_GROUP) VS_TRY(sleep_until(stretch->ended, err));
     cl_event both[] = {stretch->ended, stretch->began};
     CALL(clWaitForEvents, stretch->began ? 2 : 1, both);
     return VS_OK;

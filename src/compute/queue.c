@@ -22,6 +22,7 @@ struct vs_queue {
 
     bool is_timed_coarsely;
     vs_activity activity; /* of the stretch that is still open */
+    double operations;    /* of a group of the latest launch */
     uint64_t begun, done; /* stretches */
     double busy_until;    /* the end of the last that is done, as vs_now() counts */
     vs_queue_times times;
@@ -75,6 +76,7 @@ static vs_submission *latest_stretch(const vs_queue *queue) {
 static void end_stretch(vs_queue *queue, bool is_followed) {
     vs_submission *latest = latest_stretch(queue);
     latest->stretch.is_followed = is_followed;
+    latest->stretch.operations = queue->operations;
     vs_submit(&queue->open->submitter, latest);
     queue->activity = VS_IDLE;
 }
@@ -132,12 +134,10 @@ static bool give_command(vs_queue *queue, vs_command command) {
            succeeded(queue, vs_no_memory(&queue->failure));
 }
 
-/* Waits until the driver has every stretch that has ended, and takes on a failure to give it one.
- */
-static void await_submissions(vs_queue *queue) {
-    for (size_t i = 0; i < queue->begun - queue->done; i++)
-        vs_await_submission(queue->native.stretches.at[i]);
-    if (!queue->failure_to_submit.status || vs_queue_has_failed(queue)) return;
+/* Waits until the driver has the first so many stretches, and takes on a failure to give it one. */
+static void await_submissions(vs_queue *queue, size_t count) {
+    for (size_t i = 0; i < count; i++) vs_await_submission(queue->native.stretches.at[i]);
+    if (vs_queue_has_failed(queue) || !queue->native.stretches.at[count - 1]->was_refused) return;
     queue->failure = queue->failure_to_submit;
     succeeded(queue, queue->failure.status);
 }
@@ -159,7 +159,7 @@ vs_status vs_queue_wait(vs_queue *queue, vs_event event, vs_error *err) {
     if (event.stretches <= queue->done) return status_of(queue, err);
     vs_submission **stretches = queue->native.stretches.at;
     size_t over = event.stretches - queue->done, pending = queue->begun - queue->done;
-    await_submissions(queue);
+    await_submissions(queue, over);
     if (!CALL(queue, wait, &stretches[over - 1]->stretch)) return status_of(queue, err);
     for (size_t i = 0; i < over; i++) {
         vs_stretch *stretch = &stretches[i]->stretch;
@@ -412,6 +412,7 @@ void vs_launch_program(vs_queue *queue, vs_program *program, vs_named_kernel ker
     if (program && items > 1 && multiple) items = vs_ceil_div(items, multiple) * multiple;
     launch.function = function->handle;
     launch.group_size = VS_MIN(items, VS_MIN(function->largest_group, device->largest_group));
+    queue->operations = operations;
     size_t most = vs_groups_in_launch(device, operations, launch.group_size);
     for (size_t given = 0; given < groups; given += launch.groups) {
         /* A driver could otherwise join the launches again, in the watchdog's eyes. */

@@ -36,6 +36,7 @@ static void lock(vs_submitter *submitter) {
 static void hand_over(const vs_backend *backend, vs_submission *submission) {
     if (!submission->failure->status)
         backend->run(submission->queue, &submission->stretch, submission->failure);
+    submission->was_refused = submission->failure->status != VS_OK;
     submission->is_pending = false;
 }
 

@@ -18,8 +18,10 @@ typedef struct vs_submission {
     vs_stretch stretch;
     vs_activity activity;
     void *queue; /* the backend's */
-    /* The queue's first failure to submit, after which the driver gets none of its commands. */
+    /* The queue's first failure to submit, after which the driver gets none of its commands. The
+     * queue may read it once one of its submissions was refused. */
     vs_error *failure;
+    bool was_refused;
     struct vs_submission *next;
     atomic_bool is_pending;
 } vs_submission;
@@ -36,8 +38,8 @@ typedef struct {
 bool vs_add_command(vs_stretch *stretch, const vs_command *command);
 void vs_clear_commands(vs_stretch *stretch);
 
-/* Submissions reach the driver in the order of these calls. The caller must leave one alone, and
- * its queue's failure too, until vs_await_submission() has returned. */
+/* Submissions reach the driver in the order of these calls. The caller must leave one alone
+ * until vs_await_submission() has returned. */
 void vs_submit(vs_submitter *submitter, vs_submission *submission);
 /* Returns once the driver has the commands, or has refused them. */
 void vs_await_submission(const vs_submission *submission);

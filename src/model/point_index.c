@@ -1,6 +1,7 @@
 #include "model/point_index.h"
 
 #define BIN_WIDTH 2.0 /* Å */
+#define LISTED_BINS 32
 
 vs_status vs_point_index_init(vs_point_index *index, const vs_cell *cell, size_t expected,
                               vs_error *err) {
@@ -78,23 +79,47 @@ static wrapped_bin next_bin(wrapped_bin from, int count) {
     return (wrapped_bin){wraps ? 0 : from.bin + 1, from.place - wraps};
 }
 
-/* Searches `count` bins along c, from `c` on. */
-static bool search_column(const vs_point_index *index, wrapped_bin a, wrapped_bin b, wrapped_bin c,
-                          int count, double reach, size_t *met, vs_neighbours *found) {
-    for (; count--; c = next_bin(c, index->bins[2])) {
-        uint32_t next = *bucket(index, a.bin, b.bin, c.bin);
-        if (!next) continue;
-        const vec3 centre = vec_times(vec(a.place, b.place, c.place), &index->reduced);
-        const uint32_t number = bin_number(index, (int[]){a.bin, b.bin, c.bin});
-        for (; next; next = index->points.at[next - 1].next) {
-            if (++*met > VS_MAX_CROWD) return false;
+/* About half the bins are empty, which the processor cannot foresee. So the others are first
+ * listed, without a branch, and then searched. */
+typedef struct {
+    struct {
+        uint32_t first, number;
+        vec3 place;
+    } at[LISTED_BINS];
+    size_t count, met;
+} bin_list;
+
+/* Empties the list. False once too many points have been met. */
+static bool search_bins(const vs_point_index *index, bin_list *bins, double reach,
+                        vs_neighbours *found) {
+    size_t count = found->count;
+    for (size_t i = 0; i < bins->count && bins->met <= VS_MAX_CROWD; i++) {
+        const vec3 centre = vec_times(bins->at[i].place, &index->reduced);
+        for (uint32_t next = bins->at[i].first; next && ++bins->met <= VS_MAX_CROWD;
+             next = index->points.at[next - 1].next) {
             const vs_indexed_point *point = &index->points.at[next - 1];
             const vec3 way = vec_sub(point->position, centre);
-            if (!((vec_square(way) < reach * reach) & (point->bin == number))) continue;
-            found->at[found->count].index = next - 1;
-            found->at[found->count].way = way;
-            found->at[found->count++].distance = vec_length(way);
+            found->at[count].index = next - 1;
+            found->at[count].way = way;
+            count += (vec_square(way) < reach * reach) & (point->bin == bins->at[i].number);
         }
+    }
+    for (; found->count < count; found->count++)
+        found->at[found->count].distance = vec_length(found->at[found->count].way);
+    bins->count = 0;
+    return bins->met <= VS_MAX_CROWD;
+}
+
+/* Lists `count` bins along c, from `c` on. */
+static bool list_column(const vs_point_index *index, wrapped_bin a, wrapped_bin b, wrapped_bin c,
+                        int count, double reach, bin_list *bins, vs_neighbours *found) {
+    for (; count--; c = next_bin(c, index->bins[2])) {
+        const uint32_t first = *bucket(index, a.bin, b.bin, c.bin);
+        bins->at[bins->count].first = first;
+        bins->at[bins->count].number = bin_number(index, (int[]){a.bin, b.bin, c.bin});
+        bins->at[bins->count].place = vec(a.place, b.place, c.place);
+        bins->count += first != 0;
+        if (bins->count == LISTED_BINS && !search_bins(index, bins, reach, found)) return false;
     }
     return true;
 }
@@ -110,11 +135,12 @@ bool vs_point_index_find(const vs_point_index *index, vec3 position, double reac
         counts[k] = floor_int(centre + half) - low + 1;
         first[k] = wrap_bin(low, index->bins[k], at.at[k]);
     }
-    size_t met = found->count = 0;
+    bin_list bins;
+    bins.count = bins.met = found->count = 0;
     for (wrapped_bin a = first[0]; counts[0]--; a = next_bin(a, index->bins[0])) {
         wrapped_bin b = first[1];
         for (int i = 0; i < counts[1]; i++, b = next_bin(b, index->bins[1]))
-            if (!search_column(index, a, b, first[2], counts[2], reach, &met, found)) return false;
+            if (!list_column(index, a, b, first[2], counts[2], reach, &bins, found)) return false;
     }
-    return true;
+    return search_bins(index, &bins, reach, found);
 }

@@ -108,11 +108,17 @@ vs_status vs_boundary_init(vs_boundary *boundary, const vs_regions *regions, vs_
     boundary->regions = regions;
     boundary->region_starts = vs_new_array(size_t, regions->list.count + 1);
     if (!boundary->region_starts) return vs_no_memory(err);
+    bool with_flux = false;
+    for (size_t i = 0; i < regions->channel_count; i++)
+        with_flux |= regions->list.at[i].cycles.count == 3;
     /* The regions' probe may have grown, to stay clear of a tie. */
-    if (!faces->clippers || faces->groups.probe != regions->probe) {
+    const bool is_new = !faces->clippers || faces->groups.probe != regions->probe;
+    if (is_new) {
         vs_faces_free(faces);
         VS_TRY(vs_faces_begin(faces, regions->framework, regions->probe, NULL, work.pool, err));
-        VS_TRY(vs_faces_finish(faces, vs_work_share(work, "faces", 0.9), err));
+    }
+    if (is_new || (with_flux && !faces->with_flux)) {
+        VS_TRY(vs_faces_finish(faces, with_flux, vs_work_share(work, "faces", 0.9), err));
         work.progress_weight *= 0.1;
     }
     VS_TRY(vs_work_run(work, vs_group_count(&faces->groups), assign_group, boundary, err));

@@ -100,7 +100,7 @@ static bool build_from(const vs_clearance *field, vs_kd_tree *tree, vs_box box,
     size_t halvings = 0;
     for (vs_box half = box; !is_finest(field, half); halvings++)
         half = vs_box_half(half, vec_largest_axis(half.half), 0);
-    float *room = reallocarray(NULL, halvings * all.stride + 1, VS_FLOAT_COLUMNS * sizeof *room);
+    float *room = vs_room_for_tables(all.stride, halvings);
     const bool built = room && vs_list_reserve(&tree->leaves, USUAL_LEAVES) &&
                        vs_list_reserve(&tree->nodes, 2 * USUAL_LEAVES) &&
                        vs_list_reserve(&tree->listed, USUAL_LIST * USUAL_LEAVES) &&

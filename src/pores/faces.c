@@ -97,10 +97,14 @@ static vs_status cut_group(void *context, size_t group, vs_error *err) {
     const vs_faces *faces = context;
     const vs_atom_groups *groups = &faces->groups;
     vs_neighbourhood *around = &faces->neighbourhoods[group];
-    vs_clipper clipper = {
-        .framework = groups->framework, .probe = groups->probe, .orbit_of = groups->orbit_of};
+    vs_clipper clipper = {.framework = groups->framework,
+                          .probe = groups->probe,
+                          .with_flux = faces->with_flux,
+                          .orbit_of = groups->orbit_of};
     vs_status status = faces->listed ? VS_OK : find_neighbourhood(context, group, err);
     const size_t first = groups->starts.at[group];
+    free(faces->clippers[group].arcs.at); /* of an earlier cut */
+    faces->clippers[group] = (vs_clipper){0};
     for (size_t i = 0; !status && i < around->searches.count; i++) {
         face_list made;
         if (!faces->listed)
@@ -117,13 +121,21 @@ static vs_status cut_group(void *context, size_t group, vs_error *err) {
         free(clipper.arcs.at);
     else
         faces->clippers[group] = clipper;
+    if (faces->kept && !faces->with_flux) return status;
     vs_neighbourhood_free(around);
     *around = (vs_neighbourhood){0};
     return status;
 }
 
-vs_status vs_faces_finish(vs_faces *faces, vs_work work, vs_error *err) {
+vs_status vs_faces_finish(vs_faces *faces, bool with_flux, vs_work work, vs_error *err) {
+    faces->with_flux = with_flux;
     if (faces->queue) VS_TRY(vs_queue_wait(faces->queue, faces->ready, err));
+    if (faces->queue && !with_flux) {
+        const size_t bytes = faces->groups.framework->count * sizeof *faces->kept;
+        if (!(faces->kept = malloc(bytes))) return vs_no_memory(err);
+        faces->listed = memcpy(faces->kept, faces->listed, bytes);
+    }
+    faces->queue = NULL;
     return vs_work_run(work, vs_group_count(&faces->groups), cut_group, faces, err);
 }
 
@@ -136,6 +148,7 @@ void vs_faces_free(vs_faces *faces) {
     free(faces->clippers);
     free(faces->neighbourhoods);
     free(faces->balls);
+    free(faces->kept);
     vs_atom_groups_free(&faces->groups);
     *faces = (vs_faces){0};
 }

@@ -127,15 +127,17 @@ vs_status vs_flat_clearance_init(vs_flat_clearance *flat, const vs_clearance *fi
     const size_t first_block =
         vs_ceil_div(first_leaf + WORDS_IN(leaf_box) * flat->firsts[tiles].leaf, BLOCK_BALLS) *
         BLOCK_BALLS;
-    flat->word_count = first_block + WORDS_IN(ball_block) * flat->firsts[tiles].block;
+    flat->word_count = first_block + WORDS_IN(ball_block) * flat->firsts[tiles].block + 1;
+    flat->layout.spare_word = (uint32_t)(flat->word_count - 1);
     flat->layout.first_block = (uint32_t)first_block;
     flat->layout.first_node = (uint32_t)first_node;
     flat->layout.first_leaf = (uint32_t)first_leaf;
     flat->layout.leaf_count = (uint32_t)flat->firsts[tiles].leaf;
     if (flat->word_count > UINT32_MAX ||
-        !(flat->words = malloc((flat->word_count + 1) * sizeof *flat->words)))
+        !(flat->words = malloc(flat->word_count * sizeof *flat->words)))
         return vs_no_memory(err);
     memset(flat->words + first_block - BLOCK_BALLS, 0, BLOCK_BALLS * sizeof *flat->words);
+    flat->words[flat->layout.spare_word] = 0;
     return vs_pool_run(pool, tiles, flatten_tile, flat, err);
 }
 

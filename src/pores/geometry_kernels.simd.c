@@ -11,7 +11,8 @@
 #include "../../cl/faces.cl"
 #include "../../cl/windows.cl"
 
-#define WINDOWS VALUE_AT(0, field_layout), BUFFER_AT(1), VALUE_AT(2, uint), BUFFER_AT(3)
+#define WINDOWS                                                                                    \
+    VALUE_AT(0, field_layout), BUFFER_AT(1), VALUE_AT(2, uint), BUFFER_AT(3), BUFFER_AT(4)
 VS_HOST_KERNEL(host_list_windows, list_windows, WINDOWS)
 
 static ascent_end ascend_here(const vs_flat_clearance *flat, uint32_t leaf, uint32_t atoms,

@@ -11,22 +11,20 @@ vs_listed_windows vs_order_windows(const vs_flat_clearance *flat, vs_queue *queu
     if (!vs_suits_single_precision(flat)) return (vs_listed_windows){0};
     const vs_geometry_kernel_set *kernels = vs_geometry_kernels();
     const uint32_t capacity = CANDIDATES_PER_ATOM * (uint32_t)flat->field->framework->count + 256;
-    const size_t leaves = flat->layout.leaf_count, bytes = sizeof(uint32_t) +
-                                                           leaves * sizeof(leaf_windows) +
-                                                           capacity * sizeof(window_candidate);
+    const size_t leaves = flat->layout.leaf_count,
+                 bytes = leaves * sizeof(leaf_windows) + capacity * sizeof(window_candidate);
     const vs_device_field field = vs_upload_field(flat, queue);
     vs_buffer *report = vs_buffer_new(queue, bytes);
-    vs_buffer_fill(queue, report, 0, 1);
     vs_launch(queue, kernels->list_windows, leaves, OPERATIONS_PER_LEAF, VS_FIELD_ARGUMENTS(&field),
-              VS_VALUE(capacity), VS_BUFFER(report));
+              VS_VALUE(capacity), VS_BUFFER(field.words), VS_BUFFER(report));
     vs_launch(queue, kernels->ascend_from_windows,
               vs_ceil_div(2 * (size_t)capacity, ASCENTS_IN_GROUP),
               ASCENTS_IN_GROUP * OPERATIONS_PER_ASCENT, VS_FIELD_ARGUMENTS(&field),
-              VS_VALUE(capacity), VS_BUFFER(report));
-    const uint32_t *words = vs_download(queue, report, bytes);
+              VS_VALUE(capacity), VS_BUFFER(field.words), VS_BUFFER(report));
+    const leaf_windows *of_leaves = vs_download(queue, report, bytes);
     vs_listed_windows listed = {queue, .ready = vs_queue_mark(queue)};
-    if (!words) return listed;
-    listed.leaves = (const leaf_windows *)(words + 1);
+    if (!of_leaves) return listed;
+    listed.leaves = of_leaves;
     listed.candidates = (const window_candidate *)(listed.leaves + leaves);
     return listed;
 }

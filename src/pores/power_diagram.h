@@ -36,10 +36,11 @@ typedef struct {
     size_t first_arc, end_arc;
 } vs_face;
 
-/* Zeroed but for the first three to begin with; serves one thread. */
+/* Zeroed but for the first four to begin with; serves one thread. */
 typedef struct {
     const vs_framework *framework;
     double probe;
+    bool with_flux; /* without it, only faces that have arcs are cut */
     /* NULL without symmetry. With it, an atom gets all its faces, to be copied to its orbit. */
     const uint32_t *orbit_of;
     VS_LIST(vs_face) faces;

@@ -314,12 +314,13 @@ static bool cut_face(vs_clipper *clipper, uint32_t atom, size_t row) {
     if (cap.radius == 0 || !(all || vs_owns_face(atom, cap.atom, cap.axis))) return true;
     const double flux =
         vs_flux_per_area(clipper->framework, atom, cap.atom, cap.axis, cap.distance);
-    if (!all && !may_be_exposed && flux == 0) return true;
+    const bool needs_area = clipper->with_flux && (all || flux != 0);
+    if (!may_be_exposed && !needs_area) return true;
     polygon f = polygon_for(cap, clipper->corners.at);
     if (!list_lines(caps, row, 0, &f, &clipper->lines)) return true;
     const size_t first_arc = clipper->arcs.count;
     if (may_be_exposed && !add_arcs(clipper, atom, &f, clipper->lines)) return false;
-    const double area = all || flux != 0 ? area_of_face(&f, clipper->lines) : 0;
+    const double area = needs_area ? area_of_face(&f, clipper->lines) : 0;
     clipper->flux_through_faces += flux * area;
     return !all || vs_list_push(&clipper->faces, (vs_face){f.cap.axis, f.cap.distance, area,
                                                            first_arc, clipper->arcs.count});
@@ -381,10 +382,19 @@ static bool keep_bounding_caps(vs_clipper *clipper) {
     return has_room;
 }
 
+/* Whether a ball has caps, and none of their rims is exposed. */
+static bool is_covered(const face_list *listed) {
+    uint32_t flags = 0;
+    for (uint32_t i = 0; listed->count != FACES_UNKNOWN && i < listed->count; i++)
+        flags |= listed->rows[i];
+    return listed->count && listed->count != FACES_UNKNOWN && !(flags & FACE_MAY_BE_EXPOSED);
+}
+
 vs_status vs_cut_atom(vs_clipper *clipper, uint32_t atom, const vs_images *around,
                       const face_list *listed, vs_cut_ball *ball, vs_error *err) {
     *ball = (vs_cut_ball){.buried = vec(0, 0, 1)};
-    if (listed->count == BALL_IS_BURIED) return VS_OK;
+    if (listed->count == BALL_IS_BURIED || (!clipper->with_flux && is_covered(listed)))
+        return VS_OK;
     const size_t count = listed->count == FACES_UNKNOWN ? around->count : listed->count;
     clipper->caps.count = 0;
     if (!vs_table_reserve(&clipper->caps, count, CAP_COLUMNS) ||

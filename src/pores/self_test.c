@@ -136,7 +136,7 @@ static vs_status find_geometry(geometry *g, const vs_clearance *field, double pr
     const vs_work work = {.pool = pool};
     VS_TRY(vs_faces_begin(&g->faces, field->framework, probe, queue, pool, err));
     VS_TRY(vs_voronoi_network_begin(&g->network, field, queue, pool, err));
-    VS_TRY(vs_faces_finish(&g->faces, work, err));
+    VS_TRY(vs_faces_finish(&g->faces, true, work, err));
     return vs_voronoi_network_finish(&g->network, work, err);
 }
 

@@ -23,6 +23,11 @@ static inline uint32_t vs_number_in(const vs_tile_balls *balls, size_t row) {
     return number;
 }
 
+/* For free(); NULL without memory. A stride is a whole number of cache lines. */
+static inline float *vs_room_for_tables(size_t stride, size_t count) {
+    return aligned_alloc(64, VS_MAX(count, 1) * VS_FLOAT_COLUMNS * stride * sizeof(float));
+}
+
 /* Makes a table of images, all of which lie in `box`. Release with free(balls->at). False without
  * memory. */
 bool VS_FOR_EACH_SIMD(vs_tile_balls_init, vs_tile_balls *balls, const vs_framework *framework,

@@ -20,8 +20,8 @@ static void pad(const vs_tile_balls *balls) {
 
 bool vs_tile_balls_init(vs_tile_balls *balls, const vs_framework *framework,
                         const vs_images *images, vs_box box) {
-    const size_t count = images->count, stride = count + WIDEST;
-    const vs_tile_balls made = {reallocarray(NULL, stride, VS_FLOAT_COLUMNS * sizeof(float)),
+    const size_t count = images->count, stride = (vs_ceil_div(count, WIDEST) + 1) * WIDEST;
+    const vs_tile_balls made = {vs_room_for_tables(stride, 1),
                                 count,
                                 stride,
                                 box.centre,

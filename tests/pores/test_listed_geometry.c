@@ -102,7 +102,7 @@ Test(listed_geometry, the_host_finds_the_same_faces_without_a_list) {
         MUST(vs_framework_init(&framework, structure, &radii, &err));
         MUST(vs_atom_groups_init(&groups, &framework, probe, &err));
         MUST(vs_neighbourhood_init(&around, &groups, 0, &err));
-        vs_clipper with = {&framework, .probe = probe}, without = with;
+        vs_clipper with = {&framework, .probe = probe, .with_flux = true}, without = with;
         for (size_t i = 0; i < around.searches.count; i++) {
             face_list listed;
             vs_geometry_kernels()->list_faces_here(&around.searches.at[i], around.blocks.at,
