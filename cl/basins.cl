@@ -13,6 +13,7 @@
 #define NO_WEIGHT (24 * VS_LEVELS_IN_KT)
 #define NEAR_PROBES 4
 #define MAX_PROBES 200
+#define STEPS_OF_BAND 1024
 
 typedef struct {
     int pose, plane, first_row, rows;
@@ -358,13 +359,42 @@ FUNCTION saddle_record step_between(row_start from, int from_a, row_start to, in
     return step;
 }
 
+/* A band's steps that may be saddles. They lie far apart, so they are first collected, and then
+ * all items offer some. A step is 32 × (BAND_ROWS × a + its row in the band) + its bit. */
+typedef struct {
+    uint chosen[ROW_PIECE], steps[STEPS_OF_BAND], count;
+} band_steps;
+
+/* `earlier` is where the pose's earlier neighbours are listed. */
+FUNCTION void offer_band_step(slab_layout g, band here, uint step, GLOBAL const uint *earlier,
+                              GLOBAL const int *levels, GLOBAL const uint *marks, step_lists lists,
+                              int for_flux) {
+    const int bit = (int)(step % 32), b = here.first_row + (int)(step / 32 % BAND_ROWS),
+              a = (int)(step / 32 / BAND_ROWS), c = g.first_plane + here.plane;
+    const int to_a = bit            ? a
+                     : a + 1 < g.na ? a + 1
+                                    : 0,
+              to_b = bit != 1       ? b
+                     : b + 1 < g.nb ? b + 1
+                                    : 0;
+    const int pose = bit < 3 ? here.pose : (int)earlier[bit - 3],
+              wraps = bit ? bit == 1 && !to_b : !to_a;
+    const row_start from = row_at(g, levels, marks, g.planes, here.plane, here.pose, b, c),
+                    to = row_at(g, levels, marks, g.planes, here.plane + (bit == 2), pose, to_b,
+                                c + (bit == 2));
+    offer_step(g, step_between(from, a, to, to_a, wraps ? bit : NO_WRAP), lists, for_flux);
+}
+
 /* The steps within a slab: to the next point along each axis, and to each earlier pose. Each
  * configuration first gets a bit for each of its steps that may be a saddle, and those few are then
  * offered. The bits of the poses follow those of the axes. */
 FUNCTION void offer_band(slab_layout g, band here, GLOBAL const uint *restrict neighbours,
                          GLOBAL const int *restrict levels, GLOBAL const uint *restrict marks,
-                         LOCAL_POINTER uint *restrict chosen, step_lists lists, int for_flux) {
+                         LOCAL_POINTER band_steps *restrict found, step_lists lists, int for_flux) {
     const int c = g.first_plane + here.plane, has_above = here.plane + 1 < g.planes;
+    LOCAL_POINTER uint *restrict chosen = found->chosen;
+    if (ITEM_INDEX == 0) found->count = 0;
+    BARRIER();
     /* A pose's earlier neighbours are listed first. */
     uint earlier = neighbours[here.pose], end = earlier;
     while (end < neighbours[here.pose + 1] && neighbours[end] < (uint)here.pose) end++;
@@ -397,27 +427,31 @@ FUNCTION void offer_band(slab_layout g, band here, GLOBAL const uint *restrict n
             if (!any) continue;
             FOR_ITEMS(i, width) {
                 for (uint left = chosen[i]; left; left &= left - 1) {
-                    const int bit = LOWEST_BIT(left), a = begin + i;
-                    const int to_a = bit ? a : a + 1 < g.na ? a + 1 : 0;
-                    const int pose = bit < 3 ? here.pose : (int)neighbours[earlier + bit - 3];
-                    const int wraps = bit ? bit == 1 && !next_b : !to_a;
-                    const row_start to = row_at(g, levels, marks, g.planes, here.plane + (bit == 2),
-                                                pose, bit == 1 ? next_b : b, c + (bit == 2));
-                    offer_step(g, step_between(from, a, to, to_a, wraps ? bit : NO_WRAP), lists,
-                               for_flux);
+                    const uint place = local_add(&found->count, 1u),
+                               step = 32u * (BAND_ROWS * (begin + i) + b - here.first_row) +
+                                      LOWEST_BIT(left);
+                    if (place < STEPS_OF_BAND)
+                        found->steps[place] = step;
+                    else
+                        offer_band_step(g, here, step, neighbours + earlier, levels, marks, lists,
+                                        for_flux);
                 }
             }
         }
     }
+    BARRIER();
+    FOR_ITEMS(i, (int)min(found->count, (uint)STEPS_OF_BAND))
+        offer_band_step(g, here, found->steps[i], neighbours + earlier, levels, marks, lists,
+                        for_flux);
 }
 
 KERNEL find_steps(int first_group, const slab_layout g, GLOBAL const uint *restrict neighbours,
                   GLOBAL const int *restrict levels, GLOBAL const uint *restrict marks,
                   GLOBAL pair_slot *table, GLOBAL saddle_record *steps,
                   GLOBAL basin_counts *counts) {
-    LOCAL uint chosen[ROW_PIECE];
+    LOCAL band_steps found;
     const step_lists lists = {table, steps, counts, 0};
-    offer_band(g, band_at(g, GROUP_INDEX), neighbours, levels, marks, chosen, lists, 0);
+    offer_band(g, band_at(g, GROUP_INDEX), neighbours, levels, marks, &found, lists, 0);
 }
 
 /* The flux between two basins is the sum of the Boltzmann factors of all open steps between them,
@@ -425,9 +459,9 @@ KERNEL find_steps(int first_group, const slab_layout g, GLOBAL const uint *restr
 KERNEL sum_fluxes(int first_group, const slab_layout g, GLOBAL const uint *restrict neighbours,
                   GLOBAL const int *restrict levels, GLOBAL const uint *restrict marks,
                   GLOBAL pair_slot *table, GLOBAL uint *fluxes, GLOBAL basin_counts *counts) {
-    LOCAL uint chosen[ROW_PIECE];
+    LOCAL band_steps found;
     const step_lists lists = {table, 0, counts, fluxes};
-    offer_band(g, band_at(g, GROUP_INDEX), neighbours, levels, marks, chosen, lists, 1);
+    offer_band(g, band_at(g, GROUP_INDEX), neighbours, levels, marks, &found, lists, 1);
 }
 
 /* Keeps one plane of a slab, in all poses, for the steps to the slab beside it. */

@@ -12,6 +12,7 @@ typedef struct {
     vs_barriers *barriers;
     double threshold;
     vs_merge_tree tree;
+    vs_level *escapes;        /* the tree's, of each basin */
     uint64_t changes_in_tree; /* of the graph, when that was made */
     vs_path_set candidates;
     bool joined;              /* components have been joined since they were last gathered */
@@ -91,11 +92,11 @@ static void add_exit(barrier_search *s, uint32_t basin, double barrier) {
 
 /* Of the pockets, on the grid. */
 static vs_level highest_escape(const barrier_search *s) {
-    double highest = s->graph->land->grid.threshold;
+    vs_level highest = s->graph->land->grid.threshold;
     for (size_t i = 0; i < s->flood->components.count && s->graph->basins.count; i++)
         if (!s->flood->components.at[i].cycles.count)
-            highest = fmax(highest, s->tree.nodes[s->barriers->of_components[i].deepest].escape);
-    return isinf(highest) ? VS_CLOSED : (vs_level)highest;
+            highest = VS_MAX(highest, s->escapes[s->barriers->of_components[i].deepest]);
+    return highest;
 }
 
 /* Refines a cycle of each channel that opens, of which the lowest gives the percolation energy.
@@ -110,10 +111,9 @@ static vs_status refine_cycles(barrier_search *s, vs_error *err) {
             vs_add_candidate(set, vs_find_cycle(&set->search, events[i].edge, -1), INFINITY);
     VS_TRY(vs_refine_candidates(set, -INFINITY, err));
     vs_search_reset(&set->search, highest_escape(s));
-    set->search.escapes = s->tree.nodes;
+    set->search.escapes = s->escapes;
     for (uint32_t i = 0; i < graph->basins.count; i++)
-        if (VS_MAX(s->tree.nodes[i].escape, graph->basins.at[i].level) <
-            graph->land->grid.threshold)
+        if (VS_MAX(s->escapes[i], graph->basins.at[i].level) < graph->land->grid.threshold)
             add_exit(s, i, -INFINITY);
     for (size_t i = 0, next = 0; i < s->tree.events.count; i++) {
         if (!events[i].first) continue;
@@ -140,10 +140,11 @@ static vs_status refine_escapes(barrier_search *s, vs_error *err) {
     vs_path_set *set = &s->candidates;
     for (size_t i = 0; i < s->flood->components.count; i++) {
         uint32_t deepest = s->barriers->of_components[i].deepest;
-        const vs_basin_visit *visit = &set->search.visits[deepest];
         if (s->flood->components.at[i].cycles.count) continue;
-        if (!visit->seen || !visit->settled) vs_search_run(&set->search, deepest);
-        if (visit->seen) vs_add_candidate(set, vs_path_to_source(&set->search, deepest), INFINITY);
+        if (!vs_has_seen(&set->search, deepest) || !set->search.visits[deepest].settled)
+            vs_search_run(&set->search, deepest);
+        if (vs_has_seen(&set->search, deepest))
+            vs_add_candidate(set, vs_path_to_source(&set->search, deepest), INFINITY);
     }
     VS_TRY(vs_refine_candidates(set, s->threshold, err));
     for (size_t i = 0; i < set->list.count; i++) {
@@ -165,6 +166,8 @@ static vs_status refine_lowest_cycles(barrier_search *s, vs_error *err) {
         vs_merge_tree_free(&s->tree);
         VS_TRY(vs_basin_merge_tree(&s->tree, s->graph, NULL, NULL, err));
         s->changes_in_tree = s->graph->changes;
+        for (size_t i = 0; i < s->graph->basins.count; i++)
+            s->escapes[i] = (vs_level)VS_MIN(s->tree.nodes[i].escape, VS_CLOSED);
     }
     return refine_cycles(s, err);
 }
@@ -366,11 +369,17 @@ static vs_status search_barriers(barrier_search *s, vs_work work, vs_error *err)
 vs_status vs_find_barriers(vs_basin_graph *graph, vs_molecule_flood *flood, vs_work work,
                            vs_barriers *barriers, vs_error *err) {
     *barriers = (vs_barriers){.percolation = INFINITY};
-    barrier_search s = {graph, flood, barriers, .threshold = vs_kt_of(graph->land->grid.threshold),
+    barrier_search s = {graph,
+                        flood,
+                        barriers,
+                        .threshold = vs_kt_of(graph->land->grid.threshold),
+                        .escapes = vs_new_array(vs_level, graph->basins.count),
                         .cycle_barriers = vs_new_array(double, graph->basins.count)};
-    vs_status status = s.cycle_barriers ? search_barriers(&s, work, err) : vs_no_memory(err);
+    vs_status status =
+        s.escapes && s.cycle_barriers ? search_barriers(&s, work, err) : vs_no_memory(err);
     vs_path_set_free(&s.candidates);
     vs_merge_tree_free(&s.tree);
+    free(s.escapes);
     free(s.cycle_barriers);
     free(s.cycles.at);
     return status;

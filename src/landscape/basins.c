@@ -191,11 +191,16 @@ bool vs_list_exits(vs_basin_graph *graph) {
     free(graph->exit_starts);
     free(graph->exits);
     uint32_t *starts = graph->exit_starts = vs_new_array(uint32_t, graph->basins.count);
-    graph->exits = vs_new_array(uint32_t, count);
+    graph->exits = vs_new_array(vs_exit, count);
     if (!starts || !graph->exits) return false;
     for (uint32_t i = 0; i < count; i++) starts[links[i / 2].ends[i % 2]]++;
     for (size_t i = 0; i < graph->basins.count; i++) starts[i + 1] += starts[i];
-    for (uint32_t i = count; i-- > 0;) graph->exits[--starts[links[i / 2].ends[i % 2]]] = i;
+    for (uint32_t i = count; i-- > 0;) {
+        const vs_link *link = &links[i / 2];
+        graph->exits[--starts[link->ends[i % 2]]] =
+            (vs_exit){link->ends[!(i % 2)], (unsigned)(link->axis + 1), 2 * link->saddle + i % 2,
+                      link->level, link->length};
+    }
     graph->changes++;
     return true;
 }

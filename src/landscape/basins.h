@@ -54,6 +54,15 @@ typedef struct {
     float length; /* from minimum to minimum, by way of the saddle */
 } vs_link;
 
+/* A link as it leaves one of its basins. A search reads little else, so this is kept small. */
+typedef struct {
+    unsigned to : 30;
+    unsigned axis_from_1 : 2; /* 0 within the cell */
+    uint32_t edge;            /* its half-edge */
+    vs_level level;
+    float length;
+} vs_exit;
+
 typedef VS_LIST(vs_basin) vs_basin_list;
 typedef VS_LIST(vs_saddle) vs_saddle_list;
 
@@ -64,8 +73,8 @@ typedef struct {
     vs_basin_list basins; /* in the order of their minima */
     vs_saddle_list saddles;
     VS_LIST(vs_link) links; /* in the order of their saddles */
-    /* The links that leave each basin, as 2 × link + the end that they leave. */
-    uint32_t *exit_starts, *exits;
+    uint32_t *exit_starts;  /* of each basin */
+    vs_exit *exits;
     uint64_t changes; /* counts those to the links */
 } vs_basin_graph;
 

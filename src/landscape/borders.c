@@ -33,7 +33,7 @@ static vs_periodic_node *find_territories(const vs_graph_search *search, vs_unio
     for (size_t i = 0; territories && i < search->graph->basins.count; i++) {
         const vs_basin_visit *visit = &search->visits[i];
         territories[i].id = NO_TERRITORY;
-        if (!visit->seen) continue;
+        if (!vs_has_seen(search, (uint32_t)i)) continue;
         territories[i] = vs_find_root(below, visit->source.id);
         territories[i].image = int3_add(territories[i].image, visit->source.image);
     }
@@ -56,7 +56,7 @@ typedef struct {
 static vs_status find_crossings(void *context, size_t task, vs_error *err) {
     const crossing_search *s = context;
     const vs_basin_graph *graph = s->search->graph;
-    const vs_basin_visit *visits = s->search->visits;
+    const float *costs = s->search->costs;
     const size_t end = VS_MIN((task + 1) * SADDLES_IN_TASK, graph->saddles.count);
     for (uint32_t i = (uint32_t)task * SADDLES_IN_TASK; i < end; i++) {
         const vs_saddle *saddle = &graph->saddles.at[i];
@@ -66,7 +66,7 @@ static vs_status find_crossings(void *context, size_t task, vs_error *err) {
         if (near->id == NO_TERRITORY || far->id == NO_TERRITORY) continue;
         int3 image = int3_add(int3_sub(near->image, far->image), vs_edge_image(graph, 2 * i));
         if (near->id == far->id && !vs_is_new_cycle(&s->cycles[near->id], image)) continue;
-        float cost = VS_MAX(visits[saddle->ends[0]].cost, visits[saddle->ends[1]].cost);
+        float cost = VS_MAX(costs[saddle->ends[0]], costs[saddle->ends[1]]);
         vs_border_crossing found = {
             near->id, {far->id, image}, VS_MAX(cost, (float)saddle->level), 2 * i};
         if (near->id == far->id ? points_backward(image) : near->id > far->id)

@@ -5,63 +5,53 @@
 #define NO_EDGE UINT32_MAX
 
 vs_status vs_search_init(vs_graph_search *search, const vs_basin_graph *graph, vs_error *err) {
-    *search = (vs_graph_search){graph, .visits = vs_new_array(vs_basin_visit, graph->basins.count)};
-    return search->visits ? VS_OK : vs_no_memory(err);
+    *search = (vs_graph_search){graph, .costs = vs_new_array(float, graph->basins.count),
+                                .visits = vs_new_array(vs_basin_visit, graph->basins.count)};
+    if (!search->costs || !search->visits ||
+        !vs_list_reserve(&search->seen, graph->basins.count + 1))
+        return vs_no_memory(err);
+    for (size_t i = 0; i < graph->basins.count; i++) search->costs[i] = INFINITY;
+    return VS_OK;
 }
 
 void vs_search_free(vs_graph_search *search) {
+    free(search->costs);
     free(search->visits);
     free(search->seen.at);
     free(search->queue.at);
 }
 
 void vs_search_reset(vs_graph_search *search, vs_level limit) {
-    while (search->seen.count) search->visits[search->seen.at[--search->seen.count]].seen = false;
+    while (search->seen.count) search->costs[search->seen.at[--search->seen.count]] = INFINITY;
     search->queue.count = search->sources = search->settled_sources = 0;
     search->limit = limit;
     search->escapes = NULL;
     search->by_level = false;
 }
 
-static bool would_improve(const vs_basin_visit *known, float cost) {
-    return !known->seen || (!known->settled && cost < known->cost);
-}
-
-static void reach(vs_graph_search *search, uint32_t basin, vs_periodic_node source, uint32_t edge,
-                  float cost) {
-    vs_basin_visit *known = &search->visits[basin];
-    if (!would_improve(known, cost)) return;
-    search->failed |= (!known->seen && !vs_list_push(&search->seen, basin)) ||
-                      !vs_heap_push(&search->queue, cost, basin);
-    __builtin_prefetch(&search->graph->exits[search->graph->exit_starts[basin]]);
-    *known = (vs_basin_visit){source, edge, cost, .seen = true};
+static void reach(vs_graph_search *search, uint32_t basin, vs_basin_visit visit, float cost) {
+    search->seen.at[search->seen.count] = basin;
+    search->seen.count += !vs_has_seen(search, basin);
+    search->costs[basin] = cost;
+    search->visits[basin] = visit;
 }
 
 void vs_search_from(vs_graph_search *search, uint32_t source) {
-    assert(search->failed || search->sources == search->seen.count);
-    if (search->visits[source].seen) return;
-    search->failed |= !vs_list_push(&search->seen, source);
+    assert(search->sources == search->seen.count);
+    reach(search, source, (vs_basin_visit){{.id = source}, NO_EDGE, false},
+          search->by_level ? -INFINITY : 0);
     search->sources = search->seen.count;
-    search->visits[source] =
-        (vs_basin_visit){{.id = source}, NO_EDGE, search->by_level ? -INFINITY : 0, .seen = true};
 }
 
-/* From its end 0 or 1. */
-static bool may_cross(const vs_graph_search *search, const vs_link *link, uint32_t end) {
-    if (!search->escapes) return link->level <= search->limit;
-    const double limit = search->escapes[link->ends[!end]].escape;
-    return link->level <= limit && search->escapes[link->ends[end]].escape <= limit &&
-           (limit <= search->limit || search->limit == VS_CLOSED);
+static bool may_cross(const vs_graph_search *search, uint32_t from, const vs_exit *way) {
+    if (!search->escapes) return way->level <= search->limit;
+    const vs_level limit = search->escapes[way->to];
+    return (way->level <= limit) & (search->escapes[from] <= limit) & (limit <= search->limit);
 }
 
-/* A large graph does not fit in the processor's caches, so what the next basin needs is asked for
- * ahead. */
-static void fetch_links(const vs_basin_graph *graph, uint32_t basin) {
-    const uint32_t *first = graph->exits + graph->exit_starts[basin],
-                   *last = graph->exits + graph->exit_starts[basin + 1] - 1;
-    __builtin_prefetch(&graph->links.at[*first / 2]);
-    __builtin_prefetch(&graph->links.at[first[(last - first) / 2] / 2]);
-    __builtin_prefetch(&graph->links.at[*last / 2]);
+static int3 image_beyond(const vs_graph_search *search, uint32_t from, const vs_exit *way) {
+    return int3_add(search->visits[from].source.image,
+                    vs_image_beyond((int)way->axis_from_1 - 1, way->edge % 2));
 }
 
 /* The sources come first, and need no place in the queue. False if no basin is left. */
@@ -70,30 +60,33 @@ static bool take_cheapest(vs_graph_search *search, uint32_t *basin) {
         *basin = search->seen.at[search->settled_sources++];
         return true;
     }
-    do {
-        if (!search->queue.count) return false;
-        *basin = vs_heap_pop(&search->queue).item;
-    } while (search->visits[*basin].settled);
-    if (search->queue.count) fetch_links(search->graph, search->queue.at->item);
-    return true;
+    for (vs_queued next; search->queue.count;) {
+        next = vs_heap_pop(&search->queue);
+        if (next.key == search->costs[ *basin = next.item]) return true;
+    }
+    return false;
 }
 
-/* False if there is no basin left to settle. */
+/* False if there is no basin left to settle. No cost falls along a path, so a settled basin is
+ * never reached again. */
 static bool settle_next(vs_graph_search *search, uint32_t *basin) {
     const vs_basin_graph *graph = search->graph;
     if (search->failed || !take_cheapest(search, basin)) return false;
-    vs_basin_visit *visit = &search->visits[*basin];
-    visit->settled = true;
-    for (uint32_t i = graph->exit_starts[*basin]; i < graph->exit_starts[*basin + 1]; i++) {
-        const vs_link *link = &graph->links.at[graph->exits[i] / 2];
-        const uint32_t end = graph->exits[i] % 2, to = link->ends[!end];
-        if (!would_improve(&search->visits[to], visit->cost) || !may_cross(search, link, end))
-            continue;
-        float cost =
-            search->by_level ? VS_MAX(visit->cost, (float)link->level) : visit->cost + link->length;
-        int3 image = int3_add(visit->source.image, vs_image_beyond(link->axis, end));
-        reach(search, to, (vs_periodic_node){visit->source.id, image}, 2 * link->saddle + end,
-              cost);
+    const uint32_t from = *basin, *starts = graph->exit_starts;
+    const float so_far = search->costs[from];
+    search->visits[from].settled = true;
+    for (const vs_exit *way = graph->exits + starts[from]; way < graph->exits + starts[from + 1];
+         way++) {
+        const float cost =
+            search->by_level ? VS_MAX(so_far, (float)way->level) : so_far + way->length;
+        if (!((cost < search->costs[way->to]) & may_cross(search, from, way))) continue;
+        /* A large graph does not fit in the processor's caches. */
+        __builtin_prefetch(graph->exits + starts[way->to]);
+        __builtin_prefetch(graph->exits + starts[way->to + 1] - 1);
+        const vs_periodic_node source = {search->visits[from].source.id,
+                                         image_beyond(search, from, way)};
+        reach(search, way->to, (vs_basin_visit){source, way->edge, false}, cost);
+        search->failed |= !vs_heap_push(&search->queue, cost, way->to);
     }
     return true;
 }
@@ -103,7 +96,7 @@ void vs_search_run(vs_graph_search *search, uint32_t goal) {
 }
 
 static void extend_to_source(vs_graph_search *search, uint32_t from, vs_graph_path *path) {
-    assert(search->failed || search->visits[from].seen);
+    assert(search->failed || vs_has_seen(search, from));
     for (uint32_t edge; !search->failed && (edge = search->visits[from].last_edge) != NO_EDGE;
          from = vs_edge_origin(search->graph, edge))
         search->failed |= !vs_list_push(&path->edges, edge ^ 1);
@@ -156,16 +149,14 @@ vs_graph_path vs_find_cycle(vs_graph_search *search, uint32_t saddle, int axis) 
     vs_search_from(search, graph->saddles.at[saddle].ends[0]);
     for (uint32_t basin; settle_next(search, &basin);)
         for (uint32_t i = graph->exit_starts[basin]; i < graph->exit_starts[basin + 1]; i++) {
-            const vs_link *link = &graph->links.at[graph->exits[i] / 2];
-            const uint32_t end = graph->exits[i] % 2, edge = 2 * link->saddle + end;
-            const vs_basin_visit *far = &search->visits[link->ends[!end]];
-            if (!far->seen || !far->settled || !may_cross(search, link, end)) continue;
-            const int3 image = int3_sub(
-                int3_add(search->visits[basin].source.image, vs_image_beyond(link->axis, end)),
-                far->source.image);
+            const vs_exit *way = &graph->exits[i];
+            const vs_basin_visit *far = &search->visits[way->to];
+            if (!vs_has_seen(search, way->to) || !far->settled || !may_cross(search, basin, way))
+                continue;
+            const int3 image = int3_sub(image_beyond(search, basin, way), far->source.image);
             if (!(axis < 0 ? image.at[0] | image.at[1] | image.at[2] : image.at[axis])) continue;
             bool backward = axis >= 0 && image.at[axis] < 0;
-            return started_at_deepest(graph, vs_path_across(search, edge ^ backward));
+            return started_at_deepest(graph, vs_path_across(search, way->edge ^ backward));
         }
     assert(search->failed);
     return (vs_graph_path){0};

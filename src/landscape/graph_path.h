@@ -16,8 +16,7 @@ typedef struct {
 typedef struct {
     vs_periodic_node source; /* where it began, and the image of this basin that it reaches */
     uint32_t last_edge;
-    float cost;
-    bool seen, settled;
+    bool settled;
 } vs_basin_visit;
 
 typedef struct {
@@ -25,9 +24,10 @@ typedef struct {
     vs_level limit; /* no higher saddle is crossed */
     /* Unless NULL, only paths that run backward along a lowest way out of a pocket are taken, and
      * the limit is on the height of that way. */
-    const vs_merge_node *escapes;
-    bool by_level; /* a path's cost is its highest saddle, and not its length */
-    vs_basin_visit *visits;
+    const vs_level *escapes; /* of each basin */
+    bool by_level;           /* a path's cost is its highest saddle, and not its length */
+    float *costs;            /* of each basin; INFINITY until it is seen */
+    vs_basin_visit *visits;  /* of those that have been */
     VS_LIST(uint32_t) seen;
     size_t sources, settled_sources; /* the first of those */
     vs_heap queue;
@@ -37,6 +37,10 @@ typedef struct {
 /* Release with vs_search_free(), after a failure too. */
 vs_status vs_search_init(vs_graph_search *search, const vs_basin_graph *graph, vs_error *err);
 void vs_search_free(vs_graph_search *search);
+
+static inline bool vs_has_seen(const vs_graph_search *search, uint32_t basin) {
+    return search->costs[basin] < INFINITY;
+}
 
 /* A search is reset, given its sources, and run until it settles `goal` or all that it reaches. */
 #define VS_NO_GOAL UINT32_MAX

@@ -4,12 +4,15 @@
 
 #define LINKS_AHEAD 8 /* whose ends a merge tree fetches from memory before it needs them */
 
-/* NULL if the saddle has none. */
-static vs_link *link_of(const vs_basin_graph *graph, uint32_t saddle) {
-    const uint32_t basin = graph->saddles.at[saddle].ends[0];
+static int by_saddle(const void *saddle, const void *link) {
+    return VS_COMPARE(*(const uint32_t *)saddle, ((const vs_link *)link)->saddle);
+}
+
+/* NULL unless searches follow the half-edge. */
+static vs_exit *exit_over(const vs_basin_graph *graph, uint32_t edge) {
+    const uint32_t basin = vs_edge_origin(graph, edge);
     for (uint32_t i = graph->exit_starts[basin]; i < graph->exit_starts[basin + 1]; i++)
-        if (graph->links.at[graph->exits[i] / 2].saddle == saddle)
-            return &graph->links.at[graph->exits[i] / 2];
+        if (graph->exits[i].edge == edge) return &graph->exits[i];
     return NULL;
 }
 
@@ -21,7 +24,7 @@ bool vs_follow_saddles(vs_basin_graph *graph, uint32_t *saddles, size_t count) {
     size_t added = 0, old = graph->links.count;
     if (count) qsort(saddles, count, sizeof *saddles, by_number);
     for (size_t i = 0; i < count; i++)
-        if (!(added && saddles[i] == saddles[added - 1]) && !link_of(graph, saddles[i]))
+        if (!(added && saddles[i] == saddles[added - 1]) && !exit_over(graph, 2 * saddles[i]))
             saddles[added++] = saddles[i];
     if (!added) return true;
     if (!vs_list_reserve(&graph->links, old + added)) return false;
@@ -35,10 +38,11 @@ bool vs_follow_saddles(vs_basin_graph *graph, uint32_t *saddles, size_t count) {
 }
 
 void vs_set_saddle_level(vs_basin_graph *graph, uint32_t saddle, vs_level level) {
-    vs_link *link = link_of(graph, saddle);
+    vs_exit *forward = exit_over(graph, 2 * saddle);
     graph->saddles.at[saddle].level = level;
-    if (!link) return;
-    link->level = level;
+    if (!forward) return;
+    vs_link *link = bsearch(&saddle, graph->links.at, graph->links.count, sizeof *link, by_saddle);
+    link->level = forward->level = exit_over(graph, 2 * saddle + 1)->level = level;
     graph->changes++;
 }
 

@@ -23,6 +23,7 @@ typedef struct {
     int slab_planes;
     vs_buffer *stencils, *neighbours, *labels, *masks, *lowest;
     vs_buffer *basins, *table, *fluxes, *steps, *saddles, *counts;
+    const uint64_t *open; /* the download of the masks */
     planes slab, first_plane, last_plane;
 } segmentation;
 
@@ -171,6 +172,9 @@ static vs_status segment_grid(segmentation *s, vs_work work, basin_counts *count
             VS_TRY(vs_work_advance(work, (double)g->planes / g->nc, err));
         }
         find_face_steps(s, g->nc - 1, s->first_plane, 1);
+        /* The memory for a large grid's masks is pinned while the kernels run. */
+        vs_download_free(s->queue, s->open);
+        s->open = s->masks ? vs_download(s->queue, s->masks, mask_bytes(*g)) : NULL;
         VS_TRY(read_counts(s, counts, err));
         double used = fmax((double)counts->basins / g->basin_capacity,
                            (double)counts->steps / g->step_capacity);
@@ -243,7 +247,8 @@ vs_status vs_watershed_init(vs_watershed *watershed, const vs_watershed_plan *pl
     watershed->saddle_count = counts.saddles;
     watershed->basins = take_back(queue, s.basins, counts.basins * sizeof(basin_record));
     watershed->saddles = take_back(queue, s.saddles, counts.saddles * sizeof(saddle_record));
-    watershed->masks = take_back(queue, s.masks, mask_bytes(g));
+    watershed->masks = s.open;
+    vs_buffer_free(queue, s.masks);
     watershed->lowest = take_back(queue, s.lowest, point_bytes(g));
     return vs_queue_finish(queue, err);
 }

@@ -56,9 +56,10 @@ static bool is_finest(const vs_clearance *field, vs_box box) {
 /* Adds a box's subtree. `room` has a table for each further halving. */
 static bool divide(const vs_clearance *field, vs_kd_tree *tree, vs_box box,
                    const vs_tile_balls *candidates, float *room) {
-    if (candidates->count <= FEW_ATOMS || is_finest(field, box))
-        return add_leaf(tree, box, candidates);
     const int axis = vec_largest_axis(box.half);
+    if (candidates->count <= FEW_ATOMS || is_finest(field, box) ||
+        box.half.at[axis] * box.half.at[axis] < candidates->square_blur)
+        return add_leaf(tree, box, candidates);
     const size_t node = tree->nodes.count;
     bool done = vs_list_push(&tree->nodes, (vs_kd_node){box.centre.at[axis], axis, 0});
     for (int side = 0; side < 2 && done; side++) {

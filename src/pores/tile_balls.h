@@ -15,6 +15,9 @@ typedef struct {
     vec3 origin; /* from which they count */
     float tie;   /* Å; distances this close count as equal, which allows for the rounding too */
     float largest_radius;
+    /* From far away, balls tie that lie side by side within the root of this, so that no smaller
+     * box can part them. */
+    float square_blur;
 } vs_tile_balls;
 
 static inline uint32_t vs_number_in(const vs_tile_balls *balls, size_t row) {

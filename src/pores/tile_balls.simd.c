@@ -6,7 +6,7 @@
 #define WIDEST 16 /* rows past the last that may be read and written */
 #define PADDING_PLACE 1e15f
 /* Of the farthest ball's distance. This bounds what rounding does to a comparison. */
-#define ROUNDING_SHARE 2e-6
+#define ROUNDING_SHARE 6e-7
 
 static float *column_of(const vs_tile_balls *balls, int column) {
     return balls->at + (size_t)column * balls->stride;
@@ -26,7 +26,7 @@ bool vs_tile_balls_init(vs_tile_balls *balls, const vs_framework *framework,
                                 stride,
                                 box.centre,
                                 (float)(VS_TIE + ROUNDING_SHARE * vec_length(box.half)),
-                                (float)framework->largest};
+                                .largest_radius = (float)framework->largest};
     *balls = made;
     if (!made.at || count > INT32_MAX) return false;
     for (uint32_t i = 0; i < count; i++) {
@@ -78,7 +78,7 @@ static inline size_t nearest_row(const vs_tile_balls *balls, const float point[3
 typedef struct {
     float centre[3], half[3]; /* of the box */
     float away[3], slope[3];
-    float radius, low, high, allowed, never_nearer;
+    float radius, low, high, square_blur, allowed, never_nearer;
 } reference;
 
 static inline reference reference_in(const vs_tile_balls *balls, vs_box box) {
@@ -99,7 +99,8 @@ static inline reference reference_in(const vs_tile_balls *balls, vs_box box) {
     r.radius = column_of(balls, VS_BALL_RADIUS)[row];
     r.low = square * inverse;
     r.high = ((square + spread) * inverse + touch) * 0.5f;
-    r.allowed = square + 8 * balls->tie * (touch + balls->largest_radius + 1);
+    r.square_blur = 8 * balls->tie * (touch + balls->largest_radius + 1);
+    r.allowed = square + r.square_blur;
     r.never_nearer = r.radius - (touch + sqrtf(spread) + balls->tie);
     return r;
 }
@@ -121,6 +122,7 @@ vs_tile_balls vs_cull_tile_balls(const vs_tile_balls *balls, vs_box box, float *
     vs_tile_balls kept = all;
     kept.at = into;
     kept.count = 0;
+    kept.square_blur = r.square_blur;
     for (size_t row = 0; row < all.count; row += WIDTH) {
         const unsigned staying = may_be_nearer(balls_at(&all, row, r.centre), &r);
         for (int column = 0; column < VS_FLOAT_COLUMNS; column++)

@@ -72,6 +72,16 @@ Test(geometry_on_gpu, a_sphere_and_a_molecule_get_every_digit_of_the_hosts) {
     cr_expect_eq(watched.allocated, 0);
 }
 
+/* The grid has pockets here, so the faces are first cut without the flux that the volume needs. */
+Test(geometry_on_gpu, a_channel_that_the_grid_misses_gets_its_volume) {
+    json_t *wanted = result_with(only(vs_host_device()), "1.68"),
+           *got = result_with(only(stand_in()), "1.68");
+    cr_expect_eq(number_at(wanted, "channels.0.dimensionality"), 3);
+    cr_expect(json_equal(got, wanted));
+    json_decref(got);
+    json_decref(wanted);
+}
+
 Test(geometry_on_gpu, the_host_takes_over_from_a_gpu_that_fails_at_any_launch) {
     vs_device *gpu = stand_in();
     json_t *wanted = result_with(only(vs_host_device()), "1.2");

@@ -338,6 +338,33 @@ Test(energy_regions, helium_counts_a_cage_only_if_it_passes_the_window) {
     }
 }
 
+/* With two threads, helium's basins are found beside the barriers if there is memory for both. */
+Test(energy_regions, helium_gets_the_same_share_in_any_budget_that_holds_one_analysis) {
+    vs_structure *structure = carbon_lattice(3.43);
+    vs_options options = by_energy(0);
+    options.measures = VS_MEASURE_VOLUME;
+    vs_result *wanted = analyse_on(1, structure, options);
+    vs_engine_options of_engine = VS_ENGINE_OPTIONS_INIT;
+    of_engine.devices = "host";
+    of_engine.threads = 2;
+    vs_engine *engine;
+    MUST(vs_engine_new(&of_engine, &engine, &err));
+    int analyses = 0;
+    vs_result *got;
+    for (engine->analyses.size = 1 << 27; !vs_analyze(engine, structure, &options, &got, NULL);
+         engine->analyses.size = engine->analyses.size * 2 / 3) {
+        cr_expect_eq(energy_of(got)->void_fraction_accessible,
+                     energy_of(wanted)->void_fraction_accessible);
+        cr_expect_eq(engine->analyses.taken, 0);
+        vs_result_free(got);
+        analyses++;
+    }
+    cr_expect_gt(analyses, 3);
+    vs_engine_free(engine);
+    vs_result_free(wanted);
+    vs_structure_free(structure);
+}
+
 Test(energy_regions, a_solid_has_no_regions) {
     vs_structure *structure = carbon_lattice(1.4);
     vs_result *result = analyse_on(1, structure, by_energy(0));

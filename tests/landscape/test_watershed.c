@@ -75,8 +75,7 @@ static void check_step(plain_search *p, vs_grid_config from, vs_grid_config to, 
     size_t found = 0;
     for (uint32_t i = p->graph->exit_starts[p->basins[a]];
          i < p->graph->exit_starts[p->basins[a] + 1]; i++) {
-        const uint32_t way = p->graph->exits[i],
-                       edge = 2 * p->graph->links.at[way / 2].saddle + way % 2;
+        const uint32_t edge = p->graph->exits[i].edge;
         int3 reached = vs_edge_image(p->graph, edge);
         if (vs_edge_target(p->graph, edge) != p->basins[b] ||
             memcmp(&reached, &image, sizeof image) != 0)
@@ -187,6 +186,27 @@ Test(watershed, lists_that_overflow_are_made_again) {
     MUST_FAIL(vs_watershed_init(&watershed, &plan, (vs_work){.pool = s.engine->pool}, &err),
               VS_ERR_MEMORY, "more basins");
     vs_basin_graph_free(&graph);
+    release(&s);
+}
+
+Test(watershed, the_selection_of_saddles_is_the_same_in_any_number_of_parts) {
+    sample_landscape s = {0};
+    prepare(&s, "co2", "host");
+    set_up(&s);
+    const vs_watershed_plan plan = {&s.setup.land, s.setup.queue, VS_CLOSED, .memory = UINT64_MAX};
+    vs_watershed watershed;
+    vs_saddle_selection whole, in_parts;
+    MUST(vs_watershed_init(&watershed, &plan, (vs_work){.pool = s.engine->pool}, &err));
+    MUST(vs_select_saddles(&s.setup.land, &watershed, 1, s.engine->pool, &whole, &err));
+    cr_expect(memchr(whole.in_forest, true, watershed.saddle_count) &&
+              memchr(whole.in_forest, false, watershed.saddle_count));
+    for (size_t parts = 2; parts < 200; parts *= 3) {
+        MUST(vs_select_saddles(&s.setup.land, &watershed, parts, s.engine->pool, &in_parts, &err));
+        cr_expect_eq(in_parts.cutoff, whole.cutoff);
+        cr_expect_arr_eq(in_parts.in_forest, whole.in_forest, watershed.saddle_count);
+        free(in_parts.in_forest);
+    }
+    free(whole.in_forest);
     release(&s);
 }
 
