@@ -74,9 +74,6 @@ set_source_files_properties(src/landscape/brick_weights.simd.c src/potential/dir
     PROPERTIES COMPILE_OPTIONS "-ffp-contract=fast;-fno-trapping-math")
 set_source_files_properties(src/pores/kernels.simd.c src/pores/geometry_kernels.simd.c
     PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
-# A mesh holds no infinities, for which each complex product would otherwise be checked.
-set_source_files_properties(src/math/fft.cpp PROPERTIES
-    COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fcx-limited-range>)
 add_library(objects OBJECT ${library_sources} ${PROJECT_BINARY_DIR}/generated/embedded.c)
 target_link_libraries(objects PRIVATE dependencies)
 target_compile_options(objects PRIVATE ${strict})

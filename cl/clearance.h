@@ -35,7 +35,7 @@ typedef struct {
     unsigned first_node;  /* the field's words are the table, and from here on the nodes */
     unsigned first_leaf;  /* and from here on the leaves' boxes */
     unsigned first_block; /* and from here on their atoms */
-    unsigned spare_word;  /* the last, which is 0 and which no search reads */
+    unsigned spare_word;  /* the last; 0 in each upload, for a kernel to count in */
     unsigned leaf_count;
     float smallest_radius, largest_radius; /* of an atom */
     float margin;                          /* around a leaf's box, within which its list holds */

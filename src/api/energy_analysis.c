@@ -97,10 +97,10 @@ static vs_status find_regions(energy_analysis *a, vs_error *err) {
 /* If helium fails here, as it does for want of memory, it is tried again afterwards. */
 static vs_status regions_or_helium(void *context, size_t which, vs_error *err) {
     energy_analysis *a = context;
-    const vs_pipeline *p = &a->setup->pipeline;
+    vs_pipeline *p = &a->setup->pipeline;
     if (which == 0) return find_regions(a, err);
     a->has_helium_share = vs_find_helium_share(p->engine, p->structure, *p->options, p->result,
-                                               false, &a->helium_share, err) == VS_OK;
+                                               &p->progress, &a->helium_share, err) == VS_OK;
     return VS_OK;
 }
 
@@ -113,16 +113,17 @@ static vs_status analyse(void *context, vs_error *err) {
     vs_timings *timings = &pipeline->result->summary.timings;
     free_findings(a); /* of a device that has failed */
     *a = (energy_analysis){.setup = setup, .user = a->user};
+    timings->flood_fill += vs_pipeline_end_stage(pipeline, "flood fill");
     if (pipeline->result->summary.measures & VS_MEASURE_VOLUME)
         VS_TRY(vs_helium_void_fraction(&setup->fields, setup->queue, pool, &a->helium, err));
-    timings->measures = vs_pipeline_end_stage(pipeline, "helium");
+    timings->measures = vs_pipeline_end_stage(pipeline, "measures");
     /* The barrier search leaves the device and most threads idle, unless they have other
      * structures. */
     const bool with_helium =
         a->helium.is_doubtful && !pipeline->engine->screening && vs_pool_threads(pool) > 1;
     VS_TRY(vs_pool_run(pool, 1 + with_helium, regions_or_helium, a, err));
     pipeline->clock += fmin(a->helium_share.paused, vs_now() - pipeline->clock);
-    timings->measures += vs_pipeline_end_stage(pipeline, "helium");
+    timings->measures += vs_pipeline_end_stage(pipeline, "measures");
     if (!a->user->simulate) return VS_OK;
     VS_TRY(a->user->simulate(a->user->context, setup,
                              (vs_energy_findings){&a->flood, &a->barriers, &a->sums}, err));
@@ -250,7 +251,7 @@ vs_status vs_analyze_energy(vs_engine *engine, const vs_structure *structure,
     if (status || !a.helium.is_doubtful) return status;
     if (!a.has_helium_share) {
         VS_TRY(
-            vs_find_helium_share(engine, structure, *options, result, true, &a.helium_share, err));
+            vs_find_helium_share(engine, structure, *options, result, NULL, &a.helium_share, err));
         result->summary.timings.measures += a.helium_share.seconds;
         result->summary.timings.analysis += a.helium_share.seconds;
     }

@@ -3,6 +3,11 @@
 #include "adsorption/void_fraction.h"
 #include "api/energy_setup.h"
 
+static int is_cancelled(double share, void *progress) {
+    (void)share;
+    return ((vs_progress *)progress)->cancelled;
+}
+
 static vs_status find_share(vs_engine *engine, const vs_structure *structure,
                             const vs_options *options, vs_result *own, bool may_wait,
                             vs_helium_share *found, vs_error *err) {
@@ -20,7 +25,7 @@ static vs_status find_share(vs_engine *engine, const vs_structure *structure,
 }
 
 vs_status vs_find_helium_share(vs_engine *engine, const vs_structure *structure, vs_options options,
-                               const vs_result *result, bool may_wait, vs_helium_share *found,
+                               const vs_result *result, vs_progress *beside, vs_helium_share *found,
                                vs_error *err) {
     vs_probe *helium;
     VS_TRY(vs_load_helium(&helium, err));
@@ -28,15 +33,15 @@ vs_status vs_find_helium_share(vs_engine *engine, const vs_structure *structure,
     options.temperature = VS_HELIUM_TEMPERATURE;
     options.barrier = VS_HELIUM_BARRIER;
     options.measures = options.keep = 0;
-    options.progress = NULL;
+    options.progress = beside ? is_cancelled : NULL;
+    options.progress_user = beside;
     vs_result *own = vs_new_array(vs_result, 1);
     if (own) {
         *own = (vs_result){.jit = result->jit, .threads = result->threads};
         memcpy(own->summary.shape, result->summary.shape, sizeof own->summary.shape);
     }
     const vs_status status =
-        own ? find_share(engine, structure, &options, own, may_wait, found, err)
-            : vs_no_memory(err);
+        own ? find_share(engine, structure, &options, own, !beside, found, err) : vs_no_memory(err);
     vs_result_free(own);
     vs_probe_free(helium);
     return status;

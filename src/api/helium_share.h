@@ -5,6 +5,7 @@
 #define VS_API_HELIUM_SHARE_H
 
 #include "api/result.h"
+#include "base/work.h"
 
 typedef struct {
     double share;
@@ -12,10 +13,10 @@ typedef struct {
 } vs_helium_share;
 
 /* Finds them on the grid of an analysis with these options, of whose result it reads only the
- * settings. While that analysis still holds memory, `may_wait` must be false. The call then fails
- * at once unless there is enough for both. */
+ * settings. `beside` is that analysis's progress while it still runs, and otherwise NULL. With it,
+ * the call fails at once unless there is memory for both, and ends when the other is cancelled. */
 vs_status vs_find_helium_share(vs_engine *engine, const vs_structure *structure, vs_options options,
-                               const vs_result *result, bool may_wait, vs_helium_share *found,
+                               const vs_result *result, vs_progress *beside, vs_helium_share *found,
                                vs_error *err);
 
 #endif

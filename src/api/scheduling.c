@@ -89,6 +89,11 @@ static bool is_starting(const vs_engine_device *load) {
     return load->active_grids && load->operations == 0 && load->open->device != vs_host_device();
 }
 
+/* Outside a screening, the job that is under way may be the very one that asks, for its helium. */
+static bool is_ready(const vs_engine *engine, const vs_engine_device *load) {
+    return !is_starting(load) || (!engine->screening && load->open->started);
+}
+
 static bool gpu_would_be_sooner(vs_engine *engine, const vs_stream_plan *plan) {
     const vs_engine_device *host = load_of(engine, vs_host_device());
     bool timed = engine->screening && host && host->operations > 0;
@@ -99,7 +104,7 @@ static bool gpu_would_be_sooner(vs_engine *engine, const vs_stream_plan *plan) {
     for (size_t i = 0; i < engine->devices.count; i++) {
         const vs_engine_device *load = &engine->devices.at[i];
         if (load->open->device->type == VS_GPU && !atomic_load(&load->open->failed))
-            return !is_starting(load) || seconds > GPU_START_SECONDS;
+            return is_ready(engine, load) || seconds > GPU_START_SECONDS;
     }
     if (seconds > GPU_START_SECONDS) return true;
     /* Nobody knows what is to come, so a GPU starts once it would have repaid already. That is

@@ -214,7 +214,7 @@ void vs_queue_close(vs_queue *queue) {
 static vs_buffer *allocate(vs_queue *queue, vs_memory_kind kind, size_t size) {
     vs_memory_cache *cache = &queue->open->buffers;
     vs_buffer *buffer = NULL;
-    /* So that the time for allocating falls into no stretch. */
+    /* So that the device works meanwhile. */
     vs_queue_mark(queue);
     if (vs_memory_allocate(cache, kind, size, &buffer, NULL) == VS_OK) return buffer;
     /* Room may be held by what this queue has freed, and by idle buffers of other sizes. */
@@ -358,7 +358,7 @@ static const vs_function *function_for(vs_queue *queue, vs_program *program,
                                 : known->named && known->program->recipe.source == kernel.source;
         if (same_program && strcmp(known->name, kernel.name) == 0) return &known->function;
     }
-    /* So that the time for compiling falls into no stretch. */
+    /* So that the device works meanwhile. */
     vs_queue_mark(queue);
     if (vs_queue_has_failed(queue)) return NULL;
     double began = vs_now();

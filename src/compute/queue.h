@@ -1,8 +1,9 @@
 /* The compute layer: buffers that stay on a device, named kernels, and in-order queues with events.
  * The same calls serve CUDA, OpenCL and the host, in the manner of OpenMM's common compute layer.
  *
- * A queue serves one thread at a time, and many queues of a device run side by side. Commands
- * return at once and report nothing: the queue keeps its first failure, skips all later commands,
+ * A queue serves one thread at a time, and many queues of a device run side by side. Commands are
+ * only recorded, and a device is sure to get them only at a mark or a wait. So they return at once
+ * and report nothing: the queue keeps its first failure, skips all later commands,
  * and gives that failure at the next wait. So a pipeline is a plain list of commands with one
  * check. */
 #ifndef VS_COMPUTE_QUEUE_H

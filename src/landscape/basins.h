@@ -103,12 +103,6 @@ static inline uint32_t vs_edge_target(const vs_basin_graph *graph, uint32_t edge
     return vs_edge_origin(graph, edge ^ 1);
 }
 
-/* The lattice image of a saddle's other end, seen from its end 0 or 1. */
-static inline int3 vs_image_beyond(int axis, uint32_t end) {
-    const int step = end ? -1 : 1;
-    return (int3){{step * (axis == 0), step * (axis == 1), step * (axis == 2)}};
-}
-
 /* The lattice image of the target that a half-edge reaches. */
 static inline int3 vs_edge_image(const vs_basin_graph *graph, uint32_t edge) {
     return vs_image_beyond(graph->saddles.at[edge / 2].axis, edge % 2);

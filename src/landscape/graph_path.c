@@ -60,9 +60,11 @@ static bool take_cheapest(vs_graph_search *search, uint32_t *basin) {
         *basin = search->seen.at[search->settled_sources++];
         return true;
     }
-    for (vs_queued next; search->queue.count;) {
-        next = vs_heap_pop(&search->queue);
-        if (next.key == search->costs[ *basin = next.item]) return true;
+    while (search->queue.count) {
+        const vs_queued next = vs_heap_pop(&search->queue);
+        *basin = next.item;
+        if (next.key == search->costs[next.item])
+            return true; /* else it has been reached cheaper */
     }
     return false;
 }

@@ -6,7 +6,6 @@
  * listed near their neighbours, so few survive that. */
 #include "landscape/saddle_selection.h"
 
-#include "landscape/basins.h"
 #include "math/periodic_union_find.h"
 
 #define BAND_BITS 6 /* an octave of height above the lowest basin has 2⁶ bands */

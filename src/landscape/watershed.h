@@ -26,6 +26,12 @@ typedef struct {
     const vs_level *lowest; /* at each point, and after those the free energy at each */
 } vs_watershed;
 
+/* The lattice image of a saddle's other end, seen from its end 0 or 1. */
+static inline int3 vs_image_beyond(int axis, uint32_t end) {
+    const int step = end ? -1 : 1;
+    return (int3){{step * (axis == 0), step * (axis == 1), step * (axis == 2)}};
+}
+
 vs_status vs_watershed_init(vs_watershed *watershed, const vs_watershed_plan *plan, vs_work work,
                             vs_error *err);
 void vs_watershed_free(vs_watershed *watershed, vs_queue *queue);

@@ -44,7 +44,7 @@ static bool add_leaf(vs_kd_tree *tree, vs_box box, const vs_tile_balls *candidat
         !vs_list_reserve(&tree->listed, tree->listed.count + leaf.count))
         return false;
     for (size_t i = 0; i < leaf.count; i++)
-        tree->listed.at[leaf.first + i] = vs_number_in(candidates, i);
+        tree->listed.at[leaf.first + i] = vs_image_in(candidates, i);
     tree->listed.count += leaf.count;
     return true;
 }
@@ -78,11 +78,11 @@ static bool keep_listed(vs_kd_tree *tree, const vs_ball *atoms, const vs_images 
     uint32_t *new_index = vs_new_array(uint32_t, images->count), kept = 0;
     if (!new_index) return false;
     for (size_t i = 0; i < tree->listed.count; i++) new_index[tree->listed.at[i]] = 1;
-    for (size_t i = 0; i < all->count; i++) tree->ball_count += new_index[vs_number_in(all, i)];
+    for (size_t i = 0; i < all->count; i++) tree->ball_count += new_index[vs_image_in(all, i)];
     tree->balls = reallocarray(NULL, tree->ball_count + 1, sizeof *tree->balls);
     tree->atoms = reallocarray(NULL, tree->ball_count + 1, sizeof *tree->atoms);
     for (size_t i = 0; tree->balls && tree->atoms && i < all->count; i++) {
-        const uint32_t number = vs_number_in(all, i), used = new_index[number];
+        const uint32_t number = vs_image_in(all, i), used = new_index[number];
         const vs_image *image = &images->at[number];
         tree->balls[kept] = (vs_ball){image->centre, atoms[image->ball].radius};
         tree->atoms[new_index[number] = kept] = image->ball;

@@ -20,7 +20,7 @@ typedef struct {
     float square_blur;
 } vs_tile_balls;
 
-static inline uint32_t vs_number_in(const vs_tile_balls *balls, size_t row) {
+static inline uint32_t vs_image_in(const vs_tile_balls *balls, size_t row) {
     uint32_t number;
     memcpy(&number, balls->at + VS_BALL_NUMBER * balls->stride + row, sizeof number);
     return number;
