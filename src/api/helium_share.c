@@ -9,10 +9,10 @@ static int is_cancelled(double share, void *progress) {
 }
 
 static vs_status find_share(vs_engine *engine, const vs_structure *structure,
-                            const vs_options *options, vs_result *own, bool may_wait,
+                            const vs_options *options, vs_result *own, bool never_waits,
                             vs_helium_share *found, vs_error *err) {
     vs_energy_setup setup;
-    const vs_energy_job job = {.purpose = VS_FOR_OPEN_BASINS, .never_waits = !may_wait};
+    const vs_energy_job job = {.purpose = VS_FOR_OPEN_BASINS, .never_waits = never_waits};
     vs_status status = vs_energy_setup_init(&setup, engine, structure, options, own, job, err);
     if (!status)
         status = vs_accessible_share(&setup.graph, vs_pipeline_work(&setup.pipeline, "helium", 0),
@@ -41,7 +41,8 @@ vs_status vs_find_helium_share(vs_engine *engine, const vs_structure *structure,
         memcpy(own->summary.shape, result->summary.shape, sizeof own->summary.shape);
     }
     const vs_status status =
-        own ? find_share(engine, structure, &options, own, !beside, found, err) : vs_no_memory(err);
+        own ? find_share(engine, structure, &options, own, beside != NULL, found, err)
+            : vs_no_memory(err);
     vs_result_free(own);
     vs_probe_free(helium);
     return status;

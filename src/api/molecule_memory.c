@@ -171,7 +171,7 @@ vs_status vs_reserve_molecule_geometry(vs_pipeline *pipeline, vs_error *err) {
         return vs_engine_refuse(engine, (double)bytes,
                                 "that is for its atoms alone, and the grid needs more", err);
     }
-    VS_TRY(vs_engine_reserve(engine, bytes, bytes, &pipeline->granted, err));
+    VS_TRY(vs_pipeline_reserve(pipeline, bytes, bytes, err));
     pipeline->clock = vs_now(); /* a wait for memory is no part of the analysis */
     return VS_OK;
 }
@@ -193,9 +193,8 @@ vs_status vs_reserve_molecule_memory(vs_pipeline *pipeline, const vs_clearance *
     /* Analyses that each kept a part while they waited for more could wait for ever. */
     vs_engine_release(pipeline->engine, pipeline->granted);
     pipeline->granted = 0;
-    VS_TRY(vs_engine_reserve(pipeline->engine, (uint64_t)(needs.fixed + needs.least_for_slabs),
-                             (uint64_t)(needs.fixed + needs.most_for_slabs), &pipeline->granted,
-                             err));
+    VS_TRY(vs_pipeline_reserve(pipeline, (uint64_t)(needs.fixed + needs.least_for_slabs),
+                               (uint64_t)(needs.fixed + needs.most_for_slabs), err));
     pipeline->stage.plan.memory = pipeline->granted - (uint64_t)needs.fixed;
     return VS_OK;
 }

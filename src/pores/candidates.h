@@ -30,7 +30,8 @@ static inline double vs_clearance_among(vs_candidates candidates, vec3 point) {
 
 #define VS_PADDING_PLACE 1e30
 
-/* The columns of a table of balls. It is padded with balls whose x is VS_PADDING_PLACE. */
+/* The columns of a table of balls. It is padded with balls whose x is VS_PADDING_PLACE.
+ * VS_INDEX is a ball's row before any were culled. */
 enum { VS_CENTRE, VS_RADIUS = 3, VS_INDEX, VS_GAP /* scratch */, VS_BALL_COLUMNS };
 
 static inline vs_ball vs_ball_in(vs_table table, size_t row) {

@@ -16,7 +16,7 @@ bool vs_tabulate(vs_candidates candidates, vs_table *table) {
         vs_ball ball = candidates.balls[candidates.which[i]];
         vs_table_set_vec(balls, VS_CENTRE, i, ball.centre);
         vs_column(balls, VS_RADIUS)[i] = ball.radius;
-        vs_column(balls, VS_INDEX)[i] = candidates.which[i];
+        vs_column(balls, VS_INDEX)[i] = (double)i;
     }
     pad(balls);
     return true;

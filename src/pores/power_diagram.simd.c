@@ -384,10 +384,10 @@ static bool keep_bounding_caps(vs_clipper *clipper) {
 
 /* Whether a ball has caps, and none of their rims is exposed. */
 static bool is_covered(const face_list *listed) {
+    if (!listed->count || listed->count == FACES_UNKNOWN) return false;
     uint32_t flags = 0;
-    for (uint32_t i = 0; listed->count != FACES_UNKNOWN && i < listed->count; i++)
-        flags |= listed->rows[i];
-    return listed->count && listed->count != FACES_UNKNOWN && !(flags & FACE_MAY_BE_EXPOSED);
+    for (uint32_t i = 0; i < listed->count; i++) flags |= listed->rows[i];
+    return !(flags & FACE_MAY_BE_EXPOSED);
 }
 
 vs_status vs_cut_atom(vs_clipper *clipper, uint32_t atom, const vs_images *around,

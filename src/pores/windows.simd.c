@@ -269,7 +269,6 @@ vs_status vs_find_windows(vs_window_search *search, vs_box box, vs_candidates ca
                           vs_error *err) {
     search->found.count = search->triples.count = search->degenerate_vertices.count = 0;
     if (!vs_tabulate(candidates, &search->atoms)) return vs_no_memory(err);
-    for (size_t i = 0; i < candidates.count; i++) vs_column(search->atoms, VS_INDEX)[i] = (double)i;
     return search_box(search, box, 0) && confirm_triples(search, box) ? VS_OK : vs_no_memory(err);
 }
 
