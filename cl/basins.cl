@@ -498,22 +498,6 @@ KERNEL find_face_steps(int first_group, const slab_layout g, int c, int planes,
     }
 }
 
-/* Keeps the steps that turned out the lowest of their pairs. */
-KERNEL keep_saddles(int first_group, const slab_layout g, GLOBAL const pair_slot *restrict table,
-                    GLOBAL const saddle_record *restrict steps,
-                    GLOBAL saddle_record *restrict saddles, GLOBAL basin_counts *counts,
-                    GLOBAL const uint *restrict fluxes) {
-    const int first = GROUP_INDEX * STEPS_IN_GROUP,
-              count = (int)min(counts->steps, g.step_capacity);
-    FOR_ITEMS(i, min(STEPS_IN_GROUP, count - first)) {
-        saddle_record step = steps[first + i];
-        const uint slot = step.slot_and_axis / 4;
-        if (table[slot].level != ((uint)step.level ^ 0x80000000u)) continue;
-        step.slot_and_axis = (fluxes ? 4 * fluxes[slot] : 0) + step.slot_and_axis % 4;
-        saddles[atomic_inc(&counts->saddles)] = step;
-    }
-}
-
 /* A bit for each configuration under the threshold: for each brick and pose, four planes of 16. */
 KERNEL mark_open(int first_group, const slab_layout g, GLOBAL const int *restrict levels,
                  GLOBAL ushort *restrict masks) {

@@ -15,7 +15,7 @@
 #define FLUX_BITS 7
 #define NO_WRAP 3
 #define MAX_BASINS (1u << 25)
-#define STEPS_IN_GROUP 256 /* of keep_saddles() */
+#define ENTRIES_IN_GROUP 256 /* of the kernels in saddle_lists.cl */
 
 /* Some planes across c, in all poses. Configuration (pose, plane, b, a) has the index
  * ROW_ALIGNMENT + ((pose × planes + plane) × nb + b) × pitch + a; the margin is read but not
@@ -43,7 +43,7 @@ typedef struct {
 typedef struct {
     unsigned point, pose;
     int level;
-    unsigned padding;
+    unsigned first_saddle, saddle_count; /* of those that it lists; see saddle_lists.cl */
     fixed_sums open, closed; /* under the threshold, and the rest; both count from `level` */
 } basin_record;
 

@@ -5,7 +5,7 @@ embed(vs_embedded_sphere_grid cl/sphere_grid.h cl/sphere_grid.cl)
 embed(vs_embedded_hardbody_grid cl/hardbody_grid.h cl/hardbody_grid.cl)
 embed(vs_embedded_potential_grid cl/potential_grid.h cl/potential_grid.cl)
 embed(vs_embedded_landscape cl/potential_grid.h cl/site_potentials.h cl/basins.h cl/brick_weights.h
-      cl/primitives.cl cl/spline.cl cl/site_energy.cl cl/site_potentials.cl cl/basins.cl
+      cl/primitives.cl cl/spline.cl cl/site_energy.cl cl/site_potentials.cl cl/basins.cl cl/saddle_lists.cl
       cl/brick_weights.cl cl/helium.cl)
 embed(vs_embedded_pores cl/triple.h cl/clearance.h cl/pore_samples.h cl/triple.cl cl/clearance.cl
       cl/pore_size.cl cl/pore_samples.cl)

@@ -125,8 +125,7 @@ static double share_in_channels(const vs_basin_graph *graph, vs_union_find *open
         const vs_basin *basin = &graph->basins.at[i];
         double factor = exp(-vs_kt_of(basin->level));
         all += factor * (basin->open.weight + basin->closed.weight);
-        if (open->cycles[vs_find_root(open, i).id].count)
-            in_channels += factor * basin->open.weight;
+        if (open->dimensions[vs_find_root(open, i).id]) in_channels += factor * basin->open.weight;
     }
     return in_channels / all;
 }

@@ -219,11 +219,14 @@ static vs_status fit_potentials(vs_energy_setup *s, vs_queue *queue, vs_buffer *
 }
 
 /* The walls hold most of the work, and the regions of most crystals need little of them. So a low
- * ceiling is tried first, unless a route or a grid of energies is wanted. */
+ * ceiling is tried first, unless a route or a grid of energies is wanted. Nor is it on a GPU that
+ * has no other structure, which takes hardly longer with the walls than without. */
 static vs_status find_basins(vs_energy_setup *s, vs_queue *queue, vs_error *err) {
     const vs_options *options = s->pipeline.options;
     vs_work work = vs_pipeline_work(&s->pipeline, "basins", 0.5);
-    bool for_regions = s->job.purpose == VS_FOR_REGIONS;
+    const bool for_regions = s->job.purpose == VS_FOR_REGIONS,
+               has_gpu_alone =
+                   vs_queue_device(queue)->device->type == VS_GPU && !s->pipeline.engine->screening;
     vs_watershed_plan plan = {&s->land,
                               queue,
                               VS_CLOSED,
@@ -232,7 +235,7 @@ static vs_status find_basins(vs_energy_setup *s, vs_queue *queue, vs_error *err)
                               .with_fluxes = s->job.with_fluxes,
                               .memory = s->pipeline.engine->analyses.size};
     if (s->job.purpose == VS_FOR_ROUTE) return vs_watershed_init(&s->watershed, &plan, work, err);
-    if (!plan.with_lowest)
+    if (!plan.with_lowest && !(for_regions && has_gpu_alone))
         plan.ceiling =
             vs_level_of(&s->land, for_regions ? options->barrier + FIRST_CEILING
                                               : vs_highest_on_grid(&s->land, options->barrier) + 1);

@@ -27,7 +27,7 @@ typedef struct {
 } clustering;
 
 static bool is_in_channel(clustering *c, uint32_t basin) {
-    return c->channels.cycles[vs_find_root(&c->channels, basin).id].count;
+    return c->channels.dimensions[vs_find_root(&c->channels, basin).id];
 }
 
 static double weight_of(const vs_basin *basin) {
@@ -135,7 +135,7 @@ static vs_status find_percolating_flux(clustering *c, double *flux, vs_error *er
     *flux = INFINITY;
     for (size_t i = 0; !status && i < c->borders.count && isinf(*flux); i++) {
         const border *b = &c->borders.at[i];
-        if (sets.cycles[vs_unite(&sets, b->from, b->to.id, b->to.image)].count) *flux = b->flux;
+        if (sets.dimensions[vs_unite(&sets, b->from, b->to.id, b->to.image)]) *flux = b->flux;
     }
     vs_union_find_free(&sets);
     return status;

@@ -43,7 +43,7 @@ static vs_status try_larger(const vs_sphere_guide *guide, const vs_neighbour_lis
         if (!*dimensions || !vs_would_unite(&sets, edge->from, edge->to, edge->shift) ||
             !may_pass(guide, &planner, edge))
             continue;
-        if (sets.cycles[vs_unite(&sets, edge->from, edge->to, edge->shift)].count >= *dimensions)
+        if (sets.dimensions[vs_unite(&sets, edge->from, edge->to, edge->shift)] >= *dimensions)
             *dimensions = 0;
     }
     vs_union_find_free(&sets);
@@ -99,14 +99,14 @@ static vs_status judge_links(const vs_walks *s, openings *found, vs_error *err) 
     vs_union_find sets;
     vs_status status = vs_union_find_init(&sets, flood->components.count, err);
     for (size_t i = 0; i < flood->components.count && !status; i++)
-        sets.cycles[i] = flood->components.at[i].cycles;
+        vs_give_cycles(&sets, (uint32_t)i, &flood->components.at[i].cycles);
     for (const vs_walk *w = s->list.at; !status && w < s->list.at + s->list.count; w++)
         for (int i = 0; i < w->link_count; i++) {
             const uint32_t from = flood->label_nodes[w->from].id;
             const vs_periodic_node to = vs_component_seen(flood, w, w->links[i]);
-            const int before[2] = {sets.cycles[vs_find_root(&sets, from).id].count,
-                                   sets.cycles[vs_find_root(&sets, to.id).id].count};
-            const int after = sets.cycles[vs_unite(&sets, from, to.id, to.image)].count;
+            const int before[2] = {sets.dimensions[vs_find_root(&sets, from).id],
+                                   sets.dimensions[vs_find_root(&sets, to.id).id]};
+            const int after = sets.dimensions[vs_unite(&sets, from, to.id, to.image)];
             found->channel |= after > VS_MAX(before[0], before[1]);
             found->pocket |= !before[0] != !before[1];
         }

@@ -137,7 +137,7 @@ static vs_status find_way(lazy_search *s, bool *exists, vs_error *err) {
     vs_status status = vs_union_find_init(&sets, s->nodes.count, err);
     for (size_t i = 0; i < s->nodes.count && !status; i++) {
         s->nodes.at[i].degree = s->nodes.at[i].links = 0;
-        sets.cycles[i] = s->borders.below.cycles[s->nodes.at[i].root];
+        vs_give_cycles(&sets, (uint32_t)i, &s->borders.below.cycles[s->nodes.at[i].root]);
     }
     for (size_t i = 0; i < s->borders.list.count; i++) s->links[i].is_on_way = false;
     if ((*exists = !status && grow_forest(s, &sets))) prune_forest(s);
@@ -191,7 +191,9 @@ static vs_status try_way(lazy_search *s, bool *is_open, vs_error *err) {
 static bool is_at_goal(lazy_search *s) {
     if (s->goal.pair) return is_one_set(&s->borders.below, s->goal.pair);
     for (size_t i = 0; i < s->set->graph->basins.count; i++)
-        if (has_wanted_cycle(&s->borders.below.cycles[i], s->goal.axis)) return true;
+        if (s->borders.below.dimensions[i] &&
+            has_wanted_cycle(&s->borders.below.cycles[i], s->goal.axis))
+            return true;
     return false;
 }
 

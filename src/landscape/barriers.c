@@ -167,7 +167,7 @@ static vs_status refine_lowest_cycles(barrier_search *s, vs_error *err) {
         VS_TRY(vs_basin_merge_tree(&s->tree, s->graph, NULL, NULL, err));
         s->changes_in_tree = s->graph->changes;
         for (size_t i = 0; i < s->graph->basins.count; i++)
-            s->escapes[i] = (vs_level)VS_MIN(s->tree.nodes[i].escape, VS_CLOSED);
+            s->escapes[i] = (vs_level)VS_MIN(s->tree.escapes[i], VS_CLOSED);
     }
     return refine_cycles(s, err);
 }

@@ -12,9 +12,10 @@ static vs_boltzmann_sums sums_of(const fixed_sums *sums) {
     return (vs_boltzmann_sums){from_fixed_point(sums->weight), from_fixed_point(sums->moment)};
 }
 
-/* Sorts by pose, and then by point. `numbers` gets the place of each of the watershed's basins. */
+/* Sorts by pose, and then by point. `numbers` gets the place of each of the watershed's basins, and
+ * `order` the reverse. */
 static bool take_basins(vs_basin_graph *graph, const vs_watershed *watershed, vs_level cutoff,
-                        uint32_t *numbers) {
+                        uint32_t *numbers, uint32_t *order) {
     size_t count = 0;
     for (size_t i = 0; i < watershed->basin_count; i++)
         count += watershed->basins[i].level < cutoff;
@@ -29,8 +30,9 @@ static bool take_basins(vs_basin_graph *graph, const vs_watershed *watershed, vs
             sorted[i] = (uint64_t)found[(uint32_t)sorted[i]].point << 32 | (uint32_t)sorted[i];
         sorted = vs_sort_upper_halves(sorted, sorted == keys ? keys + count : keys, count);
         for (uint32_t i = 0; i < count; i++) {
-            const basin_record *basin = &found[(uint32_t)sorted[i]];
-            numbers[(uint32_t)sorted[i]] = i;
+            order[i] = (uint32_t)sorted[i];
+            numbers[order[i]] = i;
+            const basin_record *basin = &found[order[i]];
             graph->basins.at[graph->basins.count++] = (vs_basin){{basin->point, basin->pose},
                                                                  basin->level,
                                                                  0,
@@ -63,48 +65,41 @@ static bool comes_before(const saddle_record *a, const saddle_record *b) {
     return false;
 }
 
-/* Sorts the saddles by their ends, and keeps one for each pair of basins. They are dealt out to
- * their first ends, each of which then sorts its own few. */
+/* Sorts the saddles by their ends, and keeps one for each pair of basins. The watershed lists them
+ * by their first ends, so each basin sorts its own few. */
 typedef struct {
     vs_basin_graph *graph;
     const vs_watershed *watershed;
     vs_saddle_selection selection;
-    const uint32_t *numbers;
+    const uint32_t *numbers, *order;
     size_t tasks;
-    atomic_uint *ends; /* of each basin's keys, once all are dealt */
-    uint64_t *keys; /* the second end with the axis, and then the saddle's place in the watershed */
-    uint32_t *starts;      /* of each basin's saddles in the graph */
+    uint32_t *sorted; /* where each basin has its saddles, the numbers of those that it keeps */
+    uint32_t *starts; /* of each basin's saddles in the graph */
     uint32_t *link_starts; /* the same of its links */
 } saddle_sort;
 
-/* Counts each basin's keys, or once there is a place for them, deals them out. */
-static vs_status deal_saddles(void *context, size_t task, vs_error *err) {
-    (void)err;
-    const saddle_sort *s = context;
-    const size_t count = s->watershed->saddle_count;
-    for (size_t i = task * count / s->tasks; i < (task + 1) * count / s->tasks; i++) {
-        if (s->watershed->saddles[i].level >= s->selection.cutoff) continue;
-        vs_saddle saddle = saddle_from(&s->watershed->saddles[i], s->numbers);
-        uint32_t at = atomic_fetch_add_explicit(&s->ends[saddle.ends[0]], 1, memory_order_relaxed);
-        if (s->keys)
-            s->keys[at] = (uint64_t)(4 * saddle.ends[1] + (uint32_t)(saddle.axis + 1)) << 32 | i;
-    }
-    return VS_OK;
-}
-
-static uint64_t *keys_of(const saddle_sort *s, size_t basin) {
-    return s->keys + (basin ? atomic_load_explicit(&s->ends[basin - 1], memory_order_relaxed) : 0);
-}
-
-/* Returns how many keys are left. */
-static uint32_t sort_unique(const saddle_record *found, uint64_t *keys, const uint64_t *end) {
-    uint32_t kept = 0;
-    for (const uint64_t *next = keys; next < end; next++) {
-        uint64_t key = *next, *place = keys + kept;
-        while (place > keys && place[-1] >> 32 >= key >> 32) place--;
-        bool is_new = place == keys + kept || *place >> 32 != key >> 32;
-        if (is_new) memmove(place + 1, place, (size_t)(keys + kept++ - place) * sizeof key);
-        if (is_new || comes_before(&found[(uint32_t)key], &found[(uint32_t)*place])) *place = key;
+/* Puts the saddles of one of the watershed's basins in order, and returns how many it keeps. Each
+ * has a key, which is its other end with the axis. */
+static uint32_t sort_unique(const saddle_sort *s, uint32_t number, uint32_t *keys) {
+    const basin_record *basin = &s->watershed->basins[number];
+    const saddle_record *found = s->watershed->saddles;
+    uint32_t kept = 0, *sorted = s->sorted + basin->first_saddle;
+    for (uint32_t i = basin->first_saddle; i < basin->first_saddle + basin->saddle_count; i++) {
+        if (found[i].level >= s->selection.cutoff) continue;
+        const uint32_t key = 4 * s->numbers[found[i].basins[0] ^ found[i].basins[1] ^ number] +
+                             (found[i].slot_and_axis + 1) % 4;
+        uint32_t place = 0;
+        for (uint32_t k = 0; k < kept; k++) place += keys[k] < key;
+        if (place < kept && keys[place] == key) {
+            if (comes_before(&found[i], &found[sorted[place]])) sorted[place] = i;
+            continue;
+        }
+        for (uint32_t k = kept++; k > place; k--) {
+            keys[k] = keys[k - 1];
+            sorted[k] = sorted[k - 1];
+        }
+        keys[place] = key;
+        sorted[place] = i;
     }
     return kept;
 }
@@ -113,20 +108,23 @@ static size_t first_basin_of(const saddle_sort *s, size_t task) {
     return task * s->graph->basins.count / s->tasks;
 }
 
-static bool is_followed(const saddle_sort *s, uint64_t key) {
-    return !s->selection.in_forest || s->selection.in_forest[(uint32_t)key];
+static bool is_followed(const saddle_sort *s, uint32_t saddle) {
+    return !s->selection.in_forest || s->selection.in_forest[saddle];
 }
 
 static vs_status sort_saddles(void *context, size_t task, vs_error *err) {
-    (void)err;
     const saddle_sort *s = context;
+    VS_LIST(uint32_t) keys = {0};
+    bool done = true;
     for (size_t i = first_basin_of(s, task); i < first_basin_of(s, task + 1); i++) {
-        uint64_t *keys = keys_of(s, i);
-        s->starts[i + 1] = sort_unique(s->watershed->saddles, keys, keys_of(s, i + 1));
+        const basin_record *basin = &s->watershed->basins[s->order[i]];
+        if (!(done = vs_list_reserve(&keys, basin->saddle_count + 1))) break;
+        s->starts[i + 1] = sort_unique(s, s->order[i], keys.at);
         for (uint32_t k = 0; k < s->starts[i + 1]; k++)
-            s->link_starts[i + 1] += is_followed(s, keys[k]);
+            s->link_starts[i + 1] += is_followed(s, s->sorted[basin->first_saddle + k]);
     }
-    return VS_OK;
+    free(keys.at);
+    return done ? VS_OK : vs_no_memory(err);
 }
 
 static vs_status copy_saddles(void *context, size_t task, vs_error *err) {
@@ -134,11 +132,10 @@ static vs_status copy_saddles(void *context, size_t task, vs_error *err) {
     const saddle_sort *s = context;
     vs_link *link = s->graph->links.at + s->link_starts[first_basin_of(s, task)];
     for (size_t i = first_basin_of(s, task); i < first_basin_of(s, task + 1); i++) {
-        const uint64_t *key = keys_of(s, i);
-        for (uint32_t at = s->starts[i]; at < s->starts[i + 1]; at++, key++) {
-            s->graph->saddles.at[at] =
-                saddle_from(&s->watershed->saddles[(uint32_t)*key], s->numbers);
-            if (is_followed(s, *key)) *link++ = vs_link_over(s->graph, at);
+        const uint32_t *next = s->sorted + s->watershed->basins[s->order[i]].first_saddle;
+        for (uint32_t at = s->starts[i]; at < s->starts[i + 1]; at++, next++) {
+            s->graph->saddles.at[at] = saddle_from(&s->watershed->saddles[*next], s->numbers);
+            if (is_followed(s, *next)) *link++ = vs_link_over(s->graph, at);
         }
     }
     return VS_OK;
@@ -147,19 +144,10 @@ static vs_status copy_saddles(void *context, size_t task, vs_error *err) {
 static vs_status take_saddles(saddle_sort *s, vs_pool *pool, vs_error *err) {
     vs_basin_graph *graph = s->graph;
     const size_t basins = graph->basins.count;
-    s->ends = vs_new_array(atomic_uint, basins);
+    s->sorted = vs_new_array(uint32_t, s->watershed->saddle_count);
     s->starts = vs_new_array(uint32_t, basins);
     s->link_starts = vs_new_array(uint32_t, basins);
-    if (!s->ends || !s->starts || !s->link_starts) return vs_no_memory(err);
-    VS_TRY(vs_pool_run(pool, s->tasks, deal_saddles, s, err));
-    uint32_t count = 0;
-    for (size_t i = 0; i < basins; i++) {
-        const uint32_t own = atomic_load_explicit(&s->ends[i], memory_order_relaxed);
-        atomic_store_explicit(&s->ends[i], count, memory_order_relaxed);
-        count += own;
-    }
-    if (!(s->keys = vs_new_array(uint64_t, count))) return vs_no_memory(err);
-    VS_TRY(vs_pool_run(pool, s->tasks, deal_saddles, s, err));
+    if (!s->sorted || !s->starts || !s->link_starts) return vs_no_memory(err);
     VS_TRY(vs_pool_run(pool, s->tasks, sort_saddles, s, err));
     for (size_t i = 0; i < basins; i++) {
         s->starts[i + 1] += s->starts[i];
@@ -185,22 +173,17 @@ vs_link vs_link_over(const vs_basin_graph *graph, uint32_t number) {
         number, {saddle->ends[0], saddle->ends[1]}, saddle->level, saddle->axis, (float)length};
 }
 
-bool vs_list_exits(vs_basin_graph *graph) {
+/* False without memory. */
+static bool list_exits(vs_basin_graph *graph) {
     const vs_link *links = graph->links.at;
     const uint32_t count = 2 * (uint32_t)graph->links.count;
-    free(graph->exit_starts);
-    free(graph->exits);
     uint32_t *starts = graph->exit_starts = vs_new_array(uint32_t, graph->basins.count);
-    graph->exits = vs_new_array(vs_exit, count);
-    if (!starts || !graph->exits) return false;
+    if (!starts || !vs_list_reserve(&graph->exits, 2 * graph->links.capacity)) return false;
+    graph->exits.count = count;
     for (uint32_t i = 0; i < count; i++) starts[links[i / 2].ends[i % 2]]++;
     for (size_t i = 0; i < graph->basins.count; i++) starts[i + 1] += starts[i];
-    for (uint32_t i = count; i-- > 0;) {
-        const vs_link *link = &links[i / 2];
-        graph->exits[--starts[link->ends[i % 2]]] =
-            (vs_exit){link->ends[!(i % 2)], (unsigned)(link->axis + 1), 2 * link->saddle + i % 2,
-                      link->level, link->length};
-    }
+    for (uint32_t i = count; i-- > 0;)
+        graph->exits.at[--starts[links[i / 2].ends[i % 2]]] = vs_exit_over(&links[i / 2], i % 2);
     graph->changes++;
     return true;
 }
@@ -210,16 +193,19 @@ vs_status vs_basin_graph_init(vs_basin_graph *graph, const vs_landscape *land,
                               vs_pool *pool, vs_error *err) {
     *graph = (vs_basin_graph){.land = land};
     uint32_t *numbers = vs_new_array(uint32_t, watershed->basin_count);
-    saddle_sort s = {graph, watershed, selection, numbers,
-                     .tasks = vs_ceil_div(watershed->saddle_count, SADDLES_IN_TASK)};
-    vs_status status = numbers && take_basins(graph, watershed, selection.cutoff, numbers)
-                           ? take_saddles(&s, pool, err)
-                           : vs_no_memory(err);
-    if (!status && !vs_list_exits(graph)) status = vs_no_memory(err);
+    uint32_t *order = vs_new_array(uint32_t, watershed->basin_count);
+    saddle_sort s = {graph,     watershed,
+                     selection, numbers,
+                     order,     .tasks = vs_ceil_div(watershed->saddle_count, SADDLES_IN_TASK)};
+    vs_status status =
+        numbers && order && take_basins(graph, watershed, selection.cutoff, numbers, order)
+            ? take_saddles(&s, pool, err)
+            : vs_no_memory(err);
+    if (!status && !list_exits(graph)) status = vs_no_memory(err);
     free(s.link_starts);
     free(s.starts);
-    free(s.keys);
-    free(s.ends);
+    free(s.sorted);
+    free(order);
     free(numbers);
     return status;
 }
@@ -229,7 +215,7 @@ void vs_basin_graph_free(vs_basin_graph *graph) {
     free(graph->saddles.at);
     free(graph->links.at);
     free(graph->exit_starts);
-    free(graph->exits);
+    free(graph->exits.at);
 }
 
 typedef struct {

@@ -74,8 +74,8 @@ typedef struct {
     vs_saddle_list saddles;
     VS_LIST(vs_link) links; /* in the order of their saddles */
     uint32_t *exit_starts;  /* of each basin */
-    vs_exit *exits;
-    uint64_t changes; /* counts those to the links */
+    VS_LIST(vs_exit) exits; /* basin by basin, in the order of their half-edges */
+    uint64_t changes;       /* counts those to the links */
 } vs_basin_graph;
 
 /* Takes the basins and saddles under the selection's cutoff. Release with vs_basin_graph_free(),
@@ -86,8 +86,12 @@ vs_status vs_basin_graph_init(vs_basin_graph *graph, const vs_landscape *land,
 void vs_basin_graph_free(vs_basin_graph *graph);
 
 vs_link vs_link_over(const vs_basin_graph *graph, uint32_t number);
-/* Brings each basin's exits up to date with the links. False without memory. */
-bool vs_list_exits(vs_basin_graph *graph);
+
+/* The link as it leaves its end 0 or 1. */
+static inline vs_exit vs_exit_over(const vs_link *link, uint32_t end) {
+    return (vs_exit){link->ends[!end], (unsigned)(link->axis + 1), 2 * link->saddle + end,
+                     link->level, link->length};
+}
 
 /* Gives the flood fill a watershed's open configurations. */
 vs_status vs_fill_patches(vs_patches *patches, const vs_watershed *watershed, vs_error *err);

@@ -7,21 +7,22 @@
 #define SADDLES_IN_TASK 16384u
 #define WINDOW_TURN 0.5 /* Å; poses are alike if no atom moves farther from one to the other */
 
-/* Makes the components under `height`, and searches from those that reach under `depth`. */
-static vs_status search_from_components(vs_graph_search *search, vs_level depth, vs_level height,
-                                        vs_union_find *below, vs_error *err) {
-    const vs_basin_graph *graph = search->graph;
-    VS_TRY(vs_join_basins_under(graph, height, below, err));
-    bool *is_deep = vs_new_array(bool, graph->basins.count);
-    if (!is_deep) return vs_no_memory(err);
+typedef struct {
+    vs_graph_search *search;
+    vs_level depth, height;
+    vs_union_find *below;
+} territory_search;
+
+/* Makes the components under the height, or searches from the basins under the depth. Neither needs
+ * the other. */
+static vs_status join_or_search(void *context, size_t which, vs_error *err) {
+    const territory_search *s = context;
+    const vs_basin_graph *graph = s->search->graph;
+    if (which) return vs_join_basins_under(graph, s->height, s->below, err);
+    s->search->by_level = true;
     for (uint32_t i = 0; i < graph->basins.count; i++)
-        if (graph->basins.at[i].level < depth) is_deep[vs_find_root(below, i).id] = true;
-    search->by_level = true;
-    for (uint32_t i = 0; i < graph->basins.count; i++)
-        if (graph->basins.at[i].level < VS_MAX(height, depth) && is_deep[vs_find_root(below, i).id])
-            vs_search_from(search, i);
-    free(is_deep);
-    vs_search_run(search, VS_NO_GOAL);
+        if (graph->basins.at[i].level < s->depth) vs_search_from(s->search, i);
+    vs_search_run(s->search, VS_NO_GOAL);
     return VS_OK;
 }
 
@@ -171,8 +172,9 @@ vs_status vs_find_borders(vs_borders *borders, vs_graph_search *search, vs_borde
     const vs_landscape *land = search->graph->land;
     *borders = (vs_borders){0};
     vs_search_reset(search, vs_level_of(land, heights.highest));
-    VS_TRY(search_from_components(search, vs_level_of(land, heights.depth),
-                                  vs_level_of(land, heights.height), &borders->below, err));
+    territory_search s = {search, vs_level_of(land, heights.depth),
+                          vs_level_of(land, heights.height), &borders->below};
+    VS_TRY(vs_pool_run(pool, 2, join_or_search, &s, err));
     VS_TRY(list_crossings(borders, search, pool, err));
     return !search->failed && sort_crossings(&borders->crossings) && list_borders(borders)
                ? VS_OK

@@ -30,8 +30,8 @@ typedef struct {
     VS_LIST(vs_border) list; /* by their lowest crossings */
 } vs_borders;
 
-/* In kT. Only components that reach under `depth` have territories, and only saddles up to
- * `highest` are crossed. */
+/* In kT. Only components that reach under `depth`, which is no less than `height`, have
+ * territories, and only saddles up to `highest` are crossed. */
 typedef struct {
     double height, depth, highest;
 } vs_border_heights;

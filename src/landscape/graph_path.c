@@ -77,14 +77,14 @@ static bool settle_next(vs_graph_search *search, uint32_t *basin) {
     const uint32_t from = *basin, *starts = graph->exit_starts;
     const float so_far = search->costs[from];
     search->visits[from].settled = true;
-    for (const vs_exit *way = graph->exits + starts[from]; way < graph->exits + starts[from + 1];
-         way++) {
+    for (const vs_exit *way = graph->exits.at + starts[from];
+         way < graph->exits.at + starts[from + 1]; way++) {
         const float cost =
             search->by_level ? VS_MAX(so_far, (float)way->level) : so_far + way->length;
         if (!((cost < search->costs[way->to]) & may_cross(search, from, way))) continue;
         /* A large graph does not fit in the processor's caches. */
-        __builtin_prefetch(graph->exits + starts[way->to]);
-        __builtin_prefetch(graph->exits + starts[way->to + 1] - 1);
+        __builtin_prefetch(graph->exits.at + starts[way->to]);
+        __builtin_prefetch(graph->exits.at + starts[way->to + 1] - 1);
         const vs_periodic_node source = {search->visits[from].source.id,
                                          image_beyond(search, from, way)};
         reach(search, way->to, (vs_basin_visit){source, way->edge, false}, cost);
@@ -151,7 +151,7 @@ vs_graph_path vs_find_cycle(vs_graph_search *search, uint32_t saddle, int axis) 
     vs_search_from(search, graph->saddles.at[saddle].ends[0]);
     for (uint32_t basin; settle_next(search, &basin);)
         for (uint32_t i = graph->exit_starts[basin]; i < graph->exit_starts[basin + 1]; i++) {
-            const vs_exit *way = &graph->exits[i];
+            const vs_exit *way = &graph->exits.at[i];
             const vs_basin_visit *far = &search->visits[way->to];
             if (!vs_has_seen(search, way->to) || !far->settled || !may_cross(search, basin, way))
                 continue;

@@ -2,8 +2,8 @@
  * only. So it needs no sort, and does not depend on the order in which a device listed them.
  *
  * A saddle that joins nothing new among some of the saddles joins nothing new among all. So a long
- * list is cut into parts, which threads first thin out, each by a sweep of its own. Saddles are
- * listed near their neighbours, so few survive that. */
+ * list of basins is cut into parts, whose saddles threads first thin out, each by a sweep of its
+ * own. Basins are numbered near their neighbours, so few saddles survive that. */
 #include "landscape/saddle_selection.h"
 
 #include "math/periodic_union_find.h"
@@ -21,14 +21,13 @@ typedef struct {
 typedef struct {
     link *links; /* band by band */
     uint32_t starts[BANDS + 2], ends[BANDS];
-    uint32_t first_basin, last_basin;
+    uint32_t least_end, most_end; /* of the basins that the links join */
 } part;
 
 typedef struct {
     const vs_landscape *land;
     const vs_watershed *watershed;
     int64_t base; /* 1 kT under the lowest basin */
-    link *links;  /* of all parts */
     part *parts;
     size_t part_count;
     vs_union_find sets;
@@ -48,25 +47,31 @@ static double foot_of(const sweep *s, size_t band) {
     return (double)s->base / VS_LEVELS_IN_KT + ldexp(within, (int)(band >> BAND_BITS));
 }
 
-static void sort_into_bands(const sweep *s, size_t number) {
+/* False without memory. */
+static bool sort_into_bands(const sweep *s, size_t number) {
     const saddle_record *saddles = s->watershed->saddles;
-    const size_t count = s->watershed->saddle_count, first = number * count / s->part_count,
-                 end = (number + 1) * count / s->part_count;
+    const size_t count = s->watershed->basin_count;
+    const basin_record *first = s->watershed->basins + number * count / s->part_count,
+                       *end = s->watershed->basins + (number + 1) * count / s->part_count;
     part *p = &s->parts[number];
-    uint32_t least = UINT32_MAX, most = 0;
-    p->links = s->links + first;
-    for (size_t i = first; i < end; i++) p->starts[band_of(s, saddles[i].level) + 2]++;
+    for (const basin_record *b = first; b < end; b++)
+        for (uint32_t i = b->first_saddle; i < b->first_saddle + b->saddle_count; i++)
+            p->starts[band_of(s, saddles[i].level) + 2]++;
     for (size_t band = 0; band < BANDS; band++) p->starts[band + 2] += p->starts[band + 1];
-    for (size_t i = first; i < end; i++) {
-        const uint32_t *basins = saddles[i].basins;
-        p->links[p->starts[band_of(s, saddles[i].level) + 1]++] =
-            (link){basins[0], 4 * basins[1] + saddles[i].slot_and_axis % 4, (uint32_t)i};
-        least = VS_MIN(least, VS_MIN(basins[0], basins[1]));
-        most = VS_MAX(most, VS_MAX(basins[0], basins[1]));
-    }
+    if (!(p->links = vs_new_array(link, p->starts[BANDS + 1]))) return false;
+    uint32_t least = UINT32_MAX, most = 0;
+    for (const basin_record *b = first; b < end; b++)
+        for (uint32_t i = b->first_saddle; i < b->first_saddle + b->saddle_count; i++) {
+            const uint32_t *basins = saddles[i].basins;
+            p->links[p->starts[band_of(s, saddles[i].level) + 1]++] =
+                (link){basins[0], 4 * basins[1] + saddles[i].slot_and_axis % 4, i};
+            least = VS_MIN(least, VS_MIN(basins[0], basins[1]));
+            most = VS_MAX(most, VS_MAX(basins[0], basins[1]));
+        }
     memcpy(p->ends, p->starts + 1, sizeof p->ends);
-    p->first_basin = least;
-    p->last_basin = most;
+    p->least_end = least;
+    p->most_end = most;
+    return true;
 }
 
 static int3 shift_of(const link *l) { return vs_image_beyond((int)(l->second_and_axis % 4), 0); }
@@ -83,11 +88,11 @@ static void thin_band(part *p, size_t band, vs_union_find *sets, uint32_t offset
 static vs_status prepare_part(void *context, size_t number, vs_error *err) {
     const sweep *s = context;
     part *p = &s->parts[number];
-    sort_into_bands(s, number);
-    if (s->part_count == 1) return VS_OK;
-    const uint32_t offset = p->first_basin;
+    if (!sort_into_bands(s, number)) return vs_no_memory(err);
+    if (s->part_count == 1 || !p->starts[BANDS]) return VS_OK;
+    const uint32_t offset = p->least_end;
     vs_union_find sets;
-    const vs_status status = vs_union_find_init(&sets, p->last_basin - offset + 1, err);
+    const vs_status status = vs_union_find_init(&sets, p->most_end - offset + 1, err);
     for (size_t band = 0; band < BANDS && !status; band++) {
         thin_band(p, band, &sets, offset);
         for (const link *l = p->links + p->starts[band]; l < p->links + p->ends[band]; l++)
@@ -102,7 +107,7 @@ static void add_band(sweep *s, size_t band, bool *in_forest) {
     for (const part *p = s->parts; p < s->parts + s->part_count; p++)
         for (const link *l = p->links + p->starts[band]; l < p->links + p->ends[band]; l++) {
             uint32_t root = vs_unite(&s->sets, l->first, l->second_and_axis / 4, shift_of(l));
-            s->percolates |= s->sets.cycles[root].count > 0;
+            s->percolates |= s->sets.dimensions[root] > 0;
             in_forest[l->index] = true;
         }
 }
@@ -118,7 +123,7 @@ static bool reaches_band(const sweep *s, size_t band) {
 static bool all_escape(sweep *s) {
     for (; s->escaped < s->watershed->basin_count; s->escaped++)
         if (s->watershed->basins[s->escaped].level < s->land->grid.threshold &&
-            !s->sets.cycles[vs_find_root(&s->sets, s->escaped).id].count)
+            !s->sets.dimensions[vs_find_root(&s->sets, s->escaped).id])
             return false;
     return s->percolates;
 }
@@ -133,13 +138,12 @@ static vs_level cutoff_above(const vs_landscape *land, double height) {
 vs_status vs_select_saddles(const vs_landscape *land, const vs_watershed *watershed, size_t parts,
                             vs_pool *pool, vs_saddle_selection *selection, vs_error *err) {
     *selection = (vs_saddle_selection){VS_CLOSED, vs_new_array(bool, watershed->saddle_count)};
-    sweep s = {land, watershed, .part_count = VS_MAX(VS_MIN(parts, watershed->saddle_count), 1)};
-    s.links = vs_new_array(link, watershed->saddle_count);
+    sweep s = {land, watershed, .part_count = VS_MAX(VS_MIN(parts, watershed->basin_count), 1)};
     s.parts = calloc(s.part_count, sizeof *s.parts);
     for (size_t i = 0; i < watershed->basin_count; i++)
         s.base = VS_MIN(s.base, watershed->basins[i].level);
     s.base -= VS_LEVELS_IN_KT;
-    vs_status status = s.links && s.parts && selection->in_forest
+    vs_status status = s.parts && selection->in_forest
                            ? vs_pool_run(pool, s.part_count, prepare_part, &s, err)
                            : vs_no_memory(err);
     if (!status) status = vs_union_find_init(&s.sets, watershed->basin_count, err);
@@ -151,7 +155,7 @@ vs_status vs_select_saddles(const vs_landscape *land, const vs_watershed *waters
             selection->cutoff = cutoff_above(land, foot_of(&s, band + 1));
     }
     vs_union_find_free(&s.sets);
+    for (size_t i = 0; s.parts && i < s.part_count; i++) free(s.parts[i].links);
     free(s.parts);
-    free(s.links);
     return status;
 }

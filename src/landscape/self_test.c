@@ -58,6 +58,14 @@ static fingerprint fingerprint_of(const vs_basin_graph *graph, const vs_watershe
 /* A wrong kernel may give anything, so its lists are checked before they are followed. */
 static bool is_in_range(const vs_landscape *land, const vs_watershed *watershed) {
     bool within = true;
+    for (const basin_record *b = watershed->basins; b < watershed->basins + watershed->basin_count;
+         b++) {
+        if ((uint64_t)b->first_saddle + b->saddle_count > watershed->saddle_count) return false;
+        const uint32_t own = (uint32_t)(b - watershed->basins);
+        for (uint32_t i = b->first_saddle; i < b->first_saddle + b->saddle_count; i++)
+            within &=
+                watershed->saddles[i].basins[0] == own || watershed->saddles[i].basins[1] == own;
+    }
     for (const saddle_record *s = watershed->saddles;
          s < watershed->saddles + watershed->saddle_count; s++)
         for (int k = 0; k < 2; k++)

@@ -188,11 +188,18 @@ static vs_status segment_grid(segmentation *s, vs_work work, basin_counts *count
     }
 }
 
+/* An item for each of so many entries of a list. */
+#define LAUNCH_ENTRIES(s, kernel, count, ...)                                                      \
+    vs_launch((s)->queue, (s)->kernels->kernel, vs_ceil_div(count, ENTRIES_IN_GROUP),              \
+              20.0 * ENTRIES_IN_GROUP, VS_VALUE(count), __VA_ARGS__)
+
 static vs_status keep_saddles(segmentation *s, basin_counts *counts, vs_error *err) {
     s->saddles = vs_buffer_new(s->queue, counts->steps * sizeof(saddle_record));
-    vs_launch(s->queue, s->kernels->keep_saddles, vs_ceil_div(counts->steps, STEPS_IN_GROUP),
-              10.0 * STEPS_IN_GROUP, VS_VALUE(s->g), VS_BUFFER(s->table), VS_BUFFER(s->steps),
-              VS_BUFFER(s->saddles), VS_BUFFER(s->counts), VS_BUFFER(s->fluxes));
+    LAUNCH_ENTRIES(s, count_saddles, counts->steps, VS_BUFFER(s->table), VS_BUFFER(s->fluxes),
+                   VS_BUFFER(s->steps), VS_BUFFER(s->basins));
+    LAUNCH_ENTRIES(s, place_saddles, counts->basins, VS_BUFFER(s->basins), VS_BUFFER(s->counts));
+    LAUNCH_ENTRIES(s, keep_saddles, counts->steps, VS_BUFFER(s->steps), VS_BUFFER(s->basins),
+                   VS_BUFFER(s->saddles));
     VS_TRY(read_counts(s, counts, err));
     vs_buffer_free(s->queue, s->table);
     vs_buffer_free(s->queue, s->steps);

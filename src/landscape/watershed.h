@@ -16,8 +16,8 @@ typedef struct {
     double room;     /* in the lists at the first try, as a multiple of what is usual; 0 for 1 */
 } vs_watershed_plan;
 
-/* Downloads of the plan's queue. Basins and saddles are in no set order, and a pair of basins has
- * several saddles where its lowest steps tie. */
+/* Downloads of the plan's queue. Each basin's saddles lie together, but neither are in any set
+ * order. A pair of basins has several saddles where its lowest steps tie. */
 typedef struct {
     const basin_record *basins;
     const saddle_record *saddles;
@@ -47,7 +47,8 @@ vs_watershed_needs vs_needs_of_watershed(slab_layout grid, bool on_gpu);
 /* The kernels, as a queue takes them. */
 typedef struct {
     vs_named_kernel pose_levels, descend, label_basins, mark_slopes, find_steps, keep_plane,
-        find_face_steps, keep_saddles, mark_open, lowest_poses, sum_fluxes;
+        find_face_steps, count_saddles, place_saddles, keep_saddles, mark_open, lowest_poses,
+        sum_fluxes;
 } vs_watershed_kernel_set;
 
 const vs_watershed_kernel_set VS_FOR_EACH_SIMD(*vs_watershed_kernels, void);

@@ -14,12 +14,6 @@ typedef struct {
     double height;
 } vs_periodic_edge;
 
-/* From the height `escape` on, a node is in a channel, and from `absorbed` on it shares its
- * component with a deeper node. INFINITY means never. */
-typedef struct {
-    double height, escape, absorbed;
-} vs_merge_node;
-
 /* An edge makes a channel, or gives one a further dimension. */
 typedef struct {
     double height;
@@ -29,10 +23,13 @@ typedef struct {
 } vs_percolation_event;
 
 typedef struct {
-    vs_merge_node *nodes;
+    /* From its height in `escapes` on, a node is in a channel, and from that in `absorbed` on it
+     * shares its component with a deeper node. INFINITY means never. */
+    double *escapes, *absorbed;
     VS_LIST(vs_percolation_event) events; /* from the lowest up */
 
     /* These serve while edges are added. */
+    const double *heights; /* of the nodes */
     double tie;
     vs_union_find sets;
     uint32_t *deepest;  /* the deepest node of each root's component */
@@ -40,17 +37,12 @@ typedef struct {
     size_t event_count; /* of those whose deepest node is final */
 } vs_merge_tree;
 
-/* Edges whose heights differ by less than `tie` count as opening together. The caller then sets the
- * nodes' heights. Release with vs_merge_tree_free(), after a failure too. */
-vs_status vs_merge_tree_init(vs_merge_tree *tree, size_t node_count, double tie, vs_error *err);
+/* Edges whose heights differ by less than `tie` count as opening together. If the nodes' `heights`
+ * are NULL, the tree has no `absorbed` and its events no `deepest`, which makes it faster. Release
+ * with vs_merge_tree_free(), after a failure too. */
+vs_status vs_merge_tree_init(vs_merge_tree *tree, size_t node_count, const double *heights,
+                             double tie, vs_error *err);
 void vs_merge_tree_free(vs_merge_tree *tree);
-
-/* Asks the processor to fetch what an edge at this node will soon need. */
-static inline void vs_merge_tree_prefetch(const vs_merge_tree *tree, uint32_t node) {
-    __builtin_prefetch(&tree->sets.parents[node]);
-    __builtin_prefetch(&tree->sets.cycles[node]);
-    __builtin_prefetch(&tree->nodes[node]);
-}
 
 /* Edges must come from the lowest up. False without memory. */
 bool vs_merge_tree_add(vs_merge_tree *tree, const vs_periodic_edge *edge);

@@ -34,8 +34,8 @@ bool vs_spans_axis(const vs_cycle_basis *cycles, int axis) {
 
 vs_status vs_union_find_init(vs_union_find *sets, size_t count, vs_error *err) {
     *sets = (vs_union_find){vs_new_array(vs_periodic_node, count), vs_new_array(uint32_t, count),
-                            vs_new_array(vs_cycle_basis, count)};
-    if (!sets->parents || !sets->sizes || !sets->cycles || count >= UINT32_MAX)
+                            vs_new_array(vs_cycle_basis, count), vs_new_array(uint8_t, count)};
+    if (!sets->parents || !sets->sizes || !sets->cycles || !sets->dimensions || count >= UINT32_MAX)
         return vs_no_memory(err);
     for (uint32_t i = 0; i < count; i++) {
         sets->parents[i].id = i;
@@ -48,20 +48,10 @@ void vs_union_find_free(vs_union_find *sets) {
     free(sets->parents);
     free(sets->sizes);
     free(sets->cycles);
+    free(sets->dimensions);
 }
 
-uint32_t vs_unite(vs_union_find *sets, uint32_t a, uint32_t b, int3 shift) {
-    vs_periodic_node first = vs_find_root(sets, a), second = vs_find_root(sets, b);
-    shift = int3_add(shift, int3_sub(first.image, second.image));
-    if (first.id == second.id) {
-        vs_add_cycle(&sets->cycles[first.id], shift);
-        return first.id;
-    }
-    bool keeps_first = sets->sizes[first.id] >= sets->sizes[second.id];
-    uint32_t root = keeps_first ? first.id : second.id, other = keeps_first ? second.id : first.id;
-    sets->parents[other] =
-        (vs_periodic_node){root, keeps_first ? shift : int3_sub((int3){{0}}, shift)};
-    sets->sizes[root] += sets->sizes[other];
-    vs_add_cycles(&sets->cycles[root], &sets->cycles[other]);
-    return root;
+void vs_give_cycles(vs_union_find *sets, uint32_t root, const vs_cycle_basis *more) {
+    vs_add_cycles(&sets->cycles[root], more);
+    sets->dimensions[root] = (uint8_t)sets->cycles[root].count;
 }

@@ -3,10 +3,11 @@
 #include "math/merge_tree.h"
 
 /* A height is minus a radius, so the widest edge comes first. */
-static vs_status grow_tree(vs_merge_tree *tree, const vs_voronoi_network *network, vs_error *err) {
+static vs_status grow_tree(vs_merge_tree *tree, const vs_voronoi_network *network, double *heights,
+                           vs_error *err) {
     size_t count = network->vertices.count;
-    VS_TRY(vs_merge_tree_init(tree, count, VS_TIE, err));
-    for (size_t i = 0; i < count; i++) tree->nodes[i].height = -network->vertices.at[i].radius;
+    for (size_t i = 0; i < count; i++) heights[i] = -network->vertices.at[i].radius;
+    VS_TRY(vs_merge_tree_init(tree, count, heights, VS_TIE, err));
     for (uint32_t i = 0; i < network->edges.count; i++) {
         const vs_voronoi_edge *e = &network->edges.at[i];
         if (!vs_merge_tree_add(tree,
@@ -15,7 +16,7 @@ static vs_status grow_tree(vs_merge_tree *tree, const vs_voronoi_network *networ
     }
     /* Past the last edge all of space is one region. Anything else means that edges are missing. */
     uint32_t root = vs_find_root(&tree->sets, 0).id;
-    if (tree->sets.sizes[root] != count || tree->sets.cycles[root].count != 3)
+    if (tree->sets.sizes[root] != count || tree->sets.dimensions[root] != 3)
         return vs_self_check_failed(err, "the network of pores came out incomplete");
     vs_merge_tree_finish(tree);
     return VS_OK;
@@ -25,9 +26,12 @@ vs_status vs_percolation_init(vs_percolation *percolation, const vs_voronoi_netw
                               vs_error *err) {
     *percolation = (vs_percolation){.fates = vs_new_array(vs_vertex_fate, network->vertices.count)};
     vs_merge_tree tree = {0};
-    vs_status status = percolation->fates ? grow_tree(&tree, network, err) : vs_no_memory(err);
+    double *heights = vs_new_array(double, network->vertices.count);
+    vs_status status =
+        percolation->fates && heights ? grow_tree(&tree, network, heights, err) : vs_no_memory(err);
+    free(heights);
     for (size_t i = 0; !status && i < network->vertices.count; i++)
-        percolation->fates[i] = (vs_vertex_fate){-tree.nodes[i].escape, -tree.nodes[i].absorbed};
+        percolation->fates[i] = (vs_vertex_fate){-tree.escapes[i], -tree.absorbed[i]};
     for (size_t i = 0; !status && i < tree.events.count; i++) {
         const vs_percolation_event *e = &tree.events.at[i];
         vs_opening opening = {-e->height, e->deepest, e->edge, e->first, e->cycles};

@@ -179,8 +179,7 @@ static bool join_all(vs_regions *regions, vs_union_find *sets) {
     const vs_voronoi_network *network = regions->network;
     const vs_flood *flood = regions->flood;
     for (size_t i = 0; i < flood->components.count; i++)
-        vs_add_cycles(&sets->cycles[regions->component_regions[i].id],
-                      &flood->components.at[i].cycles);
+        vs_give_cycles(sets, regions->component_regions[i].id, &flood->components.at[i].cycles);
     for (size_t i = 0; i < network->edges.count && network->edges.at[i].radius > regions->probe;
          i++) {
         const vs_voronoi_edge *edge = &network->edges.at[i];

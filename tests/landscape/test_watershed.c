@@ -75,7 +75,7 @@ static void check_step(plain_search *p, vs_grid_config from, vs_grid_config to, 
     size_t found = 0;
     for (uint32_t i = p->graph->exit_starts[p->basins[a]];
          i < p->graph->exit_starts[p->basins[a] + 1]; i++) {
-        const uint32_t edge = p->graph->exits[i].edge;
+        const uint32_t edge = p->graph->exits.at[i].edge;
         int3 reached = vs_edge_image(p->graph, edge);
         if (vs_edge_target(p->graph, edge) != p->basins[b] ||
             memcmp(&reached, &image, sizeof image) != 0)

@@ -5,8 +5,7 @@
 static vs_merge_tree tree_of(const double *heights, size_t node_count,
                              const vs_periodic_edge *edges, size_t edge_count, double tie) {
     vs_merge_tree tree;
-    MUST(vs_merge_tree_init(&tree, node_count, tie, &err));
-    for (size_t i = 0; i < node_count; i++) tree.nodes[i].height = heights[i];
+    MUST(vs_merge_tree_init(&tree, node_count, heights, tie, &err));
     for (size_t i = 0; i < edge_count; i++) cr_assert(vs_merge_tree_add(&tree, &edges[i]));
     vs_merge_tree_finish(&tree);
     return tree;
@@ -24,8 +23,7 @@ Test(merge_tree, pockets_become_channels_and_channels_gain_dimensions) {
     vs_merge_tree tree = tree_of((double[]){-1, -2, -5, -9}, 4, edges, VS_COUNT(edges), 0);
     const double escapes[] = {3, 3, 4, INFINITY}, absorbed[] = {1, 4, INFINITY, INFINITY};
     for (int i = 0; i < 4; i++)
-        cr_expect(tree.nodes[i].escape == escapes[i] && tree.nodes[i].absorbed == absorbed[i],
-                  "node %d", i);
+        cr_expect(tree.escapes[i] == escapes[i] && tree.absorbed[i] == absorbed[i], "node %d", i);
     cr_assert_eq(tree.events.count, 2);
     const vs_percolation_event *line = &tree.events.at[0], *sheet = &tree.events.at[1];
     cr_expect(line->height == 3 && line->edge == 12 && line->first && line->deepest == 1);
@@ -39,11 +37,11 @@ Test(merge_tree, pockets_become_channels_and_channels_gain_dimensions) {
 Test(merge_tree, crossing_channels_merge_into_a_sheet) {
     const vs_periodic_edge edges[] = {
         {0, 0, {0, {{1, 0, 0}}}, 1}, {1, 1, {1, {{0, 0, 1}}}, 2}, {2, 0, {1, {{0, 0, 0}}}, 3}};
-    vs_merge_tree tree = tree_of((double[]){0, 0}, 2, edges, VS_COUNT(edges), 0);
+    vs_merge_tree tree = tree_of(NULL, 2, edges, VS_COUNT(edges), 0);
     cr_assert_eq(tree.events.count, 3);
     cr_expect(tree.events.at[0].first && tree.events.at[1].first && !tree.events.at[2].first);
     cr_expect_eq(tree.events.at[2].cycles.count, 2);
-    cr_expect(tree.nodes[0].escape == 1 && tree.nodes[1].escape == 2);
+    cr_expect(tree.escapes[0] == 1 && tree.escapes[1] == 2);
     vs_merge_tree_free(&tree);
 }
 
