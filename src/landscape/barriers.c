@@ -45,7 +45,7 @@ static vs_component_energies *energies_of(const barrier_search *s, uint32_t basi
 /* If a refined path is under the threshold, joins the open basins along it in the flood fill. */
 static void join_if_open(barrier_search *s, const vs_candidate_path *c) {
     if (c->barrier >= s->threshold) return;
-    s->joined |= vs_lower_saddles_of(s->graph, c, s->graph->land->grid.threshold - 1);
+    vs_lower_saddles_of(s->graph, c, s->graph->land->grid.threshold - 1);
     vs_union_find *sets = &s->flood->sets;
     uint32_t last = s->graph->basins.at[c->path.start].label;
     int3 image = {{0}}; /* of the current basin, seen from the last open one */
@@ -55,7 +55,7 @@ static void join_if_open(barrier_search *s, const vs_candidate_path *c) {
         uint32_t label = s->graph->basins.at[vs_edge_target(s->graph, edge)].label;
         if (!label) continue;
         if (last) {
-            s->joined |= vs_find_root(sets, last - 1).id != vs_find_root(sets, label - 1).id;
+            s->joined |= vs_would_unite(sets, last - 1, label - 1, image);
             vs_unite(sets, last - 1, label - 1, image);
         }
         last = label;

@@ -41,16 +41,13 @@ vs_status vs_refine_candidates(vs_path_set *set, double low_enough, vs_error *er
     return vs_work_run(set->work, set->list.count, refine_candidate, set, err);
 }
 
-bool vs_lower_saddles_of(vs_basin_graph *graph, const vs_candidate_path *c, vs_level spared) {
+void vs_lower_saddles_of(vs_basin_graph *graph, const vs_candidate_path *c, vs_level spared) {
     vs_level barrier = vs_level_of(graph->land, c->barrier);
-    bool lowered = false;
     for (size_t i = 0; i < c->path.edges.count; i++) {
         const uint32_t saddle = c->path.edges.at[i] / 2;
-        if (graph->saddles.at[saddle].level <= VS_MAX(barrier, spared)) continue;
+        if (graph->saddles.at[saddle].level > VS_MAX(barrier, spared))
         vs_set_saddle_level(graph, saddle, barrier);
-        lowered = true;
     }
-    return lowered;
 }
 
 vs_status vs_lower_saddles(vs_path_set *set, vs_error *err) {

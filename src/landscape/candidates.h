@@ -38,7 +38,7 @@ vs_status vs_refine_candidates(vs_path_set *set, double low_enough, vs_error *er
 /* Brings the saddles of each candidate down to its barrier, has searches follow them, and drops the
  * candidates. */
 vs_status vs_lower_saddles(vs_path_set *set, vs_error *err);
-/* The same for one, but saddles that are no higher than `spared` stay. True if any is lowered. */
-bool vs_lower_saddles_of(vs_basin_graph *graph, const vs_candidate_path *c, vs_level spared);
+/* The same for one, but saddles that are no higher than `spared` stay. */
+void vs_lower_saddles_of(vs_basin_graph *graph, const vs_candidate_path *c, vs_level spared);
 
 #endif
