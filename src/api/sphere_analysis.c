@@ -22,9 +22,6 @@
 #define LARGEST_BALL_ON_GPU 5.5
 #define SMALL_GRID_BYTES (1 << 19)
 
-#define NEEDS_VOLUME                                                                               \
-    (VS_MEASURE_SURFACE | VS_MEASURE_VOLUME | VS_MEASURE_OCCUPIABLE | VS_MEASURE_PSD)
-
 typedef struct {
     vs_pipeline pipeline;
     vs_work grid_work, network_work, arc_work, sampling_work;
@@ -47,6 +44,11 @@ typedef struct {
     vs_boundary boundary;
     vs_pore_measures measures;
 } analysis;
+
+static bool needs_volume(const analysis *a) {
+    return a->pipeline.options->measures &
+           (VS_MEASURE_SURFACE | VS_MEASURE_VOLUME | VS_MEASURE_OCCUPIABLE | VS_MEASURE_PSD);
+}
 
 static vs_work plan_work(vs_pipeline *pipeline, const char *name, double seconds) {
     pipeline->progress.total += seconds;
@@ -96,8 +98,8 @@ static bool has_3d_component(const vs_flood *flood) {
     return false;
 }
 
-/* While a GPU lists the windows, the host cuts the faces. In a screening the GPU has listed those
- * too, while the host built the clearance; one analysis alone would only wait the longer for it.
+/* While a GPU lists the windows, the host cuts the faces. The GPU has listed those
+ * too, while the host built the clearance.
  * Without a GPU, the faces are left until it is known that they are needed. */
 static vs_status find_network(analysis *a, const vs_whole_grid *whole, vs_error *err) {
     vs_pipeline *p = &a->pipeline;
@@ -107,16 +109,14 @@ static vs_status find_network(analysis *a, const vs_whole_grid *whole, vs_error 
     const bool with_faces = a->gpu && a->framework.largest + probe < LARGEST_BALL_ON_GPU;
     double clock = vs_now();
     forget_geometry(a);
-    if (with_faces)
-        VS_TRY(vs_faces_begin(faces, &a->framework, probe, p->engine->screening ? a->gpu : NULL,
-                              pool, err));
+    if (with_faces) VS_TRY(vs_faces_begin(faces, &a->framework, probe, a->gpu, pool, err));
     const vs_event has_grid = whole ? vs_queue_mark(a->gpu) : (vs_event){0};
     VS_TRY(vs_clearance_init(&a->field, &a->framework,
                              vs_work_share(a->network_work, "nearest atoms", 0.2), err));
     VS_TRY(vs_voronoi_network_begin(&a->network, &a->field, a->gpu, pool, err));
     if (whole) VS_TRY(vs_flood_whole_grid(&p->stage, whole, has_grid, a->grid_work, err));
     if (with_faces)
-        VS_TRY(vs_faces_finish(faces, !whole || has_3d_component(&a->flood),
+        VS_TRY(vs_faces_finish(faces, needs_volume(a) && (!whole || has_3d_component(&a->flood)),
                                vs_work_share(a->arc_work, "faces", 0), err));
     VS_TRY(vs_voronoi_network_finish(&a->network, vs_work_share(a->network_work, "network", 0.8),
                                      err));
@@ -168,15 +168,16 @@ static vs_status find_grid_and_network(void *context, vs_queue *gpu, vs_error *e
 
 /* Only blocking spheres and measures need the arcs. */
 static bool needs_arcs(const analysis *a) {
-    size_t skipped = a->pipeline.options->measures & NEEDS_VOLUME ? 0 : a->regions.channel_count;
+    size_t skipped = needs_volume(a) ? 0 : a->regions.channel_count;
     return a->regions.list.count > skipped;
 }
 
 static vs_status arcs_or_diameters(void *context, size_t which, vs_error *err) {
     analysis *a = context;
     if (which == 0)
-        return needs_arcs(a) ? vs_boundary_init(&a->boundary, &a->regions, a->arc_work, err)
-                             : VS_OK;
+        return needs_arcs(a)
+                   ? vs_boundary_init(&a->boundary, &a->regions, needs_volume(a), a->arc_work, err)
+                   : VS_OK;
     VS_TRY(vs_percolation_init(&a->percolation, &a->network, err));
     VS_TRY(vs_diameters_init(&a->diameters, &a->percolation, &a->regions, err));
     return vs_warn_near_thresholds(&a->diameters, &a->percolation, &a->regions,
@@ -192,7 +193,7 @@ static vs_status sample(void *wanted, vs_queue *queue, vs_error *err) {
 static vs_status measure(analysis *a, double *clock, vs_error *err) {
     vs_pipeline *p = &a->pipeline;
     const uint64_t wanted = p->options->measures;
-    if (!(wanted & NEEDS_VOLUME)) return VS_OK;
+    if (!needs_volume(a)) return VS_OK;
     VS_TRY(vs_measure_regions(&a->boundary, vs_pipeline_work(p, "volume", 0), &a->measures, err));
     vs_sampled_measures sampled = {
         &a->boundary, &a->percolation, wanted & VS_MEASURE_OCCUPIABLE, wanted & VS_MEASURE_PSD,

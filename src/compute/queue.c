@@ -257,42 +257,49 @@ void vs_buffer_detach(vs_queue *queue, vs_buffer *buffer) {
 }
 
 typedef struct {
-    char *to;
+    const vs_queue *queue;
     const char *from;
     size_t size;
-} large_copy;
+    char *to;
+} upload_copy;
 
 static vs_status copy_piece(void *context, size_t piece, vs_error *err) {
     (void)err;
-    const large_copy *copy = context;
+    const upload_copy *copy = context;
     const size_t first = piece * COPIED_AT_ONCE;
     memcpy(copy->to + first, copy->from + first, VS_MIN(copy->size - first, COPIED_AT_ONCE));
     return VS_OK;
 }
 
 /* One thread copies far more slowly than the bus does. */
-static void copy_bytes(const vs_queue *queue, void *to, const void *from, size_t size) {
-    if (queue->pool && size > 4 * COPIED_AT_ONCE)
-        vs_pool_run(queue->pool, vs_ceil_div(size, COPIED_AT_ONCE), copy_piece,
-                    &(large_copy){to, from, size}, NULL);
+static void copy_bytes(void *context, void *to) {
+    upload_copy *copy = context;
+    copy->to = to;
+    if (copy->queue->pool && copy->size > 4 * COPIED_AT_ONCE)
+        vs_pool_run(copy->queue->pool, vs_ceil_div(copy->size, COPIED_AT_ONCE), copy_piece, copy,
+                    NULL);
     else
-        memcpy(to, from, size);
+        memcpy(to, copy->from, copy->size);
 }
 
-vs_buffer *vs_upload(vs_queue *queue, const void *bytes, size_t size) {
+vs_buffer *vs_upload_written(vs_queue *queue, size_t size, vs_upload_writer *write, void *context) {
     vs_buffer *buffer = vs_buffer_new(queue, size);
     if (!buffer || !size) return buffer;
     if (queue->on_host) {
-        memcpy(buffer->memory.bytes, bytes, size);
+        write(context, buffer->memory.bytes);
         return buffer;
     }
     vs_buffer *staged = take_memory(queue, VS_PINNED_MEMORY, size);
     if (!staged) return NULL;
-    copy_bytes(queue, staged->memory.bytes, bytes, size);
+    write(context, staged->memory.bytes);
     bool given = give_command(
         queue, (vs_command){VS_UPLOAD, buffer->memory.handle, staged->memory.bytes, .size = size});
     vs_buffer_free(queue, staged);
     return given ? buffer : NULL;
+}
+
+vs_buffer *vs_upload(vs_queue *queue, const void *bytes, size_t size) {
+    return vs_upload_written(queue, size, copy_bytes, &(upload_copy){queue, bytes, size, NULL});
 }
 
 void vs_buffer_fill(vs_queue *queue, vs_buffer *buffer, uint32_t word, size_t count) {

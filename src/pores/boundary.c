@@ -102,14 +102,14 @@ static vs_status sort_by_region(vs_boundary *boundary, vs_error *err) {
     return VS_OK;
 }
 
-vs_status vs_boundary_init(vs_boundary *boundary, const vs_regions *regions, vs_work work,
-                           vs_error *err) {
+vs_status vs_boundary_init(vs_boundary *boundary, const vs_regions *regions, bool for_volumes,
+                           vs_work work, vs_error *err) {
     vs_faces *faces = &boundary->faces;
     boundary->regions = regions;
     boundary->region_starts = vs_new_array(size_t, regions->list.count + 1);
     if (!boundary->region_starts) return vs_no_memory(err);
     bool with_flux = false;
-    for (size_t i = 0; i < regions->channel_count; i++)
+    for (size_t i = 0; i < regions->channel_count && for_volumes; i++)
         with_flux |= regions->list.at[i].cycles.count == 3;
     /* The regions' probe may have grown, to stay clear of a tie. */
     const bool is_new = !faces->clippers || faces->groups.probe != regions->probe;

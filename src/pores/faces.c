@@ -7,30 +7,47 @@ static vs_status find_neighbourhood(void *context, size_t group, vs_error *err) 
     return vs_neighbourhood_init(&faces->neighbourhoods[group], &faces->groups, group, err);
 }
 
-static vs_status order_candidates(vs_faces *faces, vs_queue *queue, vs_error *err) {
+/* The searches and the neighbours go in one upload, with the searches in the room of the first
+ * blocks. */
+typedef struct {
+    const vs_faces *faces;
+    vs_pool *pool;
+    neighbour_block *blocks;
+} face_inputs;
+
+static vs_status write_group(void *context, size_t group, vs_error *err) {
+    (void)err;
+    const face_inputs *in = context;
+    const vs_neighbourhood *around = &in->faces->neighbourhoods[group];
+    memcpy((char *)in->blocks + in->faces->groups.starts.at[group] * sizeof(face_search),
+           around->searches.at, around->searches.count * sizeof(face_search));
+    memcpy(in->blocks + around->searches.at->first_block, around->blocks.at,
+           around->blocks.count * sizeof *in->blocks);
+    return VS_OK;
+}
+
+static void write_inputs(void *context, void *bytes) {
+    face_inputs *in = context;
+    in->blocks = bytes;
+    vs_pool_run(in->pool, vs_group_count(&in->faces->groups), write_group, in, NULL);
+}
+
+static void order_candidates(vs_faces *faces, vs_queue *queue, vs_pool *pool) {
     const size_t atoms = faces->groups.framework->count;
-    /* Both go in one upload, with the searches in the room of the first blocks. */
-    const size_t groups = vs_group_count(&faces->groups);
-    size_t next = vs_ceil_div(atoms * sizeof(face_search), sizeof(neighbour_block)), count = next;
-    for (size_t i = 0; i < groups; i++) count += faces->neighbourhoods[i].blocks.count;
-    neighbour_block *blocks = vs_new_array(neighbour_block, count);
-    if (!blocks) return vs_no_memory(err);
-    for (size_t i = 0; i < groups; next += faces->neighbourhoods[i++].blocks.count) {
+    size_t blocks = vs_ceil_div(atoms * sizeof(face_search), sizeof(neighbour_block));
+    for (size_t i = 0; i < vs_group_count(&faces->groups); i++) {
         const vs_neighbourhood *around = &faces->neighbourhoods[i];
         for (size_t atom = 0; atom < around->searches.count; atom++)
-            around->searches.at[atom].first_block = (uint32_t)next;
-        memcpy((char *)blocks + faces->groups.starts.at[i] * sizeof(face_search),
-               around->searches.at, around->searches.count * sizeof(face_search));
-        memcpy(blocks + next, around->blocks.at, around->blocks.count * sizeof *blocks);
+            around->searches.at[atom].first_block = (uint32_t)blocks;
+        blocks += around->blocks.count;
     }
-    vs_buffer *inputs = vs_upload(queue, blocks, count * sizeof *blocks),
+    vs_buffer *inputs = vs_upload_written(queue, blocks * sizeof(neighbour_block), write_inputs,
+                                          &(face_inputs){faces, pool, NULL}),
               *listed = vs_buffer_new(queue, atoms * sizeof(face_list));
-    free(blocks);
     vs_launch(queue, vs_geometry_kernels()->list_faces, atoms, OPERATIONS_PER_ATOM,
               VS_BUFFER(inputs), VS_BUFFER(inputs), VS_BUFFER(listed));
     faces->listed = vs_download(queue, listed, atoms * sizeof(face_list));
     faces->ready = vs_queue_mark(faces->queue = queue);
-    return VS_OK;
 }
 
 vs_status vs_faces_begin(vs_faces *faces, const vs_framework *framework, double probe,
@@ -43,7 +60,8 @@ vs_status vs_faces_begin(vs_faces *faces, const vs_framework *framework, double 
     if (!faces->clippers || !faces->neighbourhoods || !faces->balls) return vs_no_memory(err);
     if (!queue || faces->groups.operators) return VS_OK;
     VS_TRY(vs_pool_run(pool, count, find_neighbourhood, faces, err));
-    return order_candidates(faces, queue, err);
+    order_candidates(faces, queue, pool);
+    return VS_OK;
 }
 
 static vs_arc moved_arc(const vs_isometry *by, const vs_arc *arc, vec3 centre, vec3 axis) {

@@ -2,7 +2,7 @@
 
 #define CLEAR_OF_TIES (2 * VS_TIE)
 #define MAX_NUDGES 10 /* together well within VS_CLEAR_ALLOWANCE */
-#define COMPONENTS_IN_TASK 64
+#define COMPONENTS_IN_TASK 16
 #define MAX_RESTARTS 16
 
 static bool ties(double radius, double probe) { return fabs(radius - probe) < CLEAR_OF_TIES; }

@@ -44,7 +44,7 @@ static vs_status crystal_init(crystal *c, vs_error *err) {
     VS_TRY(vs_clearance_init(&c->field, &c->framework, work, err));
     VS_TRY(vs_exact_regions_init(&c->exact, &c->field, PROBE, work, err));
     VS_TRY(vs_percolation_init(&c->percolation, &c->exact.network, err));
-    return vs_boundary_init(&c->boundary, &c->exact.regions, work, err);
+    return vs_boundary_init(&c->boundary, &c->exact.regions, true, work, err);
 }
 
 static void crystal_free(crystal *c) {

@@ -8,6 +8,7 @@
 #define ORDER MESH_ORDER
 #define MESH_STEP 0.22 /* times 1 / α */
 #define POINTS_IN_TASK 4096
+#define POINTS_IN_SLAB 65536 /* at least */
 
 /* The mesh points that a place touches along one axis. */
 typedef struct {
@@ -18,7 +19,9 @@ typedef struct {
 typedef struct {
     const vs_potential_plan *plan;
     int shape[3];
+    size_t slabs; /* across c, which threads share out */
     double complex *values;
+    float *potential; /* their real parts, at the end */
 } mesh;
 
 static bool transforms_quickly(int size) {
@@ -57,18 +60,32 @@ static spline spline_at(double fraction, int size) {
     return s;
 }
 
-static void spread_charges(mesh *m) {
+static size_t first_plane_of(const mesh *m, size_t slab) {
+    return slab * (size_t)m->shape[2] / m->slabs;
+}
+
+/* A point gets its atoms' charges in the same order however many slabs there are. */
+static vs_status spread_charges(void *context, size_t slab, vs_error *err) {
+    (void)err;
+    const mesh *m = context;
     const vs_interactions *model = m->plan->model;
+    const size_t first = first_plane_of(m, slab), end = first_plane_of(m, slab + 1),
+                 planes = (size_t)m->shape[2];
     for (size_t n = 0; n < model->structure->atoms.count; n++) {
+        const vec3 position = model->structure->atoms.at[n].position;
+        const size_t last = (size_t)(position.at[2] * m->shape[2]); /* of its planes */
+        if ((last + planes - first) % planes >= end - first + ORDER - 1) continue;
         spline s[3];
-        for (int k = 0; k < 3; k++)
-            s[k] = spline_at(model->structure->atoms.at[n].position.at[k], m->shape[k]);
-        for (int k = 0; k < ORDER; k++)
+        for (int k = 0; k < 3; k++) s[k] = spline_at(position.at[k], m->shape[k]);
+        for (int k = 0; k < ORDER; k++) {
+            if (s[2].at[k] < first || s[2].at[k] >= end) continue;
             for (int j = 0; j < ORDER; j++)
                 for (int i = 0; i < ORDER; i++)
                     m->values[(s[2].at[k] * m->shape[1] + s[1].at[j]) * m->shape[0] + s[0].at[i]] +=
                         model->charges[n] * s[2].weights[k] * s[1].weights[j] * s[0].weights[i];
+        }
     }
+    return VS_OK;
 }
 
 /* The square of the factor by which a spline damps a plane wave. */
@@ -135,11 +152,24 @@ static vs_status transform_mesh(const mesh *m, bool forward, vs_pool *pool, vs_e
     return VS_OK;
 }
 
+static vs_status keep_real_parts(void *context, size_t slab, vs_error *err) {
+    (void)err;
+    const mesh *m = context;
+    const size_t in_plane = (size_t)m->shape[0] * (size_t)m->shape[1];
+    for (size_t i = first_plane_of(m, slab) * in_plane,
+                end = first_plane_of(m, slab + 1) * in_plane;
+         i < end; i++)
+        m->potential[i] = (float)creal(m->values[i]);
+    return VS_OK;
+}
+
 static vs_status solve(mesh *m, vs_pool *pool, vs_error *err) {
-    spread_charges(m);
+    m->slabs = VS_MIN(vs_ceil_div(vs_grid_points(m->shape), POINTS_IN_SLAB), vs_pool_threads(pool));
+    VS_TRY(vs_pool_run(pool, m->slabs, spread_charges, m, err));
     VS_TRY(transform_mesh(m, true, pool, err));
     VS_TRY(vs_pool_run(pool, (size_t)m->shape[2], apply_influence_function, m, err));
-    return transform_mesh(m, false, pool, err);
+    VS_TRY(transform_mesh(m, false, pool, err));
+    return vs_pool_run(pool, m->slabs, keep_real_parts, m, err);
 }
 
 size_t vs_ewald_mesh_bytes(const vs_ewald_mesh *solved) {
@@ -205,12 +235,11 @@ vs_status vs_long_range_potential(const vs_potential_plan *plan, vs_pool *pool, 
     size_t points = shape_mesh(plan, m.shape);
     size_t stencil_count = (size_t)plan->shape[0] + (size_t)plan->shape[1] + (size_t)plan->shape[2];
     m.values = vs_new_array(double complex, points);
-    float *real = vs_new_array(float, points);
+    float *real = m.potential = vs_new_array(float, points);
     *solved = (vs_ewald_mesh){{m.shape[0], m.shape[1], m.shape[2]}, real};
     mesh_stencil *stencils = vs_new_array(mesh_stencil, stencil_count);
     vs_status status = m.values && real && stencils ? solve(&m, pool, err) : vs_no_memory(err);
     if (!status) {
-        for (size_t i = 0; i < points; i++) real[i] = (float)creal(m.values[i]);
         fill_stencils(&m, stencils);
         vs_buffer *on_device = vs_upload(queue, stencils, stencil_count * sizeof *stencils);
         *out = interpolate(&m, queue, on_device, vs_upload(queue, real, points * sizeof *real));
