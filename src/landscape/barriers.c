@@ -2,7 +2,9 @@
 
 #include <assert.h>
 
+#include "base/sort.h"
 #include "landscape/deepest_well.h"
+#include "landscape/minima.h"
 
 #define MAX_ESCAPE_TRIED 100.0 /* above the threshold; a higher way out gets no alternatives */
 
@@ -16,9 +18,10 @@ typedef struct {
     uint64_t changes_in_tree; /* of the graph, when that was made */
     vs_path_set candidates;
     bool joined;              /* components have been joined since they were last gathered */
-    bool escapes_outdated;    /* saddles have been lowered notably since they were found */
+    bool escapes_outdated;    /* a lower cycle has been found since they were */
     double *cycle_barriers;   /* of the basins at which a way out may end */
     vs_refined_cycles cycles; /* one for each channel that opens, from every round */
+    vs_minima minima;
 } barrier_search;
 
 static void find_labels(vs_basin_graph *graph, const vs_molecule_flood *flood) {
@@ -83,6 +86,14 @@ static bool find_deepest_basins(barrier_search *s) {
             *component = (vs_component_energies){i, .lowest = energy, .escape = INFINITY};
     }
     return true;
+}
+
+/* Does nothing unless components have been joined, or it is the first time. */
+static vs_status gather_components(barrier_search *s, vs_error *err) {
+    if (!s->joined && s->barriers->of_components) return VS_OK;
+    if (s->joined) VS_TRY(vs_gather_components(s->flood, err));
+    s->joined = false;
+    return find_deepest_basins(s) ? VS_OK : vs_no_memory(err);
 }
 
 static void add_exit(barrier_search *s, uint32_t basin, double barrier) {
@@ -151,7 +162,8 @@ static vs_status refine_escapes(barrier_search *s, vs_error *err) {
         const vs_candidate_path *c = &set->list.at[i];
         double beyond = s->cycle_barriers[set->search.visits[c->path.start].source.id];
         vs_component_energies *pocket = energies_of(s, c->path.start);
-        if (pocket) pocket->escape = fmax(fmax(c->barrier, beyond), s->threshold);
+        if (pocket)
+            pocket->escape = fmin(pocket->escape, fmax(fmax(c->barrier, beyond), s->threshold));
         join_if_open(s, c);
     }
     vs_keep_candidates(set, 0);
@@ -159,9 +171,7 @@ static vs_status refine_escapes(barrier_search *s, vs_error *err) {
 }
 
 static vs_status refine_lowest_cycles(barrier_search *s, vs_error *err) {
-    if (s->joined) VS_TRY(vs_gather_components(s->flood, err));
-    s->joined = false;
-    if (!find_deepest_basins(s)) return vs_no_memory(err);
+    VS_TRY(gather_components(s, err));
     if (s->changes_in_tree != s->graph->changes) {
         vs_merge_tree_free(&s->tree);
         VS_TRY(vs_basin_merge_tree(&s->tree, s->graph, NULL, NULL, err));
@@ -187,10 +197,54 @@ static double escape_from(const barrier_search *s, uint32_t basin) {
     return pocket && pocket->escape < s->threshold + MAX_ESCAPE_TRIED ? pocket->escape : -INFINITY;
 }
 
-static double escape_at_ends(const barrier_search *s, const vs_graph_path *path) {
+static uint32_t end_of(const barrier_search *s, const vs_graph_path *path) {
     assert(path->edges.count);
-    uint32_t end = vs_edge_target(s->graph, path->edges.at[path->edges.count - 1]);
-    return fmax(escape_from(s, path->start), escape_from(s, end));
+    return vs_edge_target(s->graph, path->edges.at[path->edges.count - 1]);
+}
+
+static double escape_at_ends(const barrier_search *s, const vs_graph_path *path) {
+    return fmax(escape_from(s, path->start), escape_from(s, end_of(s, path)));
+}
+
+/* The refined candidates are windows between components, and a component's way out counts as an
+ * edge to its own image. Returns how many edges there are. */
+static size_t list_ways(const barrier_search *s, vs_periodic_edge *edges) {
+    size_t count = 0;
+    for (uint32_t i = 0; i < s->flood->components.count; i++) {
+        const double height = s->flood->components.at[i].cycles.count
+                                  ? s->threshold
+                                  : s->barriers->of_components[i].escape;
+        if (isfinite(height))
+            edges[count++] = (vs_periodic_edge){.from = i, .to = {i, {{1}}}, .height = height};
+    }
+    for (size_t i = 0; i < s->candidates.list.count; i++) {
+        const vs_candidate_path *c = &s->candidates.list.at[i];
+        edges[count] = (vs_periodic_edge){.height = c->barrier};
+        count += isfinite(c->barrier) &&
+                 vs_component_of(s->graph, s->flood, c->path.start, &edges[count].from) &&
+                 vs_component_of(s->graph, s->flood, end_of(s, &c->path), &edges[count].to.id);
+    }
+    return count;
+}
+
+/* A pocket may get out more easily by way of its neighbours. */
+static vs_status escape_through_windows(barrier_search *s, vs_error *err) {
+    const size_t components = s->flood->components.count;
+    vs_periodic_edge *edges = vs_new_array(vs_periodic_edge, components + s->candidates.list.count);
+    const size_t count = edges ? list_ways(s, edges) : 0;
+    uint64_t *keys = vs_new_array(uint64_t, count);
+    for (size_t i = 0; keys && i < count; i++) keys[i] = vs_key_of(edges[i].height);
+    vs_merge_tree tree = {0};
+    bool done = edges && keys && vs_sort_by_keys(edges, count, sizeof *edges, keys) &&
+                vs_merge_tree_init(&tree, components, NULL, 0, NULL) == VS_OK;
+    for (size_t i = 0; done && i < count; i++) done = vs_merge_tree_add(&tree, &edges[i]);
+    for (size_t i = 0; done && i < components; i++)
+        if (!s->flood->components.at[i].cycles.count)
+            s->barriers->of_components[i].escape = tree.escapes[i];
+    vs_merge_tree_free(&tree);
+    free(keys);
+    free(edges);
+    return done ? VS_OK : vs_no_memory(err);
 }
 
 /* Step 3 for the ways out of pockets. */
@@ -212,7 +266,7 @@ static vs_status try_other_escapes(barrier_search *s, vs_error *err) {
     }
     vs_keep_candidates(&s->candidates, kept);
     VS_TRY(vs_refine_candidates(&s->candidates, s->threshold, err));
-    for (size_t i = 0; i < kept; i++) s->escapes_outdated |= isfinite(all[i].barrier);
+    VS_TRY(escape_through_windows(s, err));
     return apply_candidates(s, err);
 }
 
@@ -238,103 +292,36 @@ static bool has_pockets(const vs_molecule_flood *flood) {
     return false;
 }
 
-typedef struct {
-    uint32_t basin;
-    vs_component_energies *component; /* NULL where no basin is open */
-    vs_string_image minimum;
-} tried_basin;
-
-typedef struct {
-    const vs_basin_graph *graph;
-    VS_LIST(tried_basin) list;
-} tried_basins;
-
-/* Each component's deepest basins, from the deepest up. Where no basin is open, all count as one
- * component. False without memory. */
-static bool list_deep_basins(const barrier_search *s, tried_basins *tried) {
-    const vs_basin *basins = s->graph->basins.at;
-    vs_level lowest = VS_CLOSED;
-    bool any_open = false;
-    for (uint32_t i = 0; i < s->graph->basins.count; i++) {
-        lowest = VS_MIN(lowest, basins[i].level);
-        any_open |= basins[i].label != 0;
-    }
-    vs_heap queue = {0};
-    uint32_t *counts = vs_new_array(uint32_t, s->flood->components.count);
-    bool done = counts;
-    for (uint32_t i = 0; i < s->graph->basins.count && done; i++) {
-        const vs_component_energies *component = energies_of(s, i);
-        if (any_open && !component) continue;
-        if (basins[i].level <
-            vs_rivals_under(component ? basins[component->deepest].level : lowest))
-            done = vs_heap_push(&queue, (float)basins[i].level, i);
-    }
-    while (done && queue.count) {
-        tried_basin next = {.basin = vs_heap_pop(&queue).item};
-        next.component = energies_of(s, next.basin);
-        if (counts[any_open ? next.component - s->barriers->of_components : 0]++ < VS_MAX_MINIMA)
-            done = vs_list_push(&tried->list, next);
-    }
-    free(counts);
-    free(queue.at);
-    return done;
+/* Steps 2 and 3. */
+static vs_status find_lowest_paths(barrier_search *s, vs_error *err) {
+    VS_TRY(refine_lowest_paths(s, err));
+    VS_TRY(try_other_escapes(s, err));
+    VS_TRY(lower_percolation(s, err));
+    if (s->joined || (s->escapes_outdated && has_pockets(s->flood)))
+        VS_TRY(refine_lowest_paths(s, err));
+    return gather_components(s, err);
 }
 
-static vs_status try_basin(void *context, size_t index, vs_error *err) {
-    (void)err;
-    const tried_basins *tried = context;
-    tried->list.at[index].minimum = vs_true_minimum(tried->graph, tried->list.at[index].basin);
-    return VS_OK;
+/* The search for paths leaves most threads idle, and the minima need nothing of it. */
+static vs_status paths_or_minima(void *context, size_t which, vs_error *err) {
+    barrier_search *s = context;
+    return which ? vs_refine_minima(&s->minima, s->candidates.work.pool, err)
+                 : find_lowest_paths(s, err);
 }
 
-static int by_minimum(const void *first, const void *second) {
-    const tried_basin *a = first, *b = second;
-    if (a->minimum.energy != b->minimum.energy)
-        return a->minimum.energy < b->minimum.energy ? -1 : 1;
-    return VS_COMPARE(a->basin, b->basin);
-}
-
-static vs_status settle_basin(void *context, size_t index, vs_error *err) {
-    (void)err;
-    const tried_basins *tried = context;
-    vs_settle_minimum(tried->graph->land, &tried->list.at[index].minimum);
-    return VS_OK;
-}
-
-/* Keeps only each component's lowest. */
-static void keep_lowest(barrier_search *s, tried_basins *tried) {
-    size_t kept = 0;
+/* Components that were joined after their minima were chosen have several. */
+static void take_minima(barrier_search *s) {
+    s->barriers->lowest = INFINITY;
     for (size_t i = 0; i < s->flood->components.count; i++)
         s->barriers->of_components[i].lowest = INFINITY;
-    vs_list_sort(&tried->list, by_minimum);
-    for (size_t i = 0; i < tried->list.count; i++) {
-        const tried_basin next = tried->list.at[i];
-        if (next.component ? isfinite(next.component->lowest) : kept) continue;
-        if (next.component) next.component->lowest = next.minimum.energy;
-        tried->list.at[kept++] = next;
+    for (size_t i = 0; i < s->minima.list.count; i++) {
+        const vs_tried_basin *tried = &s->minima.list.at[i];
+        vs_component_energies *component = energies_of(s, tried->basin);
+        s->barriers->lowest = fmin(s->barriers->lowest, tried->minimum.energy);
+        if (!component || tried->minimum.energy >= component->lowest) continue;
+        component->lowest = tried->minimum.energy;
+        component->minimum = tried->minimum.configuration.position;
     }
-    tried->list.count = kept;
-}
-
-/* Step 4. */
-static vs_status refine_minima(barrier_search *s, vs_error *err) {
-    vs_pool *pool = s->candidates.work.pool;
-    tried_basins tried = {.graph = s->graph};
-    vs_status status = list_deep_basins(s, &tried)
-                           ? vs_pool_run(pool, tried.list.count, try_basin, &tried, err)
-                           : vs_no_memory(err);
-    keep_lowest(s, &tried);
-    if (!status) status = vs_pool_run(pool, tried.list.count, settle_basin, &tried, err);
-    s->barriers->lowest = INFINITY;
-    for (size_t i = 0; i < tried.list.count; i++) {
-        const tried_basin *t = &tried.list.at[i];
-        s->barriers->lowest = fmin(s->barriers->lowest, t->minimum.energy);
-        if (!t->component) continue;
-        t->component->lowest = t->minimum.energy;
-        t->component->minimum = t->minimum.configuration.position;
-    }
-    free(tried.list.at);
-    return status;
 }
 
 /* Step 5. */
@@ -356,12 +343,10 @@ static vs_status search_barriers(barrier_search *s, vs_work work, vs_error *err)
     VS_TRY(vs_add_windows_under(&s->candidates, s->threshold, err));
     VS_TRY(vs_refine_candidates(&s->candidates, s->threshold, err));
     VS_TRY(apply_candidates(s, err));
-    VS_TRY(refine_lowest_paths(s, err));
-    VS_TRY(try_other_escapes(s, err));
-    VS_TRY(lower_percolation(s, err));
-    if (s->joined || (s->escapes_outdated && has_pockets(s->flood)))
-        VS_TRY(refine_lowest_paths(s, err));
-    VS_TRY(refine_minima(s, err));
+    VS_TRY(gather_components(s, err));
+    VS_TRY(vs_choose_minima(&s->minima, s->graph, s->flood, s->barriers->of_components, err));
+    VS_TRY(vs_pool_run(work.pool, 2, paths_or_minima, s, err));
+    take_minima(s);
     VS_TRY(find_activation(s, err));
     return vs_work_advance(work, 1, err);
 }
@@ -382,5 +367,6 @@ vs_status vs_find_barriers(vs_basin_graph *graph, vs_molecule_flood *flood, vs_w
     free(s.escapes);
     free(s.cycle_barriers);
     free(s.cycles.at);
+    free(s.minima.list.at);
     return status;
 }

@@ -191,7 +191,7 @@ static bool list_exits(vs_basin_graph *graph) {
 vs_status vs_basin_graph_init(vs_basin_graph *graph, const vs_landscape *land,
                               const vs_watershed *watershed, vs_saddle_selection selection,
                               vs_pool *pool, vs_error *err) {
-    *graph = (vs_basin_graph){.land = land};
+    *graph = (vs_basin_graph){.land = land, .floor = selection.floor};
     uint32_t *numbers = vs_new_array(uint32_t, watershed->basin_count);
     uint32_t *order = vs_new_array(uint32_t, watershed->basin_count);
     saddle_sort s = {graph,     watershed,

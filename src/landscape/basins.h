@@ -75,6 +75,7 @@ typedef struct {
     VS_LIST(vs_link) links; /* in the order of their saddles */
     uint32_t *exit_starts;  /* of each basin */
     VS_LIST(vs_exit) exits; /* basin by basin, in the order of their half-edges */
+    vs_level floor;         /* up to this level, the links made no channel before any was lowered */
     uint64_t changes;       /* counts those to the links */
 } vs_basin_graph;
 

@@ -2,7 +2,7 @@
 
 #include "base/sort.h"
 
-#define LINKS_AHEAD 16 /* that a merge tree fetches from memory before it needs them */
+#define LINKS_AHEAD 8 /* whose ends a merge tree fetches from memory before it needs them */
 
 static int by_saddle(const void *saddle, const void *link) {
     return VS_COMPARE(*(const uint32_t *)saddle, ((const vs_link *)link)->saddle);
@@ -99,28 +99,49 @@ vs_status vs_join_basins_under(const vs_basin_graph *graph, vs_level height, vs_
     return VS_OK;
 }
 
-vs_status vs_basin_merge_tree(vs_merge_tree *tree, const vs_basin_graph *graph,
-                              const uint32_t pair[2], vs_level *joined_at, vs_error *err) {
-    VS_TRY(vs_merge_tree_init(tree, graph->basins.count, NULL, 0, err));
+static bool add_link(vs_merge_tree *tree, const vs_link *link, double height) {
+    const vs_periodic_node to = {link->ends[1], vs_image_beyond(link->axis, 0)};
+    return vs_merge_tree_add(tree, &(vs_periodic_edge){link->saddle, link->ends[0], to, height});
+}
+
+/* The links up to `floor` go in as they lie, which is close to each other in memory. It stops
+ * if they make a channel, since then their order matters. False without memory. */
+static bool add_links(vs_merge_tree *tree, const vs_basin_graph *graph, vs_level floor,
+                      const uint32_t pair[2], vs_level *joined_at) {
     const vs_link *links = graph->links.at;
-    const size_t count = graph->links.count;
-    uint64_t *keys = vs_new_array(uint64_t, 2 * count);
-    if (!keys) return vs_no_memory(err);
-    for (size_t i = 0; i < count; i++)
-        keys[i] = (uint64_t)((int64_t)links[i].level - INT32_MIN) << 32 | i;
-    const uint64_t *sorted = vs_sort_upper_halves(keys, keys + count, count);
-    bool done = true;
-    if (pair) *joined_at = VS_CLOSED;
+    uint64_t *keys = reallocarray(NULL, graph->links.count + 1, 2 * sizeof *keys);
+    bool done = keys;
+    size_t count = 0;
+    for (size_t i = 0; i < graph->links.count && done && !tree->events.count; i++)
+        if (links[i].level <= floor)
+            done = add_link(tree, &links[i], floor);
+        else
+            keys[count++] = (uint64_t)((int64_t)links[i].level - INT32_MIN) << 32 | i;
+    if (tree->events.count) count = 0;
+    const uint64_t *sorted = done ? vs_sort_upper_halves(keys, keys + count, count) : NULL;
     for (size_t i = 0; i < count && done; i++) {
-        __builtin_prefetch(&links[(uint32_t)sorted[VS_MIN(i + LINKS_AHEAD, count - 1)]]);
+        __builtin_prefetch(&links[(uint32_t)sorted[VS_MIN(i + 2 * LINKS_AHEAD, count - 1)]]);
+        for (int k = 0; k < 2; k++)
+            vs_merge_tree_prefetch(
+                tree, links[(uint32_t)sorted[VS_MIN(i + LINKS_AHEAD, count - 1)]].ends[k]);
         const vs_link *link = &links[(uint32_t)sorted[i]];
-        const vs_periodic_node to = {link->ends[1], vs_image_beyond(link->axis, 0)};
-        done = vs_merge_tree_add(tree,
-                                 &(vs_periodic_edge){link->saddle, link->ends[0], to, link->level});
+        done = add_link(tree, link, link->level);
         if (pair && vs_find_root(&tree->sets, pair[0]).id == vs_find_root(&tree->sets, pair[1]).id)
             *joined_at = VS_MIN(*joined_at, link->level);
     }
     free(keys);
+    return done;
+}
+
+vs_status vs_basin_merge_tree(vs_merge_tree *tree, const vs_basin_graph *graph,
+                              const uint32_t pair[2], vs_level *joined_at, vs_error *err) {
+    if (pair) *joined_at = VS_CLOSED;
+    for (vs_level floor = pair ? INT32_MIN : graph->floor;; floor = INT32_MIN) {
+        VS_TRY(vs_merge_tree_init(tree, graph->basins.count, NULL, 0, err));
+        if (!add_links(tree, graph, floor, pair, joined_at)) return vs_no_memory(err);
+        if (!tree->events.count || tree->events.at->height > floor) break;
+        vs_merge_tree_free(tree);
+    }
     vs_merge_tree_finish(tree);
-    return done ? VS_OK : vs_no_memory(err);
+    return VS_OK;
 }

@@ -20,7 +20,8 @@ typedef struct {
 
 typedef struct {
     link *links; /* band by band */
-    uint32_t starts[BANDS + 2], ends[BANDS];
+    uint32_t starts[BANDS + 2];
+    uint32_t kept;                /* of the latest band that was thinned */
     uint32_t least_end, most_end; /* of the basins that the links join */
 } part;
 
@@ -68,7 +69,6 @@ static bool sort_into_bands(const sweep *s, size_t number) {
             least = VS_MIN(least, VS_MIN(basins[0], basins[1]));
             most = VS_MAX(most, VS_MAX(basins[0], basins[1]));
         }
-    memcpy(p->ends, p->starts + 1, sizeof p->ends);
     p->least_end = least;
     p->most_end = most;
     return true;
@@ -76,13 +76,15 @@ static bool sort_into_bands(const sweep *s, size_t number) {
 
 static int3 shift_of(const link *l) { return vs_image_beyond((int)(l->second_and_axis % 4), 0); }
 
-/* Drops those of a band's links that join nothing new. The sets count the basins from `offset`. */
-static void thin_band(part *p, size_t band, vs_union_find *sets, uint32_t offset) {
-    link *kept = p->links + p->starts[band];
-    for (const link *l = kept; l < p->links + p->ends[band]; l++)
-        if (vs_would_unite(sets, l->first - offset, l->second_and_axis / 4 - offset, shift_of(l)))
-            *kept++ = *l;
-    p->ends[band] = (uint32_t)(kept - p->links);
+/* Copies to `kept` those of some links that join something new, and returns their end. The sets
+ * count the basins from `offset`. */
+static link *thin_links(const link *next, const link *end, vs_union_find *sets, uint32_t offset,
+                        link *kept) {
+    for (; next < end; next++)
+        if (vs_would_unite(sets, next->first - offset, next->second_and_axis / 4 - offset,
+                           shift_of(next)))
+            *kept++ = *next;
+    return kept;
 }
 
 static vs_status prepare_part(void *context, size_t number, vs_error *err) {
@@ -93,9 +95,12 @@ static vs_status prepare_part(void *context, size_t number, vs_error *err) {
     const uint32_t offset = p->least_end;
     vs_union_find sets;
     const vs_status status = vs_union_find_init(&sets, p->most_end - offset + 1, err);
+    const link *next = p->links;
     for (size_t band = 0; band < BANDS && !status; band++) {
-        thin_band(p, band, &sets, offset);
-        for (const link *l = p->links + p->starts[band]; l < p->links + p->ends[band]; l++)
+        const link *end = p->links + p->starts[band + 1];
+        link *l = p->links + p->starts[band], *kept = thin_links(next, end, &sets, offset, l);
+        p->starts[band + 1] = (uint32_t)(kept - p->links);
+        for (next = end; l < kept; l++)
             vs_unite(&sets, l->first - offset, l->second_and_axis / 4 - offset, shift_of(l));
     }
     vs_union_find_free(&sets);
@@ -103,9 +108,13 @@ static vs_status prepare_part(void *context, size_t number, vs_error *err) {
 }
 
 static void add_band(sweep *s, size_t band, bool *in_forest) {
-    for (part *p = s->parts; p < s->parts + s->part_count; p++) thin_band(p, band, &s->sets, 0);
+    for (part *p = s->parts; p < s->parts + s->part_count; p++) {
+        link *first = p->links + p->starts[band];
+        p->kept = (uint32_t)(thin_links(first, p->links + p->starts[band + 1], &s->sets, 0, first) -
+                             first);
+    }
     for (const part *p = s->parts; p < s->parts + s->part_count; p++)
-        for (const link *l = p->links + p->starts[band]; l < p->links + p->ends[band]; l++) {
+        for (const link *l = p->links + p->starts[band], *end = l + p->kept; l < end; l++) {
             uint32_t root = vs_unite(&s->sets, l->first, l->second_and_axis / 4, shift_of(l));
             s->percolates |= s->sets.dimensions[root] > 0;
             in_forest[l->index] = true;
@@ -137,7 +146,8 @@ static vs_level cutoff_above(const vs_landscape *land, double height) {
 
 vs_status vs_select_saddles(const vs_landscape *land, const vs_watershed *watershed, size_t parts,
                             vs_pool *pool, vs_saddle_selection *selection, vs_error *err) {
-    *selection = (vs_saddle_selection){VS_CLOSED, vs_new_array(bool, watershed->saddle_count)};
+    *selection =
+        (vs_saddle_selection){VS_CLOSED, vs_new_array(bool, watershed->saddle_count), INT32_MIN};
     sweep s = {land, watershed, .part_count = VS_MAX(VS_MIN(parts, watershed->basin_count), 1)};
     s.parts = calloc(s.part_count, sizeof *s.parts);
     for (size_t i = 0; i < watershed->basin_count; i++)
@@ -150,6 +160,7 @@ vs_status vs_select_saddles(const vs_landscape *land, const vs_watershed *waters
     for (size_t band = 0;
          !status && reaches_band(&s, band) && foot_of(&s, band) < vs_kt_of(selection->cutoff);
          band++) {
+        if (!s.percolates) selection->floor = vs_level_of(land, foot_of(&s, band)) - 1;
         add_band(&s, band, selection->in_forest);
         if (selection->cutoff == VS_CLOSED && all_escape(&s))
             selection->cutoff = cutoff_above(land, foot_of(&s, band + 1));

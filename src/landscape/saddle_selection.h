@@ -15,9 +15,10 @@ typedef struct {
      * components, with the same dimensionalities, at every height. NULL stands for all. Release
      * with free(). */
     bool *in_forest;
+    vs_level floor; /* the saddles up to this level make no channel */
 } vs_saddle_selection;
 
-#define VS_ALL_SADDLES ((vs_saddle_selection){VS_CLOSED, NULL})
+#define VS_ALL_SADDLES ((vs_saddle_selection){VS_CLOSED, NULL, INT32_MIN})
 
 /* The work is shared out in so many parts, which changes nothing in the selection. */
 vs_status vs_select_saddles(const vs_landscape *land, const vs_watershed *watershed, size_t parts,

@@ -44,6 +44,14 @@ vs_status vs_merge_tree_init(vs_merge_tree *tree, size_t node_count, const doubl
                              double tie, vs_error *err);
 void vs_merge_tree_free(vs_merge_tree *tree);
 
+/* Asks the processor to fetch what an edge at this node will soon need. */
+static inline void vs_merge_tree_prefetch(const vs_merge_tree *tree, uint32_t node) {
+    __builtin_prefetch(&tree->sets.parents[node]);
+    __builtin_prefetch(&tree->sets.sizes[node]);
+    __builtin_prefetch(&tree->next[node]);
+    __builtin_prefetch(&tree->escapes[node]);
+}
+
 /* Edges must come from the lowest up. False without memory. */
 bool vs_merge_tree_add(vs_merge_tree *tree, const vs_periodic_edge *edge);
 /* Completes the events after the last edge, and releases the sets. */

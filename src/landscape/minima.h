@@ -1,0 +1,29 @@
+/* Each component's lowest energy. The grid misses the bottom of a well, and by more in some wells
+ * than in others. So all basins that may be the deepest are minimised off the grid. */
+#ifndef VS_LANDSCAPE_MINIMA_H
+#define VS_LANDSCAPE_MINIMA_H
+
+#include "landscape/barriers.h"
+#include "landscape/off_grid.h"
+
+typedef struct {
+    uint32_t basin, component;
+    vs_string_image minimum;
+} vs_tried_basin;
+
+/* Release with free(list.at), after a failure too. */
+typedef struct {
+    const vs_basin_graph *graph;
+    VS_LIST(vs_tried_basin) list;
+} vs_minima;
+
+/* Lists the rivals of each component's `deepest` basin. Where no basin is open, all count as one
+ * component. */
+vs_status vs_choose_minima(vs_minima *minima, const vs_basin_graph *graph,
+                           const vs_molecule_flood *flood,
+                           const vs_component_energies *of_components, vs_error *err);
+/* Leaves in the list each component's lowest. Of the graph it reads only the basins, so saddles may
+ * be lowered and components joined meanwhile. */
+vs_status vs_refine_minima(vs_minima *minima, vs_pool *pool, vs_error *err);
+
+#endif
