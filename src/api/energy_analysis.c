@@ -15,7 +15,7 @@
 typedef struct {
     vs_energy_setup *setup;
     const vs_potential_user *user;
-    vs_molecule_flood flood;
+    vs_molecule_flood *flood; /* the setup's */
     vs_barriers barriers;
     vs_adsorption_sums sums;
     VS_LIST(uint32_t) pockets; /* components */
@@ -32,16 +32,26 @@ static void free_findings(energy_analysis *a) {
     free(a->pockets.at);
     free(a->sums.of_components);
     free(a->barriers.of_components);
-    vs_molecule_flood_free(&a->flood);
 }
 
-static vs_status sum_weights(energy_analysis *a, vs_work work, vs_error *err) {
-    VS_TRY(vs_sum_weights(&a->setup->graph, &a->flood, a->setup->queue, work, &a->sums, err));
+static vs_status sum_weights(energy_analysis *a, vs_error *err) {
+    const vs_work work = vs_pipeline_work(&a->setup->pipeline, "Henry coefficient", 0);
+    VS_TRY(vs_sum_weights(&a->setup->graph, a->flood, a->setup->queue, work, &a->sums, err));
     if (isfinite(a->sums.of_cell.moment)) return VS_OK;
     return vs_fail(err, VS_ERR_INPUT,
                    "the energy falls to %.4g kJ/mol, which at %g K makes a Henry coefficient "
                    "too large for any number; check the charges, or raise the temperature",
                    a->barriers.lowest * a->setup->kt, a->setup->pipeline.options->temperature);
+}
+
+static vs_status measure(void *context, vs_error *err) {
+    energy_analysis *a = context;
+    const vs_pipeline *pipeline = &a->setup->pipeline;
+    vs_result *result = pipeline->result;
+    VS_TRY(sum_weights(a, err));
+    if (!(result->summary.measures & VS_MEASURE_DESCRIPTORS)) return VS_OK;
+    result->summary.energy_histogram = result->histogram;
+    return vs_count_energies(&a->setup->land, pipeline->engine->pool, result->histogram, err);
 }
 
 /* The blocking counts the configurations that the spheres miss. Those are at a pocket's rim, where
@@ -54,19 +64,21 @@ static vs_status weigh_leak(void *context, size_t pocket, vs_error *err) {
     size_t first = 0, count = 0;
     while (first < spheres->count && spheres->at[first].pocket < pocket) first++;
     while (first + count < spheres->count && spheres->at[first + count].pocket == pocket) count++;
-    const vs_component *component = &a->flood.components.at[a->pockets.at[pocket]];
+    const vs_component *component = &a->flood->components.at[a->pockets.at[pocket]];
     a->unblocked[pocket] =
-        count ? vs_weight_left(&a->setup->land, &a->flood, component, spheres->at + first, count)
+        count ? vs_weight_left(&a->setup->land, a->flood, component, spheres->at + first, count)
               : 1;
     return VS_OK;
 }
 
-static vs_status block_pockets(energy_analysis *a, vs_work work, vs_error *err) {
-    for (uint32_t i = 0; i < a->flood.components.count; i++)
-        if (!a->flood.components.at[i].cycles.count && !vs_list_push(&a->pockets, i))
+static vs_status block_pockets(void *context, vs_error *err) {
+    energy_analysis *a = context;
+    const vs_work work = vs_pipeline_work(&a->setup->pipeline, "pocket", 0.05);
+    for (uint32_t i = 0; i < a->flood->components.count; i++)
+        if (!a->flood->components.at[i].cycles.count && !vs_list_push(&a->pockets, i))
             return vs_no_memory(err);
     if (!(a->unblocked = vs_new_array(double, a->pockets.count))) return vs_no_memory(err);
-    VS_TRY(vs_block_components(&a->flood, NULL, &(vs_subgrid_pockets){0}, work, &a->spheres,
+    VS_TRY(vs_block_components(a->flood, NULL, &(vs_subgrid_pockets){0}, work, &a->spheres,
                                a->unblocked, err));
     return vs_pool_run(work.pool, a->pockets.count, weigh_leak, a, err);
 }
@@ -74,24 +86,13 @@ static vs_status block_pockets(energy_analysis *a, vs_work work, vs_error *err) 
 static vs_status find_regions(energy_analysis *a, vs_error *err) {
     vs_energy_setup *setup = a->setup;
     vs_pipeline *pipeline = &setup->pipeline;
-    vs_summary *summary = &pipeline->result->summary;
-    vs_timings *timings = &summary->timings;
-    VS_TRY(vs_molecule_flood_init(&a->flood, &setup->patches,
-                                  vs_pipeline_work(pipeline, "flood fill", 0.05), err));
-    timings->flood_fill += vs_pipeline_end_stage(pipeline, "flood fill");
-    VS_TRY(vs_find_barriers(&setup->graph, &a->flood, vs_pipeline_work(pipeline, "barriers", 0.1),
+    vs_timings *timings = &pipeline->result->summary.timings;
+    VS_TRY(vs_find_barriers(&setup->graph, a->flood, vs_pipeline_work(pipeline, "barriers", 0.1),
                             &a->barriers, err));
     timings->barriers = vs_pipeline_end_stage(pipeline, "barriers");
-    VS_TRY(sum_weights(a, vs_pipeline_work(pipeline, "Henry coefficient", 0), err));
-    if (summary->measures & VS_MEASURE_DESCRIPTORS) {
-        summary->energy_histogram = pipeline->result->histogram;
-        VS_TRY(vs_count_energies(&setup->land, pipeline->engine->pool, pipeline->result->histogram,
-                                 err));
-    }
-    timings->measures += vs_pipeline_end_stage(pipeline, "measures");
-    VS_TRY(block_pockets(a, vs_pipeline_work(pipeline, "pocket", 0.05), err));
-    timings->blocking = vs_pipeline_end_stage(pipeline, "blocking");
-    return VS_OK;
+    return vs_pipeline_run_both(
+        pipeline, (vs_pipeline_stage){"measures", measure, &timings->measures},
+        (vs_pipeline_stage){"blocking", block_pockets, &timings->blocking}, a, err);
 }
 
 /* If helium fails here, as it does for want of memory, it is tried again afterwards. */
@@ -112,8 +113,7 @@ static vs_status analyse(void *context, vs_error *err) {
     vs_pool *pool = pipeline->engine->pool;
     vs_timings *timings = &pipeline->result->summary.timings;
     free_findings(a); /* of a device that has failed */
-    *a = (energy_analysis){.setup = setup, .user = a->user};
-    timings->flood_fill += vs_pipeline_end_stage(pipeline, "flood fill");
+    *a = (energy_analysis){setup, a->user, .flood = &setup->flood};
     if (pipeline->result->summary.measures & VS_MEASURE_VOLUME)
         VS_TRY(vs_helium_void_fraction(&setup->fields, setup->queue, pool, &a->helium, err));
     timings->measures = vs_pipeline_end_stage(pipeline, "measures");
@@ -126,7 +126,7 @@ static vs_status analyse(void *context, vs_error *err) {
     timings->measures += vs_pipeline_end_stage(pipeline, "measures");
     if (!a->user->simulate) return VS_OK;
     VS_TRY(a->user->simulate(a->user->context, setup,
-                             (vs_energy_findings){&a->flood, &a->barriers, &a->sums}, err));
+                             (vs_energy_findings){a->flood, &a->barriers, &a->sums}, err));
     timings->simulation = vs_pipeline_end_stage(pipeline, "simulation");
     return VS_OK;
 }
@@ -208,12 +208,12 @@ static vs_status report(energy_analysis *a, vs_result *result, vs_error *err) {
     e->void_fraction_accessible = a->helium.accessible;
     result->spheres = a->spheres;
     a->spheres = (vs_spheres){0};
-    s->open_points = a->flood.open;
-    result->regions = vs_new_array(vs_region, a->flood.components.count);
+    s->open_points = a->flood->open;
+    result->regions = vs_new_array(vs_region, a->flood->components.count);
     if (!result->regions) return vs_no_memory(err);
-    vs_region *pockets = result->regions + (a->flood.components.count - a->pockets.count);
-    for (size_t i = 0; i < a->flood.components.count; i++) {
-        const vs_component *component = &a->flood.components.at[i];
+    vs_region *pockets = result->regions + (a->flood->components.count - a->pockets.count);
+    for (size_t i = 0; i < a->flood->components.count; i++) {
+        const vs_component *component = &a->flood->components.at[i];
         const vs_component_energies *energies = &a->barriers.of_components[i];
         bool is_channel = component->cycles.count;
         vs_region *region =
@@ -231,7 +231,7 @@ static vs_status report(energy_analysis *a, vs_result *result, vs_error *err) {
     VS_TRY(warn_of_regions(result, setup->kt, err));
     VS_TRY(warn_of_narrow_wells(result, a->sums.error, err));
     if (!(setup->pipeline.options->keep & VS_KEEP_GRIDS)) return VS_OK;
-    return vs_grid_of_components(&a->flood, &result->region_grid, err);
+    return vs_grid_of_components(a->flood, &result->region_grid, err);
 }
 
 vs_status vs_analyze_energy(vs_engine *engine, const vs_structure *structure,

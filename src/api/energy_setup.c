@@ -254,6 +254,7 @@ static vs_status find_basins(vs_energy_setup *s, vs_queue *queue, vs_error *err)
 
 static void free_segments(vs_energy_setup *s) {
     vs_basin_graph_free(&s->graph);
+    vs_molecule_flood_free(&s->flood);
     vs_patches_free(&s->patches);
     vs_landscape_free(&s->land);
     free(s->saddles.in_forest);
@@ -261,6 +262,7 @@ static void free_segments(vs_energy_setup *s) {
     s->land = (vs_landscape){0};
     s->graph = (vs_basin_graph){0};
     s->patches = (vs_patches){0};
+    s->flood = (vs_molecule_flood){0};
 }
 
 /* All that a device does after the pair sums. */
@@ -292,18 +294,32 @@ static vs_status keep_energy_grid(vs_energy_setup *s, vs_error *err) {
     return VS_OK;
 }
 
+static vs_status make_graph(void *context, vs_error *err) {
+    vs_energy_setup *s = context;
+    VS_TRY(vs_basin_graph_init(&s->graph, &s->land, &s->watershed, s->saddles,
+                               s->pipeline.engine->pool, err));
+    return s->watershed.lowest ? keep_energy_grid(s, err) : VS_OK;
+}
+
+static vs_status flood_open_configurations(void *context, vs_error *err) {
+    vs_energy_setup *s = context;
+    const vs_engine *engine = s->pipeline.engine;
+    VS_TRY(vs_patches_init(&s->patches, &s->land.layout, engine->pool, engine->analyses.size, err));
+    VS_TRY(vs_fill_patches(&s->patches, &s->watershed, err));
+    return vs_molecule_flood_init(&s->flood, &s->patches,
+                                  vs_pipeline_work(&s->pipeline, "flood fill", 0.05), err);
+}
+
 static vs_status take_watershed(void *context, vs_error *err) {
     vs_energy_setup *s = context;
-    vs_engine *engine = s->pipeline.engine;
     vs_timings *timings = &s->pipeline.result->summary.timings;
-    VS_TRY(vs_basin_graph_init(&s->graph, &s->land, &s->watershed, s->saddles, engine->pool, err));
-    if (s->watershed.lowest) VS_TRY(keep_energy_grid(s, err));
+    if (s->job.purpose != VS_FOR_REGIONS) VS_TRY(make_graph(s, err));
     timings->basins = vs_pipeline_end_stage(&s->pipeline, "basins");
-    if (s->job.purpose == VS_FOR_REGIONS) {
-        VS_TRY(vs_patches_init(&s->patches, &s->land.layout, engine->pool, engine->analyses.size,
-                               err));
-        VS_TRY(vs_fill_patches(&s->patches, &s->watershed, err));
-    }
+    if (s->job.purpose == VS_FOR_REGIONS)
+        VS_TRY(vs_pipeline_run_both(
+            &s->pipeline, (vs_pipeline_stage){"basins", make_graph, &timings->basins},
+            (vs_pipeline_stage){"flood fill", flood_open_configurations, &timings->flood_fill}, s,
+            err));
     vs_watershed_free(&s->watershed, s->queue);
     return s->job.finish ? s->job.finish(s->job.context, err) : VS_OK;
 }

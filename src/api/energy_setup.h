@@ -5,10 +5,11 @@
 #include "api/pipeline.h"
 #include "api/shared_potentials.h"
 #include "chemistry/model_selection.h"
+#include "configspace/labelling.h"
 #include "landscape/basins.h"
 
 /* A route needs the whole graph, and the last purpose only what may be open. Only regions need the
- * flood fill's patches. */
+ * flood fill. */
 typedef enum { VS_FOR_ROUTE, VS_FOR_REGIONS, VS_FOR_OPEN_BASINS } vs_energy_purpose;
 
 typedef struct {
@@ -40,6 +41,7 @@ typedef struct {
     vs_saddle_selection saddles;
     vs_landscape land;
     vs_patches patches;
+    vs_molecule_flood flood;
     vs_basin_graph graph;
 } vs_energy_setup;
 

@@ -42,6 +42,29 @@ double vs_pipeline_end_stage(vs_pipeline *pipeline, const char *name) {
     return seconds;
 }
 
+typedef struct {
+    vs_pipeline_stage stages[2];
+    void *context;
+    vs_trace *trace;
+} stage_pair;
+
+static vs_status run_stage(void *context, size_t which, vs_error *err) {
+    const stage_pair *pair = context;
+    const vs_pipeline_stage *stage = &pair->stages[which];
+    double clock = vs_now();
+    VS_TRY(stage->run(pair->context, err));
+    *stage->seconds += vs_record_stage(pair->trace, stage->name, &clock);
+    return VS_OK;
+}
+
+vs_status vs_pipeline_run_both(vs_pipeline *pipeline, vs_pipeline_stage first,
+                               vs_pipeline_stage second, void *context, vs_error *err) {
+    stage_pair pair = {{first, second}, context, pipeline->result->trace};
+    VS_TRY(vs_pool_run(pipeline->engine->pool, 2, run_stage, &pair, err));
+    pipeline->result->summary.timings.analysis += vs_record_stage(NULL, NULL, &pipeline->clock);
+    return VS_OK;
+}
+
 vs_status vs_pipeline_open_grid(vs_pipeline *pipeline, const vs_tiled_kernel *task, vs_error *err) {
     vs_pipeline_end_stage(pipeline, "grid plan");
     VS_TRY(vs_grid_stage_open(&pipeline->stage, task, err));

@@ -14,8 +14,8 @@ static vs_boltzmann_sums sums_of(const fixed_sums *sums) {
 
 /* Sorts by pose, and then by point. `numbers` gets the place of each of the watershed's basins, and
  * `order` the reverse. */
-static bool take_basins(vs_basin_graph *graph, const vs_watershed *watershed, vs_level cutoff,
-                        uint32_t *numbers, uint32_t *order) {
+static bool order_basins(vs_basin_graph *graph, const vs_watershed *watershed, vs_level cutoff,
+                         uint32_t *numbers, uint32_t *order) {
     size_t count = 0;
     for (size_t i = 0; i < watershed->basin_count; i++)
         count += watershed->basins[i].level < cutoff;
@@ -32,13 +32,8 @@ static bool take_basins(vs_basin_graph *graph, const vs_watershed *watershed, vs
         for (uint32_t i = 0; i < count; i++) {
             order[i] = (uint32_t)sorted[i];
             numbers[order[i]] = i;
-            const basin_record *basin = &found[order[i]];
-            graph->basins.at[graph->basins.count++] = (vs_basin){{basin->point, basin->pose},
-                                                                 basin->level,
-                                                                 0,
-                                                                 sums_of(&basin->open),
-                                                                 sums_of(&basin->closed)};
         }
+        graph->basins.count = count;
     }
     free(keys);
     return done;
@@ -112,12 +107,18 @@ static bool is_followed(const saddle_sort *s, uint32_t saddle) {
     return !s->selection.in_forest || s->selection.in_forest[saddle];
 }
 
+/* Also copies the basins. */
 static vs_status sort_saddles(void *context, size_t task, vs_error *err) {
     const saddle_sort *s = context;
     VS_LIST(uint32_t) keys = {0};
     bool done = true;
     for (size_t i = first_basin_of(s, task); i < first_basin_of(s, task + 1); i++) {
         const basin_record *basin = &s->watershed->basins[s->order[i]];
+        s->graph->basins.at[i] = (vs_basin){{basin->point, basin->pose},
+                                            basin->level,
+                                            0,
+                                            sums_of(&basin->open),
+                                            sums_of(&basin->closed)};
         if (!(done = vs_list_reserve(&keys, basin->saddle_count + 1))) break;
         s->starts[i + 1] = sort_unique(s, s->order[i], keys.at);
         for (uint32_t k = 0; k < s->starts[i + 1]; k++)
@@ -194,11 +195,10 @@ vs_status vs_basin_graph_init(vs_basin_graph *graph, const vs_landscape *land,
     *graph = (vs_basin_graph){.land = land, .floor = selection.floor};
     uint32_t *numbers = vs_new_array(uint32_t, watershed->basin_count);
     uint32_t *order = vs_new_array(uint32_t, watershed->basin_count);
-    saddle_sort s = {graph,     watershed,
-                     selection, numbers,
-                     order,     .tasks = vs_ceil_div(watershed->saddle_count, SADDLES_IN_TASK)};
+    saddle_sort s = {graph,   watershed, selection,
+                     numbers, order,     .tasks = watershed->saddle_count / SADDLES_IN_TASK + 1};
     vs_status status =
-        numbers && order && take_basins(graph, watershed, selection.cutoff, numbers, order)
+        numbers && order && order_basins(graph, watershed, selection.cutoff, numbers, order)
             ? take_saddles(&s, pool, err)
             : vs_no_memory(err);
     if (!status && !list_exits(graph)) status = vs_no_memory(err);
