@@ -57,6 +57,25 @@ typedef struct {
 #define THE_FIELD                                                                                  \
     { layout, tree, (GLOBAL const ball_block *)(tree + layout.first_block) }
 
+/* A group makes the blocks of one leaf. */
+KERNEL fill_blocks(int first_group, const field_layout layout, GLOBAL uint *words) {
+    const leaf_box leaf = ((GLOBAL const leaf_box *)(words + layout.first_leaf))[GROUP_INDEX];
+    GLOBAL const tile_ball *balls = (GLOBAL const tile_ball *)(words + leaf.balls);
+    GLOBAL ball_block *blocks =
+        (GLOBAL ball_block *)(words + layout.first_block) + leaf.first_block;
+    const int count = (int)leaf.atom_count;
+    FOR_ITEMS(i, (count + BLOCK_BALLS - 1) & -BLOCK_BALLS) {
+        const tile_ball ball = balls[words[leaf.list + min(i, count - 1)]];
+        GLOBAL ball_block *block = blocks + (uint)i / BLOCK_BALLS;
+        const uint lane = (uint)i % BLOCK_BALLS;
+        block->x[lane] = i < count ? ball.centre.x : PADDING_PLACE;
+        block->y[lane] = ball.centre.y;
+        block->z[lane] = ball.centre.z;
+        block->radius[lane] = i < count ? ball.radius : 0.0f;
+        block->number[lane] = ball.number;
+    }
+}
+
 FUNCTION int cell_at(float place, float per_cell, int cells) {
     return max(min((int)(place * per_cell), cells - 1), 0);
 }

@@ -7,11 +7,21 @@
 #define BLOCK_BALLS 8
 #define TILE_CELLS 8 /* along each axis of a tile; a table gives each cell its node of the tree */
 
-/* A list of balls is padded with some that are far away. */
+#define PADDING_PLACE 1e15f
+
+/* A list of balls is padded with some whose x is PADDING_PLACE. */
 typedef struct {
     float x[BLOCK_BALLS], y[BLOCK_BALLS], z[BLOCK_BALLS], radius[BLOCK_BALLS];
     unsigned number[BLOCK_BALLS]; /* an atom's, in the structure */
 } ball_block;
+
+/* One of a tile's balls. Many leaves list each, so only these and their numbers are uploaded, and
+ * fill_blocks() makes the leaves' blocks out of them. */
+typedef struct {
+    triple centre;
+    float radius;
+    unsigned number;
+} tile_ball;
 
 /* The lower child is the next node. */
 typedef struct {
@@ -25,6 +35,8 @@ typedef struct {
 typedef struct {
     triple centre, half_size;
     unsigned first_block, atom_count;
+    unsigned list,
+        balls; /* the words at which the numbers of its balls begin, and its tile's balls */
 } leaf_box;
 
 typedef struct {
@@ -33,9 +45,9 @@ typedef struct {
     triple per_cell;      /* of the tables' cells */
     int cells[3];         /* of the whole ortho box */
     unsigned first_node;  /* the field's words are the table, and from here on the nodes */
-    unsigned first_leaf;  /* and from here on the leaves' boxes */
-    unsigned first_block; /* and from here on their atoms */
-    unsigned spare_word;  /* the last; 0 in each upload, for a kernel to count in */
+    unsigned first_leaf;  /* and from here on the leaves' boxes, with their lists and balls */
+    unsigned spare_word;  /* the last that is uploaded; 0, for a kernel to count in */
+    unsigned first_block; /* from here on are the leaves' atoms */
     unsigned leaf_count;
     float smallest_radius, largest_radius; /* of an atom */
     float margin;                          /* around a leaf's box, within which its list holds */

@@ -282,24 +282,30 @@ static void copy_bytes(void *context, void *to) {
         memcpy(to, copy->from, copy->size);
 }
 
-vs_buffer *vs_upload_written(vs_queue *queue, size_t size, vs_upload_writer *write, void *context) {
-    vs_buffer *buffer = vs_buffer_new(queue, size);
-    if (!buffer || !size) return buffer;
+void vs_buffer_write_with(vs_queue *queue, vs_buffer *buffer, size_t size, vs_upload_writer *write,
+                          void *context) {
+    if (!size || vs_queue_has_failed(queue)) return;
+    assert(size <= buffer->memory.size);
     if (queue->on_host) {
         write(context, buffer->memory.bytes);
-        return buffer;
+        return;
     }
     vs_buffer *staged = take_memory(queue, VS_PINNED_MEMORY, size);
-    if (!staged) return NULL;
+    if (!staged) return;
     write(context, staged->memory.bytes);
-    bool given = give_command(
+    give_command(
         queue, (vs_command){VS_UPLOAD, buffer->memory.handle, staged->memory.bytes, .size = size});
     vs_buffer_free(queue, staged);
-    return given ? buffer : NULL;
+}
+
+void vs_buffer_write(vs_queue *queue, vs_buffer *buffer, const void *bytes, size_t size) {
+    vs_buffer_write_with(queue, buffer, size, copy_bytes, &(upload_copy){queue, bytes, size, NULL});
 }
 
 vs_buffer *vs_upload(vs_queue *queue, const void *bytes, size_t size) {
-    return vs_upload_written(queue, size, copy_bytes, &(upload_copy){queue, bytes, size, NULL});
+    vs_buffer *buffer = vs_buffer_new(queue, size);
+    vs_buffer_write(queue, buffer, bytes, size);
+    return vs_queue_has_failed(queue) ? NULL : buffer;
 }
 
 void vs_buffer_fill(vs_queue *queue, vs_buffer *buffer, uint32_t word, size_t count) {

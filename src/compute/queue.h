@@ -47,10 +47,13 @@ void vs_buffer_free(vs_queue *queue, vs_buffer *buffer);
 void vs_buffer_detach(vs_queue *queue, vs_buffer *buffer);
 /* A new buffer with a copy of the bytes, which the caller may change as soon as this returns. */
 vs_buffer *vs_upload(vs_queue *queue, const void *bytes, size_t size);
-/* The same, but saves the copy: `write` puts the bytes where the device will take them from. It is
- * not called if the queue has failed. */
+/* The same for the first bytes of a buffer that exists. */
+void vs_buffer_write(vs_queue *queue, vs_buffer *buffer, const void *bytes, size_t size);
+/* This saves the copy: `write` puts the bytes where the device will take them from. It is not
+ * called if the queue has failed. */
 typedef void vs_upload_writer(void *context, void *bytes);
-vs_buffer *vs_upload_written(vs_queue *queue, size_t size, vs_upload_writer *write, void *context);
+void vs_buffer_write_with(vs_queue *queue, vs_buffer *buffer, size_t size, vs_upload_writer *write,
+                          void *context);
 /* Sets the buffer's first `count` words of four bytes. */
 void vs_buffer_fill(vs_queue *queue, vs_buffer *buffer, uint32_t word, size_t count);
 /* Where the host will find the buffer's first `size` bytes once it has waited. They stay there

@@ -40,9 +40,10 @@ static inline double vs_longest_diagonal(const mat3 *edges) {
 
 /* `side` is 0 for the lower half and 1 for the upper. */
 static inline vs_box vs_box_half(vs_box box, int axis, int side) {
-    box.half.at[axis] /= 2;
-    box.centre.at[axis] += side ? box.half.at[axis] : -box.half.at[axis];
-    return box;
+    /* To index by the axis would keep the box in memory. */
+    const vec3 cut = vec(0.5 * (axis == 0) * box.half.x, 0.5 * (axis == 1) * box.half.y,
+                         0.5 * (axis == 2) * box.half.z);
+    return (vs_box){vec_step(box.centre, cut, side ? 1 : -1), vec_sub(box.half, cut)};
 }
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef VS_MODEL_CELL_LIST_H
 #define VS_MODEL_CELL_LIST_H
 
+#include "math/simd_dispatch.h"
 #include "model/reduced_cell.h"
 
 typedef struct {
@@ -24,14 +25,9 @@ vs_status vs_cell_list_init(vs_cell_list *bins, const vs_reduced_cell *reduced,
                             const vs_ball *balls, size_t count, vs_error *err);
 void vs_cell_list_free(vs_cell_list *bins);
 
-/* Is given a run of `sorted`, and the translation to its images. False ends the visit. */
-typedef bool (*vs_run_visitor)(void *context, size_t begin, size_t end, vec3 translation);
-
-/* Goes through runs that hold the images in the box, and some around it. False if it was ended. */
-bool vs_cell_list_visit(const vs_cell_list *bins, vs_box box, vs_run_visitor visit, void *context);
-
 /* Sets `found` to the images whose centres are in the box. */
-vs_status vs_cell_list_gather(const vs_cell_list *bins, vs_box box, vs_images *found,
-                              vs_error *err);
+vs_status VS_FOR_EACH_SIMD(vs_cell_list_gather, const vs_cell_list *bins, vs_box box,
+                           vs_images *found, vs_error *err);
+#define vs_cell_list_gather VS_BY_SIMD(vs_cell_list_gather)
 
 #endif

@@ -245,7 +245,9 @@ static vs_status sample_on_device(void *context, vs_queue *queue, vs_error *err)
     vs_flat_clearance flat;
     vs_status status =
         vs_flat_clearance_init(&flat, &s->sampler->field, s->sampler->engine->pool, err);
-    const vs_device_field field = status ? (vs_device_field){0} : vs_upload_field(&flat, queue);
+    const vs_device_field field =
+        status ? (vs_device_field){0}
+               : vs_upload_field(&flat, queue, vs_pore_kernels()->fill_blocks);
     vs_flat_clearance_free(&flat);
     return status ? status : sample_all(s, &field, err);
 }

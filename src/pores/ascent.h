@@ -29,8 +29,8 @@ bool VS_FOR_EACH_SIMD(vs_lp_step, vs_table constraints, size_t first, vs_box box
 /* Zeroed but for `field` to begin with; serves one thread. Release with vs_ascent_free(). */
 typedef struct {
     const vs_clearance *field;
-    vs_ball at; /* the largest empty ball around the present point */
-    bool on_vertex;
+    vs_ball at;     /* the largest empty ball around the present point */
+    bool on_vertex; /* then no further step may be taken */
 
     int steps;
     vs_box room; /* where the next step may end, relative to the present point */

@@ -171,6 +171,17 @@ static bool step_among_four(const vs_ascent *ascent, vec3 *step) {
            weights.x + weights.y + weights.z < 1 - 1e-4 && vec_square(*step) < ARRIVED * ARRIVED;
 }
 
+/* By the planes, which fall short of the clearance by about the square of the step. */
+static double height_after(vs_table planes, vec3 step) {
+    lanes least = lanes_of(INFINITY);
+    for (size_t i = 0; i < planes.count; i += LANES) {
+        const lanes height = lanes_at(planes, VS_VALUE, i) +
+                             lanes3_dot(lanes3_at(planes, VS_SLOPE, i), lanes3_of(step));
+        least = lanes_min(least, lanes_where(lanes_at(planes, VS_WEIGHT, i) > 0, height, least));
+    }
+    return lanes_least(least);
+}
+
 vs_status vs_ascent_step(vs_ascent *ascent, vs_error *err) {
     vec3 step;
     if (++ascent->steps > MAX_STEPS)
@@ -182,5 +193,8 @@ vs_status vs_ascent_step(vs_ascent *ascent, vs_error *err) {
         step = vec_scale(vec(sin(angle), sin(2.3 * angle), cos(angle)), 2 * ARRIVED);
     }
     ascent->on_vertex = vec_square(step) < ARRIVED * ARRIVED;
-    return move_to(ascent, vec_add(ascent->at.centre, step), err);
+    const vec3 next = vec_add(ascent->at.centre, step);
+    if (!ascent->on_vertex) return move_to(ascent, next, err);
+    ascent->at = (vs_ball){next, height_after(ascent->constraints, step)};
+    return VS_OK;
 }

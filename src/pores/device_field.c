@@ -1,8 +1,10 @@
 #include "pores/device_field.h"
 
+#define OPERATIONS_PER_LEAF 1000.0
+
 static bool add_block(vs_ball_blocks *lists) {
     ball_block padding = {0};
-    for (int i = 0; i < BLOCK_BALLS; i++) padding.x[i] = VS_FAR_AWAY;
+    for (int i = 0; i < BLOCK_BALLS; i++) padding.x[i] = PADDING_PLACE;
     return vs_list_push(&lists->blocks, padding);
 }
 
@@ -24,9 +26,15 @@ bool vs_end_balls(vs_ball_blocks *lists, size_t first_block) {
     return lists->blocks.count > first_block || add_block(lists);
 }
 
-vs_device_field vs_upload_field(const vs_flat_clearance *flat, vs_queue *queue) {
-    return (vs_device_field){flat->field, queue, flat->layout,
-                             vs_upload(queue, flat->words, flat->word_count * sizeof *flat->words)};
+vs_device_field vs_upload_field(const vs_flat_clearance *flat, vs_queue *queue,
+                                vs_named_kernel fill_blocks) {
+    const vs_device_field field = {flat->field, queue, flat->layout,
+                                   vs_buffer_new(queue, flat->word_count * sizeof *flat->words)};
+    vs_buffer_write(queue, field.words, flat->words,
+                    (flat->layout.spare_word + 1) * sizeof *flat->words);
+    vs_launch(queue, fill_blocks, flat->layout.leaf_count, OPERATIONS_PER_LEAF,
+              VS_FIELD_ARGUMENTS(&field));
+    return field;
 }
 
 vs_status vs_clearance_rows(const vs_device_field *on_device, const vec3 *starts, size_t rows,

@@ -18,7 +18,9 @@ typedef struct {
 #define VS_DEVICE_FIELD_BYTES_PER_ATOM 3000
 #define VS_OPERATIONS_PER_CLEARANCE 4000.0 /* judged by its time on the host */
 
-vs_device_field vs_upload_field(const vs_flat_clearance *flat, vs_queue *queue);
+/* `fill_blocks` is from the same set as the kernels that follow, so that no other is compiled. */
+vs_device_field vs_upload_field(const vs_flat_clearance *flat, vs_queue *queue,
+                                vs_named_kernel fill_blocks);
 
 /* Lists of balls, each of which begins a block of its own. */
 typedef struct {

@@ -1,6 +1,7 @@
 #include "pores/faces.h"
 
 #define OPERATIONS_PER_ATOM 5e5
+#define USUAL_ARCS 6 /* of an atom */
 
 static vs_status find_neighbourhood(void *context, size_t group, vs_error *err) {
     const vs_faces *faces = context;
@@ -41,9 +42,10 @@ static void order_candidates(vs_faces *faces, vs_queue *queue, vs_pool *pool) {
             around->searches.at[atom].first_block = (uint32_t)blocks;
         blocks += around->blocks.count;
     }
-    vs_buffer *inputs = vs_upload_written(queue, blocks * sizeof(neighbour_block), write_inputs,
-                                          &(face_inputs){faces, pool, NULL}),
+    vs_buffer *inputs = vs_buffer_new(queue, blocks * sizeof(neighbour_block)),
               *listed = vs_buffer_new(queue, atoms * sizeof(face_list));
+    vs_buffer_write_with(queue, inputs, blocks * sizeof(neighbour_block), write_inputs,
+                         &(face_inputs){faces, pool, NULL});
     vs_launch(queue, vs_geometry_kernels()->list_faces, atoms, OPERATIONS_PER_ATOM,
               VS_BUFFER(inputs), VS_BUFFER(inputs), VS_BUFFER(listed));
     faces->listed = vs_download(queue, listed, atoms * sizeof(face_list));
@@ -123,6 +125,8 @@ static vs_status cut_group(void *context, size_t group, vs_error *err) {
     const size_t first = groups->starts.at[group];
     free(faces->clippers[group].arcs.at); /* of an earlier cut */
     faces->clippers[group] = (vs_clipper){0};
+    if (!status && !vs_list_reserve(&clipper.arcs, USUAL_ARCS * around->searches.count))
+        status = vs_no_memory(err);
     for (size_t i = 0; !status && i < around->searches.count; i++) {
         face_list made;
         if (!faces->listed)

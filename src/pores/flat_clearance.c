@@ -2,8 +2,6 @@
 
 #include <float.h>
 
-#include "compute/tiled_kernel.h"
-
 #define WORDS_IN(type) (sizeof(type) / sizeof(uint32_t))
 
 /* Gives a box of the table's cells the deepest nodes that hold them. Every split halves a box. */
@@ -25,68 +23,52 @@ static void fill_table(const vs_flat_clearance *flat, size_t tile, uint32_t node
                             (size_t)x] = (uint32_t)flat->firsts[tile].node + node;
 }
 
-/* Returns the block after the leaf's last. Of `balls`, the one after the tree's last is for
- * padding. */
-static ball_block *fill_blocks(const vs_kd_tree *tree, const vs_float4 *balls, vs_candidates near,
-                               ball_block *block) {
-    for (size_t row = 0; row < near.count; row += BLOCK_BALLS, block++)
-        for (size_t i = 0; i < BLOCK_BALLS; i++) {
-            const uint32_t listed = near.which[VS_MIN(row + i, near.count - 1)];
-            const size_t ball = row + i < near.count ? listed : tree->ball_count;
-            block->x[i] = balls[ball].x;
-            block->y[i] = balls[ball].y;
-            block->z[i] = balls[ball].z;
-            block->radius[i] = balls[ball].w;
-            block->number[i] = tree->atoms[listed];
-        }
-    return block;
-}
-
-/* For free(); NULL without memory. */
-static vs_float4 *rounded_balls(const vs_clearance *field, const vs_kd_tree *tree) {
-    vs_float4 *balls = reallocarray(NULL, tree->ball_count + 1, sizeof *balls);
-    for (size_t i = 0; balls && i < tree->ball_count; i++) {
-        const triple centre = vs_from_corner(field, tree->balls[i].centre);
-        balls[i] = (vs_float4){centre.x, centre.y, centre.z, (float)tree->balls[i].radius};
-    }
-    if (balls) balls[tree->ball_count] = (vs_float4){.x = VS_FAR_AWAY};
-    return balls;
+static void write_balls(const vs_clearance *field, const vs_kd_tree *tree, tile_ball *balls) {
+    for (size_t i = 0; i < tree->ball_count; i++)
+        balls[i] = (tile_ball){vs_from_corner(field, tree->balls[i].centre),
+                               (float)tree->balls[i].radius, tree->atoms[i]};
 }
 
 static vs_status flatten_tile(void *context, size_t tile, vs_error *err) {
+    (void)err;
     const vs_flat_clearance *flat = context;
     const vs_clearance *field = flat->field;
     const vs_kd_tree *tree = &field->trees[tile];
-    vs_float4 *balls = rounded_balls(field, tree);
-    if (!balls) return vs_no_memory(err);
+    const size_t tiles = field->tiling.total;
+    const uint32_t lists = (uint32_t)(flat->layout.spare_word - flat->firsts[tiles].word +
+                                      flat->firsts[tile].word),
+                   balls = lists + (uint32_t)tree->listed.count;
+    memcpy(flat->words + lists, tree->listed.at, tree->listed.count * sizeof *flat->words);
+    write_balls(field, tree, (tile_ball *)(flat->words + balls));
     const int *counts = field->tiling.counts, i = (int)tile;
     const int3 low = {{i % counts[0] * TILE_CELLS, i / counts[0] % counts[1] * TILE_CELLS,
                        i / counts[0] / counts[1] * TILE_CELLS}};
     fill_table(flat, tile, 0, low, (int3){{TILE_CELLS, TILE_CELLS, TILE_CELLS}});
 
     const size_t first_node = flat->firsts[tile].node;
-    ball_block *const atoms = (ball_block *)(flat->words + flat->layout.first_block),
-                      *block = atoms + flat->firsts[tile].block;
+    tree_node *nodes = (tree_node *)(flat->words + flat->layout.first_node) + first_node;
+    leaf_box *boxes = (leaf_box *)(flat->words + flat->layout.first_leaf);
+    uint32_t block = (uint32_t)flat->firsts[tile].block;
     for (size_t n = 0; n < tree->nodes.count; n++) {
         const vs_kd_node *node = &tree->nodes.at[n];
-        tree_node made = {.axis = node->axis, .to = (uint32_t)first_node + node->to};
         if (node->axis >= 0) {
-            made.split = (float)(node->split - field->framework->reduced.corner.at[node->axis]);
-        } else {
-            const vs_kd_leaf *leaf = &tree->leaves.at[node->to];
-            made.leaf = (uint32_t)flat->firsts[tile].leaf + node->to;
-            made.to = (uint32_t)(block - atoms);
-            block = fill_blocks(tree, balls, vs_leaf_candidates(tree, leaf), block);
-            made.count = (uint32_t)(block - atoms) - made.to;
-            const leaf_box box = {vs_from_corner(field, leaf->box.centre),
-                                  vs_triple(leaf->box.half), made.to, leaf->count};
-            memcpy(flat->words + flat->layout.first_leaf + WORDS_IN(box) * made.leaf, &box,
-                   sizeof box);
+            nodes[n] =
+                (tree_node){(float)(node->split - field->framework->reduced.corner.at[node->axis]),
+                            .axis = node->axis, .to = (uint32_t)first_node + node->to};
+            continue;
         }
-        memcpy(flat->words + flat->layout.first_node + WORDS_IN(made) * (first_node + n), &made,
-               sizeof made);
+        const vs_kd_leaf *leaf = &tree->leaves.at[node->to];
+        const uint32_t number = (uint32_t)flat->firsts[tile].leaf + node->to,
+                       blocks = (uint32_t)vs_ceil_div(leaf->count, BLOCK_BALLS);
+        nodes[n] = (tree_node){0, number, -1, block, blocks};
+        boxes[number] = (leaf_box){vs_from_corner(field, leaf->box.centre),
+                                   vs_triple(leaf->box.half),
+                                   block,
+                                   leaf->count,
+                                   lists + leaf->first,
+                                   balls};
+        block += blocks;
     }
-    free(balls);
     return VS_OK;
 }
 
@@ -120,15 +102,17 @@ vs_status vs_flat_clearance_init(vs_flat_clearance *flat, const vs_clearance *fi
             flat->firsts[i + 1].block += vs_ceil_div(tree->leaves.at[leaf].count, BLOCK_BALLS);
         flat->firsts[i + 1].node = flat->firsts[i].node + tree->nodes.count;
         flat->firsts[i + 1].leaf = flat->firsts[i].leaf + tree->leaves.count;
+        flat->firsts[i + 1].word =
+            flat->firsts[i].word + tree->listed.count + WORDS_IN(tile_ball) * tree->ball_count;
     }
     const size_t first_node = tiles * TILE_CELLS * TILE_CELLS * TILE_CELLS,
                  first_leaf = first_node + WORDS_IN(tree_node) * flat->firsts[tiles].node;
+    const size_t spare_word =
+        first_leaf + WORDS_IN(leaf_box) * flat->firsts[tiles].leaf + flat->firsts[tiles].word;
     /* Blocks begin on a multiple of their vectors' size. */
-    const size_t first_block =
-        vs_ceil_div(first_leaf + WORDS_IN(leaf_box) * flat->firsts[tiles].leaf, BLOCK_BALLS) *
-        BLOCK_BALLS;
-    flat->word_count = first_block + WORDS_IN(ball_block) * flat->firsts[tiles].block + 1;
-    flat->layout.spare_word = (uint32_t)(flat->word_count - 1);
+    const size_t first_block = vs_ceil_div(spare_word + 1, BLOCK_BALLS) * BLOCK_BALLS;
+    flat->word_count = first_block + WORDS_IN(ball_block) * flat->firsts[tiles].block;
+    flat->layout.spare_word = (uint32_t)spare_word;
     flat->layout.first_block = (uint32_t)first_block;
     flat->layout.first_node = (uint32_t)first_node;
     flat->layout.first_leaf = (uint32_t)first_leaf;
@@ -136,7 +120,6 @@ vs_status vs_flat_clearance_init(vs_flat_clearance *flat, const vs_clearance *fi
     if (flat->word_count > UINT32_MAX ||
         !(flat->words = malloc(flat->word_count * sizeof *flat->words)))
         return vs_no_memory(err);
-    memset(flat->words + first_block - BLOCK_BALLS, 0, BLOCK_BALLS * sizeof *flat->words);
     flat->words[flat->layout.spare_word] = 0;
     return vs_pool_run(pool, tiles, flatten_tile, flat, err);
 }

@@ -7,8 +7,6 @@
 #include "../../cl/clearance.h"
 #include "pores/clearance.h"
 
-#define VS_FAR_AWAY 1e15f /* where the balls that pad a block are */
-
 typedef struct {
     const vs_clearance *field;
     field_layout layout;
@@ -16,11 +14,12 @@ typedef struct {
     size_t word_count;
     /* Each tile's numbers go on from the one before. */
     struct {
-        size_t node, leaf, block;
+        size_t node, leaf, block, word; /* the last counts its lists and balls */
     } * firsts;
 } vs_flat_clearance;
 
-/* Release with vs_flat_clearance_free(), after a failure too. */
+/* The blocks are left for the kernel fill_blocks() to make. Release with vs_flat_clearance_free(),
+ * after a failure too. */
 vs_status vs_flat_clearance_init(vs_flat_clearance *flat, const vs_clearance *field, vs_pool *pool,
                                  vs_error *err);
 void vs_flat_clearance_free(vs_flat_clearance *flat);

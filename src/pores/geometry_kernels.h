@@ -10,8 +10,9 @@
 #include "../../cl/windows.h"
 
 typedef struct {
-    vs_named_kernel list_windows, ascend_from_windows, list_faces;
-    /* The host does the last two piece by piece as it needs them, with no queue. */
+    vs_named_kernel fill_blocks, list_windows, ascend_from_windows, list_faces;
+    /* The host does three of them piece by piece as it needs them, with no queue. */
+    void (*fill_blocks_here)(const vs_flat_clearance *flat, size_t tile);
     ascent_end (*ascend_here)(const vs_flat_clearance *flat, uint32_t leaf, uint32_t atoms,
                               int side);
     void (*list_faces_here)(const face_search *search, const neighbour_block *blocks,

@@ -13,7 +13,13 @@
 
 #define WINDOWS                                                                                    \
     VALUE_AT(0, field_layout), BUFFER_AT(1), VALUE_AT(2, uint), BUFFER_AT(3), BUFFER_AT(4)
+VS_HOST_KERNEL(host_fill_blocks, fill_blocks, VALUE_AT(0, field_layout), BUFFER_AT(1))
 VS_HOST_KERNEL(host_list_windows, list_windows, WINDOWS)
+
+static void fill_blocks_here(const vs_flat_clearance *flat, size_t tile) {
+    for (size_t leaf = flat->firsts[tile].leaf; leaf < flat->firsts[tile + 1].leaf; leaf++)
+        fill_blocks((int)leaf, flat->layout, flat->words);
+}
 
 static ascent_end ascend_here(const vs_flat_clearance *flat, uint32_t leaf, uint32_t atoms,
                               int side) {
@@ -33,8 +39,12 @@ VS_HOST_KERNEL(host_list_faces, list_faces, BUFFER_AT(0), BUFFER_AT(1), BUFFER_A
 #define NAMED(name, items) .name = {vs_embedded_geometry, #name, host_##name, items}
 
 const vs_geometry_kernel_set *vs_geometry_kernels(void) {
-    static const vs_geometry_kernel_set all = {
-        NAMED(list_windows, 512), NAMED(ascend_from_windows, ASCENTS_IN_GROUP),
-        NAMED(list_faces, 64), .ascend_here = ascend_here, .list_faces_here = list_faces_here};
+    static const vs_geometry_kernel_set all = {NAMED(fill_blocks, 32),
+                                               NAMED(list_windows, 512),
+                                               NAMED(ascend_from_windows, ASCENTS_IN_GROUP),
+                                               NAMED(list_faces, 64),
+                                               .fill_blocks_here = fill_blocks_here,
+                                               .ascend_here = ascend_here,
+                                               .list_faces_here = list_faces_here};
     return &all;
 }

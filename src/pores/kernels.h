@@ -9,7 +9,7 @@
 #include "compute/queue.h"
 
 typedef struct {
-    vs_named_kernel clearance_rows, count_samples;
+    vs_named_kernel fill_blocks, clearance_rows, count_samples;
 } vs_pore_kernel_set;
 
 const vs_pore_kernel_set VS_FOR_EACH_SIMD(*vs_pore_kernels, void);

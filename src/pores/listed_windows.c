@@ -13,7 +13,7 @@ vs_listed_windows vs_order_windows(const vs_flat_clearance *flat, vs_queue *queu
     const uint32_t capacity = CANDIDATES_PER_ATOM * (uint32_t)flat->field->framework->count + 256;
     const size_t leaves = flat->layout.leaf_count,
                  bytes = leaves * sizeof(leaf_windows) + capacity * sizeof(window_candidate);
-    const vs_device_field field = vs_upload_field(flat, queue);
+    const vs_device_field field = vs_upload_field(flat, queue, kernels->fill_blocks);
     vs_buffer *report = vs_buffer_new(queue, bytes);
     vs_launch(queue, kernels->list_windows, leaves, OPERATIONS_PER_LEAF, VS_FIELD_ARGUMENTS(&field),
               VS_VALUE(capacity), VS_BUFFER(field.words), VS_BUFFER(report));

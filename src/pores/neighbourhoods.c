@@ -96,7 +96,7 @@ vs_status vs_neighbourhood_init(vs_neighbourhood *around, const vs_atom_groups *
     around->searches.count = count;
     neighbour_block *last = &around->blocks.at[blocks - 1];
     *last = (neighbour_block){0};
-    for (size_t i = 0; i < BLOCK_NEIGHBOURS; i++) last->x[i] = VS_FAR_AWAY;
+    for (size_t i = 0; i < BLOCK_NEIGHBOURS; i++) last->x[i] = PADDING_PLACE;
 
     /* An error in two near centres tilts their plane, and shifts it where their radii differ. */
     const double rounding = FLT_EPSILON * (vec_length(box.half) + largest);

@@ -177,7 +177,8 @@ vs_status vs_pore_sampler_init(vs_pore_sampler *sampler, const vs_boundary *boun
     const vs_clearance *field = regions->network->field;
     geometry g = {boundary, field, .tiles = vs_new_array(tile_lists, field->tiling.total)};
     double widest = 0;
-    sampler->field = vs_upload_field(&regions->network->flat, queue);
+    sampler->field =
+        vs_upload_field(&regions->network->flat, queue, vs_pore_kernels()->fill_blocks);
     vs_status status = g.tiles ? VS_OK : vs_no_memory(err);
     if (!status && with_arcs) status = list_arcs(&g, err);
     if (!status && !give_atoms_regions(&g)) status = vs_no_memory(err);

@@ -72,7 +72,7 @@ static inline double vs_flux_per_area(const vs_framework *framework, uint32_t at
     const double size = framework->reduced.size.z;
     const double shift =
         framework->atoms[atom].centre.z + axis.z * distance - framework->atoms[other].centre.z;
-    return floor_int(shift / size + 0.5) * size * axis.z;
+    return fabs(shift) < size / 2 ? 0 : floor_int(shift / size + 0.5) * size * axis.z;
 }
 
 /* Releases all but the arcs. */

@@ -312,8 +312,9 @@ static bool cut_face(vs_clipper *clipper, uint32_t atom, size_t row) {
     const spherical_cap cap = cap_in(caps, row);
     const bool may_be_exposed = vs_column(caps, CAP_EXPOSED)[row] > 0, all = clipper->orbit_of;
     if (cap.radius == 0 || !(all || vs_owns_face(atom, cap.atom, cap.axis))) return true;
-    const double flux =
-        vs_flux_per_area(clipper->framework, atom, cap.atom, cap.axis, cap.distance);
+    const double flux = clipper->with_flux ? vs_flux_per_area(clipper->framework, atom, cap.atom,
+                                                              cap.axis, cap.distance)
+                                           : 0;
     const bool needs_area = clipper->with_flux && (all || flux != 0);
     if (!may_be_exposed && !needs_area) return true;
     polygon f = polygon_for(cap, clipper->corners.at);

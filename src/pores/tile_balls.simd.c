@@ -3,8 +3,8 @@
 #include "math/lanes.h"
 
 #define WIDTH (2 * (size_t)LANES)
+#define FAR_AWAY 1e15f
 #define WIDEST 16 /* rows past the last that may be read and written */
-#define PADDING_PLACE 1e15f
 /* Of the farthest ball's distance. This bounds what rounding does to a comparison. */
 #define ROUNDING_SHARE 6e-7
 
@@ -14,8 +14,7 @@ static float *column_of(const vs_tile_balls *balls, int column) {
 
 static void pad(const vs_tile_balls *balls) {
     for (int column = 0; column < VS_FLOAT_COLUMNS; column++)
-        floats_store(column_of(balls, column) + balls->count,
-                     floats_of(column ? 0 : PADDING_PLACE));
+        floats_store(column_of(balls, column) + balls->count, floats_of(column ? 0 : FAR_AWAY));
 }
 
 bool vs_tile_balls_init(vs_tile_balls *balls, const vs_framework *framework,

@@ -238,10 +238,26 @@ static vs_status copy_parts(building *b, vs_error *err) {
     return status;
 }
 
+/* Whether the host has any ascents to make in single precision. */
+static bool needs_blocks(const vs_voronoi_network *network) {
+    bool is_needed = !network->listed.leaves;
+    for (uint32_t i = 0; !is_needed && i < network->flat.layout.leaf_count; i++)
+        is_needed = network->listed.leaves[i].count == LEFT_TO_HOST;
+    return is_needed;
+}
+
+static vs_status fill_blocks(void *flat, size_t tile, vs_error *err) {
+    (void)err;
+    vs_geometry_kernels()->fill_blocks_here(flat, tile);
+    return VS_OK;
+}
+
 static vs_status assemble(building *b, vs_work work, vs_error *err) {
     vs_voronoi_network *network = b->network;
     b->parts = vs_new_array(vs_subnetwork, b->part_count = network->field->tiling.total);
     if (!b->parts) return vs_no_memory(err);
+    if (needs_blocks(network))
+        VS_TRY(vs_pool_run(work.pool, b->part_count, fill_blocks, &network->flat, err));
     VS_TRY(vs_work_run(vs_work_share(work, "windows", 0.95), b->part_count, search_tile, b, err));
     if (b->unit) VS_TRY(copy_parts(b, err));
     if (!(b->first_vertices = vs_new_array(size_t, b->part_count))) return vs_no_memory(err);

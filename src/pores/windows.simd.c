@@ -62,14 +62,27 @@ static inline touching touch_three(vs_ball first, balls second, balls third, vs_
     return t;
 }
 
-static double clearance_beside(const vs_window *window, int side, vs_table atoms) {
-    return vs_least_gap(atoms, vec_step(window->ball.centre, window->normal,
-                                        side ? VS_SADDLE_OFFSET : -VS_SADDLE_OFFSET));
+/* Whether an atom reaches into the ball. This takes no square roots. */
+static inline bool is_entered(vs_ball ball, vs_table atoms) {
+    unsigned inside = 0;
+    for (size_t i = 0; i < atoms.count; i += LANES) {
+        lanes3 away = lanes3_sub(lanes3_of(ball.centre), lanes3_at(atoms, VS_CENTRE, i));
+        lanes reach = lanes_at(atoms, VS_RADIUS, i) + ball.radius;
+        inside |= lanes_below(lanes3_dot(away, away), reach * lanes_abs(reach));
+    }
+    return inside;
+}
+
+static bool is_narrower_beside(const vs_window *window, int side, double radius, vs_table atoms) {
+    const double offset = side ? VS_SADDLE_OFFSET : -VS_SADDLE_OFFSET;
+    return is_entered((vs_ball){vec_step(window->ball.centre, window->normal, offset), radius},
+                      atoms);
 }
 
 static bool has_a_way_out(const vs_window *window, vs_table atoms) {
     const double level = window->ball.radius - 0.1 * VS_SADDLE_OFFSET;
-    return clearance_beside(window, 0, atoms) > level || clearance_beside(window, 1, atoms) > level;
+    return !is_narrower_beside(window, 0, level, atoms) ||
+           !is_narrower_beside(window, 1, level, atoms);
 }
 
 /* Whether a window can be skipped, as one of many that share the centre of a ring or a cage. */
@@ -85,17 +98,6 @@ static bool is_known(const vs_window_search *search, const vs_window *window) {
     return same_place && !has_a_way_out(window, search->atoms);
 }
 
-/* A test without square roots, which rules out most balls. */
-static bool may_be_empty(vs_ball ball, vs_table candidates) {
-    unsigned inside = 0;
-    for (size_t i = 0; i < candidates.count; i += LANES) {
-        lanes3 away = lanes3_sub(lanes3_of(ball.centre), lanes3_at(candidates, VS_CENTRE, i));
-        lanes reach = lanes_at(candidates, VS_RADIUS, i) + (ball.radius - 2 * VS_TIE);
-        inside |= lanes_below(lanes3_dot(away, away), reach * lanes_abs(reach));
-    }
-    return !inside;
-}
-
 static vec3 in_lane(lanes3 v, int lane) { return vec(v.x[lane], v.y[lane], v.z[lane]); }
 
 static vs_ball ball_in_lane(const touching *t, int lane, vs_ball first, vs_box box) {
@@ -107,7 +109,7 @@ static vs_ball ball_in_lane(const touching *t, int lane, vs_ball first, vs_box b
 static bool add_window(vs_window_search *search, vs_window window) {
     for (int side = 0; side < 2; side++)
         window.obstructed[side] =
-            clearance_beside(&window, side, search->atoms) < window.ball.radius;
+            is_narrower_beside(&window, side, window.ball.radius, search->atoms);
     return vs_list_push(&search->found, window);
 }
 
@@ -179,8 +181,9 @@ static bool try_all_triples(vs_window_search *search, vs_box box, vs_table candi
                     {(uint32_t)vs_column(candidates, VS_INDEX)[ball],
                      (uint32_t)vs_column(pairs, SECOND + VS_INDEX)[row + (size_t)lane],
                      (uint32_t)vs_column(pairs, THIRD + VS_INDEX)[row + (size_t)lane]}};
-                if (may_be_empty(ball_in_lane(&t, lane, atom, box), candidates) &&
-                    !vs_list_push(&search->triples, triple))
+                vs_ball found = ball_in_lane(&t, lane, atom, box);
+                found.radius -= 2 * VS_TIE;
+                if (!is_entered(found, candidates) && !vs_list_push(&search->triples, triple))
                     return false;
             }
         }
