@@ -3,7 +3,10 @@
  *
  * It need not arrive, and it stops where atoms tie too closely to tell the way. It only must not
  * sink to the window's level. So each move is checked for that, by a margin that rounding cannot
- * upset. */
+ * upset.
+ *
+ * A kernel takes as long as its longest ascent. So a whole group makes each: its items share the
+ * atoms of a block, and all take the same steps. */
 
 #define MAX_MOVES 24
 #define MAX_EXCHANGES 4
@@ -43,7 +46,12 @@ FUNCTION int key_of(float value, int row) {
     return ((int)BITS_OF_FLOAT(value) & -ASCENT_ROWS) | row;
 }
 
-FUNCTION int least_key(const int keys[BLOCK_BALLS]) {
+/* Over the blocks of a leaf, for each of their lanes. */
+typedef struct {
+    int keys[BLOCK_BALLS], least[BLOCK_BALLS];
+} lane_minima;
+
+FUNCTION int least_key(LOCAL_POINTER const int *keys) {
     int key = 0x7fffffff;
     VECTOR_LOOP
     for (int i = 0; i < BLOCK_BALLS; i++) key = min(key, keys[i]);
@@ -55,7 +63,8 @@ FUNCTION float4 atom_of(const field *f, const station *s, int key) {
     return ball_at(triple_add(centre_of(atom), triple_sub(s->point, s->within)), atom.w);
 }
 
-FUNCTION station station_at(const field *f, triple point) {
+FUNCTION station station_at(const field *f, LOCAL_POINTER lane_minima *restrict room,
+                            triple point) {
     station s;
     s.point = point;
     s.within = into_ortho_box(f, point);
@@ -63,13 +72,14 @@ FUNCTION station station_at(const field *f, triple point) {
     s.leaf = leaf_boxes(f) + node->leaf;
     s.block_count = min((int)node->count, MAX_ASCENT_BLOCKS);
     const float offset = f->layout.largest_radius + 1.0f;
-    int keys[BLOCK_BALLS], least[BLOCK_BALLS];
-    VECTOR_LOOP
-    for (int i = 0; i < BLOCK_BALLS; i++) keys[i] = least[i] = 0x7fffffff;
+    LOCAL_POINTER int *keys = room->keys, *least = room->least;
+    BARRIER();
+    COLUMN_LOOP
+    FOR_ITEMS(i, BLOCK_BALLS) keys[i] = least[i] = 0x7fffffff;
     for (int block = 0; block < s.block_count; block++) {
         GLOBAL const ball_block *b = f->atoms + node->to + block;
-        VECTOR_LOOP
-        for (int i = 0; i < BLOCK_BALLS; i++) {
+        COLUMN_LOOP
+        FOR_ITEMS(i, BLOCK_BALLS) {
             const float x = s.within.x - b->x[i], y = s.within.y - b->y[i],
                         z = s.within.z - b->z[i];
             const float gap = sqrt(x * x + y * y + z * z) + (offset - b->radius[i]);
@@ -77,8 +87,9 @@ FUNCTION station station_at(const field *f, triple point) {
             keys[i] = min(keys[i], key_of(gap, block * BLOCK_BALLS + i));
         }
     }
-    s.clearance =
-        (int)node->count == s.block_count ? FLOAT_FROM_BITS(least_key(least)) - offset : NO_ASCENT;
+    BARRIER();
+    const float gap = FLOAT_FROM_BITS(least_key(least));
+    s.clearance = (int)node->count == s.block_count ? gap - offset : NO_ASCENT;
     s.nearest = atom_of(f, &s, least_key(keys));
     return s;
 }
@@ -90,15 +101,16 @@ FUNCTION float room_along(float inward, float half_size, float way) {
 /* How far a point can go along a unit vector before some atom's tangent plane sinks under a line
  * that begins at `base` and has this slope. An atom is never nearer than its tangent plane says.
  * `limiting` gets that atom, even if the way is cut short by the leaf's box. */
-FUNCTION float free_way(const field *f, const station *s, triple way, float base, float slope,
-                        float4 *limiting) {
-    int keys[BLOCK_BALLS];
-    VECTOR_LOOP
-    for (int i = 0; i < BLOCK_BALLS; i++) keys[i] = 0x7fffffff;
+FUNCTION float free_way(const field *f, LOCAL_POINTER lane_minima *restrict room, const station *s,
+                        triple way, float base, float slope, float4 *limiting) {
+    LOCAL_POINTER int *keys = room->keys;
+    BARRIER();
+    COLUMN_LOOP
+    FOR_ITEMS(i, BLOCK_BALLS) keys[i] = 0x7fffffff;
     for (int block = 0; block < s->block_count; block++) {
         GLOBAL const ball_block *b = f->atoms + s->leaf->first_block + block;
-        VECTOR_LOOP
-        for (int i = 0; i < BLOCK_BALLS; i++) {
+        COLUMN_LOOP
+        FOR_ITEMS(i, BLOCK_BALLS) {
             const float x = s->within.x - b->x[i], y = s->within.y - b->y[i],
                         z = s->within.z - b->z[i], distance = sqrt(x * x + y * y + z * z);
             const float spare = distance - b->radius[i] - base,
@@ -109,6 +121,7 @@ FUNCTION float free_way(const field *f, const station *s, triple way, float base
                 min(keys[i], key_of(closing > 1e-7f ? length : NOWHERE, block * BLOCK_BALLS + i));
         }
     }
+    BARRIER();
     const int key = least_key(keys);
     *limiting = atom_of(f, s, key);
     const triple inward = triple_sub(s->leaf->centre, s->within), size = s->leaf->half_size;
@@ -163,14 +176,14 @@ FUNCTION int is_in_sight(const field *f, const station *a, const station *b, flo
 
 /* Looks for the vertex at which an edge ends, beginning with a guess at its fourth atom. An atom
  * that lies in the ball of those four comes before it along the edge, and takes its place. */
-FUNCTION int find_vertex(const field *f, edge_atoms e, triple from, float4 *fourth, station *vertex,
-                         triple *weights) {
+FUNCTION int find_vertex(const field *f, LOCAL_POINTER lane_minima *restrict room, edge_atoms e,
+                         triple from, float4 *fourth, station *vertex, triple *weights) {
     for (int exchanges = 0; exchanges < MAX_EXCHANGES; exchanges++) {
         const float4 ball = touch_four(e, *fourth, weights);
         if (ball.w == NO_ASCENT ||
             triple_square(triple_sub(centre_of(ball), from)) > LONGEST_EDGE * LONGEST_EDGE)
             break;
-        *vertex = station_at(f, centre_of(ball));
+        *vertex = station_at(f, room, centre_of(ball));
         if (vertex->clearance > ball.w - 16.0f * f->layout.rounding) return 1;
         *fourth = vertex->nearest;
     }
@@ -190,27 +203,28 @@ FUNCTION triple way_up(edge_atoms e, triple point, float *slope) {
 
 /* From a point beside the window of these atoms, whose radius is `level`, and away from it along
  * `way`. */
-FUNCTION ascent_end ascend(const field *f, edge_atoms e, triple start, float level, triple way) {
+FUNCTION ascent_end ascend(const field *f, LOCAL_POINTER lane_minima *restrict room, edge_atoms e,
+                           triple start, float level, triple way) {
     const float rounding = f->layout.rounding, gain = 16.0f * rounding;
     ascent_end end = {start, NO_ASCENT};
-    station here = station_at(f, start), next;
+    station here = station_at(f, room, start), next;
     if (here.clearance < level - 8.0f * rounding) return end;
     float slope = 0.0f;
     for (int moves = 0; moves < MAX_MOVES; moves++) {
         /* The edge's own atoms must not limit the way, though they may have drifted apart. */
         float4 fourth;
         const float length =
-            free_way(f, &here, way, here.clearance - 2.0f * rounding, 0.9f * slope, &fourth);
+            free_way(f, room, &here, way, here.clearance - 2.0f * rounding, 0.9f * slope, &fourth);
         triple weights = triple_of(0.0f, 0.0f, 0.0f);
         station vertex = here;
-        const int has_vertex = find_vertex(f, e, here.point, &fourth, &vertex, &weights) &&
+        const int has_vertex = find_vertex(f, room, e, here.point, &fourth, &vertex, &weights) &&
                                vertex.clearance > here.clearance + gain;
         int arrives = has_vertex && is_in_sight(f, &here, &vertex, level + gain);
         if (!arrives) {
             const float onward =
                 has_vertex ? triple_dot(triple_sub(vertex.point, here.point), way) : length;
             if (!(onward > 0.0f)) break;
-            next = station_at(f, triple_step(here.point, way, min(length, onward)));
+            next = station_at(f, room, triple_step(here.point, way, min(length, onward)));
             if (next.clearance < here.clearance + gain) break;
             here = next;
             arrives = has_vertex && is_in_sight(f, &here, &vertex, level + gain);

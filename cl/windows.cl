@@ -102,17 +102,76 @@ FUNCTION GLOBAL window_candidate *candidates_in(GLOBAL uint *report, const field
 /* How many triples there are of the atoms before this one. */
 FUNCTION int triples_before(int atom) { return atom * (atom - 1) * (atom - 2) / 6; }
 
+/* An atom as it is seen from a box's centre. */
+typedef struct {
+    triple slope;
+    float gap, bend;
+} tangent_plane;
+
+/* Over the box, the distance to an atom lies between its tangent plane and that raised by `bend`.
+ */
+FUNCTION tangent_plane tangent_plane_of(float4 atom, const leaf_box *box) {
+    const triple away = triple_sub(box->centre, centre_of(atom));
+    const float distance = sqrt(triple_square(away) + 1e-12f);
+    const tangent_plane plane = {triple_scale(away, 1.0f / distance), distance - atom.w,
+                                 0.5f * triple_square(box->half_size) / distance};
+    return plane;
+}
+
+/* Whether one atom is farther than another all over the box, by a margin. */
+FUNCTION int is_hidden(tangent_plane atom, tangent_plane other, const leaf_box *box, float margin) {
+    const triple apart = triple_sub(atom.slope, other.slope);
+    return atom.gap - other.gap > other.bend + margin + fabs(apart.x) * box->half_size.x +
+                                      fabs(apart.y) * box->half_size.y +
+                                      fabs(apart.z) * box->half_size.z;
+}
+
+/* Those of a leaf's atoms that no other hides, with their rows in its list. */
+typedef struct {
+    float4 atoms[MAX_LEAF_ATOMS];
+    uint rows[MAX_LEAF_ATOMS], count; /* which goes on counting past their room */
+    tangent_plane planes[MAX_LISTED_ATOMS];
+    uint is_kept[MAX_LISTED_ATOMS];
+} leaf_atoms;
+
+/* The tree has held the atoms against only the nearest. To hold each against all costs little
+ * beside the triples that it saves. */
+FUNCTION void cull_leaf(const field *f, const leaf_box *box, int listed,
+                        LOCAL_POINTER leaf_atoms *near) {
+    GLOBAL const ball_block *blocks = f->atoms + box->first_block;
+    const float margin = 1e-4f + 32.0f * f->layout.rounding;
+    FOR_ITEMS(i, listed) near->planes[i] = tangent_plane_of(ball_in(blocks, i), box);
+    if (ITEM_INDEX == 0) near->count = 0;
+    BARRIER();
+    FOR_ITEMS(i, listed) {
+        int hidden = 0;
+        for (int k = 0; k < listed; k++)
+            hidden |= is_hidden(near->planes[i], near->planes[k], box, margin);
+        near->is_kept[i] = !hidden;
+    }
+    BARRIER();
+    FOR_ITEMS(i, listed) {
+        uint place = 0;
+        for (int k = 0; k < i; k++) place += near->is_kept[k];
+        if (i + 1 == listed) near->count = place + near->is_kept[i];
+        if (!near->is_kept[i] || place >= MAX_LEAF_ATOMS) continue;
+        near->atoms[place] = ball_in(blocks, i);
+        near->rows[place] = (uint)i;
+    }
+    BARRIER();
+}
+
 /* A group tries the triples of one leaf. */
 KERNEL list_windows(int first_group, FIELD_PARAMETERS, uint capacity, GLOBAL uint *counters,
                     GLOBAL uint *report) {
-    LOCAL float4 near[MAX_LEAF_ATOMS];
+    LOCAL leaf_atoms kept;
     LOCAL uint triples[MAX_LEAF_TRIPLES], found, first_found;
     const field f = THE_FIELD;
     const leaf_box box = leaf_boxes(&f)[GROUP_INDEX];
-    const int n = box.atom_count <= MAX_LEAF_ATOMS ? (int)box.atom_count : 0;
-    FOR_ITEMS(i, n) near[i] = ball_in(f.atoms + box.first_block, i);
     if (ITEM_INDEX == 0) found = 0;
-    BARRIER();
+    cull_leaf(&f, &box, box.atom_count <= MAX_LISTED_ATOMS ? (int)box.atom_count : 0, &kept);
+    LOCAL_POINTER const float4 *near = kept.atoms;
+    const int n = kept.count <= MAX_LEAF_ATOMS ? (int)kept.count : 0;
     /* Each item takes every so manyth triple, so that all have as many. */
     for (int number = ITEM_INDEX, third = 2; number < triples_before(n);) {
         /* The items first each find one that passes the quick test, and then go on together. */
@@ -129,14 +188,14 @@ KERNEL list_windows(int first_group, FIELD_PARAMETERS, uint capacity, GLOBAL uin
         if (!meets || !may_be_window(near, n, first, second, third, &box, layout.rounding))
             continue;
         const uint slot = local_add(&found, 1u);
-        if (slot < MAX_LEAF_TRIPLES) triples[slot] = (uint)TRIPLE_OF(first, second, third);
+        if (slot < MAX_LEAF_TRIPLES)
+            triples[slot] = TRIPLE_OF(kept.rows[first], kept.rows[second], kept.rows[third]);
     }
     BARRIER();
     const uint count = found <= MAX_LEAF_TRIPLES ? found : 0;
     if (ITEM_INDEX == 0) {
         first_found = count ? atomic_add(counters + layout.spare_word, count) : 0;
-        const int is_whole =
-            n == (int)box.atom_count && count == found && first_found + count <= capacity;
+        const int is_whole = n && count == found && first_found + count <= capacity;
         const leaf_windows listed = {first_found, is_whole ? count : LEFT_TO_HOST};
         leaves_in(report)[GROUP_INDEX] = listed;
     }
@@ -149,7 +208,8 @@ KERNEL list_windows(int first_group, FIELD_PARAMETERS, uint capacity, GLOBAL uin
 }
 
 /* `side` is 0 or 1. */
-FUNCTION ascent_end ascend_from_window(const field *f, uint leaf, uint atoms, int side) {
+FUNCTION ascent_end ascend_from_window(const field *f, LOCAL_POINTER lane_minima *room, uint leaf,
+                                       uint atoms, int side) {
     GLOBAL const ball_block *blocks = f->atoms + leaf_boxes(f)[leaf].first_block;
     const float rounding = f->layout.rounding;
     const float4 a = ball_in(blocks, ROW_IN(atoms, 0)), b = ball_in(blocks, ROW_IN(atoms, 1)),
@@ -162,16 +222,19 @@ FUNCTION ascent_end ascend_from_window(const field *f, uint leaf, uint atoms, in
     /* The centre's error may be large, as long as it is one that leaves the distances equal. */
     if (!(fabs(to_b - to_a) + fabs(to_c - to_a) < 8.0f * rounding)) return none;
     const edge_atoms edge = {a, b, c};
-    return ascend(f, edge, triple_step(ball.centre, way, SADDLE_OFFSET), to_a, way);
+    return ascend(f, room, edge, triple_step(ball.centre, way, SADDLE_OFFSET), to_a, way);
 }
 
-KERNEL ascend_from_windows(int first_group, FIELD_PARAMETERS, uint capacity,
+/* A group takes every so manyth ascent. */
+KERNEL ascend_from_windows(int first_group, FIELD_PARAMETERS, uint capacity, uint groups,
                            GLOBAL const uint *counters, GLOBAL uint *report) {
     const field f = THE_FIELD;
-    FOR_ITEMS(i, ASCENTS_IN_GROUP) {
-        const uint ascent = (uint)GROUP_INDEX * ASCENTS_IN_GROUP + i;
-        if (ascent / 2 >= min(counters[layout.spare_word], capacity)) continue;
+    LOCAL lane_minima room;
+    const uint count = 2 * min(counters[layout.spare_word], capacity);
+    for (uint ascent = (uint)GROUP_INDEX; ascent < count; ascent += groups) {
         GLOBAL window_candidate *window = candidates_in(report, &f) + ascent / 2;
-        window->ends[ascent % 2] = ascend_from_window(&f, window->leaf, window->atoms, ascent % 2);
+        const ascent_end end =
+            ascend_from_window(&f, &room, window->leaf, window->atoms, ascent % 2);
+        if (ITEM_INDEX == 0) window->ends[ascent % 2] = end;
     }
 }

@@ -2,9 +2,9 @@
 #ifndef VS_CL_WINDOWS_H
 #define VS_CL_WINDOWS_H
 
-#define MAX_LEAF_ATOMS 96    /* whose triples a device tries */
+#define MAX_LISTED_ATOMS 192 /* of a leaf that a device culls */
+#define MAX_LEAF_ATOMS 96    /* left after that, whose triples it tries */
 #define MAX_LEAF_TRIPLES 128 /* that it reports of one leaf */
-#define ASCENTS_IN_GROUP 32
 #define LEFT_TO_HOST 0xffffffffu
 
 /* Three atoms of a leaf, by their rows in its list, which ascend. */

@@ -2,7 +2,6 @@
 
 #include <assert.h>
 
-#include "base/sort.h"
 #include "landscape/deepest_well.h"
 #include "landscape/minima.h"
 
@@ -18,7 +17,7 @@ typedef struct {
     uint64_t changes_in_tree; /* of the graph, when that was made */
     vs_path_set candidates;
     bool joined;              /* components have been joined since they were last gathered */
-    bool escapes_outdated;    /* a lower cycle has been found since they were */
+    bool escapes_outdated;    /* saddles have been lowered notably since they were found */
     double *cycle_barriers;   /* of the basins at which a way out may end */
     vs_refined_cycles cycles; /* one for each channel that opens, from every round */
     vs_minima minima;
@@ -191,60 +190,20 @@ static vs_status refine_lowest_paths(barrier_search *s, vs_error *err) {
     return VS_OK;
 }
 
-/* -INFINITY unless the basin is in a pocket whose way out is low enough to be of use. */
+/* -INFINITY unless the basin is in a pocket whose way out is low enough to be of use, and can be
+ * lower. It cannot be lower than the first channel. */
 static double escape_from(const barrier_search *s, uint32_t basin) {
     const vs_component_energies *pocket = energies_of(s, basin);
-    return pocket && pocket->escape < s->threshold + MAX_ESCAPE_TRIED ? pocket->escape : -INFINITY;
-}
-
-static uint32_t end_of(const barrier_search *s, const vs_graph_path *path) {
-    assert(path->edges.count);
-    return vs_edge_target(s->graph, path->edges.at[path->edges.count - 1]);
+    return pocket && pocket->escape < s->threshold + MAX_ESCAPE_TRIED &&
+                   pocket->escape > s->barriers->percolation + VS_NOTABLE_GAIN
+               ? pocket->escape
+               : -INFINITY;
 }
 
 static double escape_at_ends(const barrier_search *s, const vs_graph_path *path) {
-    return fmax(escape_from(s, path->start), escape_from(s, end_of(s, path)));
-}
-
-/* The refined candidates are windows between components, and a component's way out counts as an
- * edge to its own image. Returns how many edges there are. */
-static size_t list_ways(const barrier_search *s, vs_periodic_edge *edges) {
-    size_t count = 0;
-    for (uint32_t i = 0; i < s->flood->components.count; i++) {
-        const double height = s->flood->components.at[i].cycles.count
-                                  ? s->threshold
-                                  : s->barriers->of_components[i].escape;
-        if (isfinite(height))
-            edges[count++] = (vs_periodic_edge){.from = i, .to = {i, {{1}}}, .height = height};
-    }
-    for (size_t i = 0; i < s->candidates.list.count; i++) {
-        const vs_candidate_path *c = &s->candidates.list.at[i];
-        edges[count] = (vs_periodic_edge){.height = c->barrier};
-        count += isfinite(c->barrier) &&
-                 vs_component_of(s->graph, s->flood, c->path.start, &edges[count].from) &&
-                 vs_component_of(s->graph, s->flood, end_of(s, &c->path), &edges[count].to.id);
-    }
-    return count;
-}
-
-/* A pocket may get out more easily by way of its neighbours. */
-static vs_status escape_through_windows(barrier_search *s, vs_error *err) {
-    const size_t components = s->flood->components.count;
-    vs_periodic_edge *edges = vs_new_array(vs_periodic_edge, components + s->candidates.list.count);
-    const size_t count = edges ? list_ways(s, edges) : 0;
-    uint64_t *keys = vs_new_array(uint64_t, count);
-    for (size_t i = 0; keys && i < count; i++) keys[i] = vs_key_of(edges[i].height);
-    vs_merge_tree tree = {0};
-    bool done = edges && keys && vs_sort_by_keys(edges, count, sizeof *edges, keys) &&
-                vs_merge_tree_init(&tree, components, NULL, 0, NULL) == VS_OK;
-    for (size_t i = 0; done && i < count; i++) done = vs_merge_tree_add(&tree, &edges[i]);
-    for (size_t i = 0; done && i < components; i++)
-        if (!s->flood->components.at[i].cycles.count)
-            s->barriers->of_components[i].escape = tree.escapes[i];
-    vs_merge_tree_free(&tree);
-    free(keys);
-    free(edges);
-    return done ? VS_OK : vs_no_memory(err);
+    assert(path->edges.count);
+    uint32_t end = vs_edge_target(s->graph, path->edges.at[path->edges.count - 1]);
+    return fmax(escape_from(s, path->start), escape_from(s, end));
 }
 
 /* Step 3 for the ways out of pockets. */
@@ -266,7 +225,7 @@ static vs_status try_other_escapes(barrier_search *s, vs_error *err) {
     }
     vs_keep_candidates(&s->candidates, kept);
     VS_TRY(vs_refine_candidates(&s->candidates, s->threshold, err));
-    VS_TRY(escape_through_windows(s, err));
+    for (size_t i = 0; i < kept; i++) s->escapes_outdated |= isfinite(all[i].barrier);
     return apply_candidates(s, err);
 }
 
@@ -292,13 +251,20 @@ static bool has_pockets(const vs_molecule_flood *flood) {
     return false;
 }
 
+/* Step 2 again, if step 3 has changed anything that it rests on. */
+static vs_status renew_paths(barrier_search *s, vs_error *err) {
+    const bool is_needed = s->joined || (s->escapes_outdated && has_pockets(s->flood));
+    s->escapes_outdated = false;
+    return is_needed ? refine_lowest_paths(s, err) : VS_OK;
+}
+
 /* Steps 2 and 3. */
 static vs_status find_lowest_paths(barrier_search *s, vs_error *err) {
     VS_TRY(refine_lowest_paths(s, err));
-    VS_TRY(try_other_escapes(s, err));
     VS_TRY(lower_percolation(s, err));
-    if (s->joined || (s->escapes_outdated && has_pockets(s->flood)))
-        VS_TRY(refine_lowest_paths(s, err));
+    VS_TRY(renew_paths(s, err));
+    VS_TRY(try_other_escapes(s, err));
+    VS_TRY(renew_paths(s, err));
     return gather_components(s, err);
 }
 

@@ -17,10 +17,10 @@ vs_listed_windows vs_order_windows(const vs_flat_clearance *flat, vs_queue *queu
     vs_buffer *report = vs_buffer_new(queue, bytes);
     vs_launch(queue, kernels->list_windows, leaves, OPERATIONS_PER_LEAF, VS_FIELD_ARGUMENTS(&field),
               VS_VALUE(capacity), VS_BUFFER(field.words), VS_BUFFER(report));
-    vs_launch(queue, kernels->ascend_from_windows,
-              vs_ceil_div(2 * (size_t)capacity, ASCENTS_IN_GROUP),
-              ASCENTS_IN_GROUP * OPERATIONS_PER_ASCENT, VS_FIELD_ARGUMENTS(&field),
-              VS_VALUE(capacity), VS_BUFFER(field.words), VS_BUFFER(report));
+    const uint32_t groups = capacity / 2; /* about one for each ascent */
+    vs_launch(queue, kernels->ascend_from_windows, groups, 4 * OPERATIONS_PER_ASCENT,
+              VS_FIELD_ARGUMENTS(&field), VS_VALUE(capacity), VS_VALUE(groups),
+              VS_BUFFER(field.words), VS_BUFFER(report));
     const leaf_windows *of_leaves = vs_download(queue, report, bytes);
     vs_listed_windows listed = {queue, .ready = vs_queue_mark(queue)};
     if (!of_leaves) return listed;
