@@ -16,6 +16,7 @@
 /* Expected times, which weigh the stages' progress. From measurements on zeolites and MOFs. */
 #define GEOMETRY_SECONDS_PER_ATOM 1e-5 /* for the network, and again for the arcs */
 #define GRID_SECONDS_PER_OPERATION 1e-11
+#define FLOOD_SECONDS_PER_BYTE 1e-9 /* with the wait for the slab */
 #define SAMPLING_SECONDS 0.1
 
 /* Å. Wider balls have too many neighbours for all their lists to be held at once. */
@@ -84,8 +85,11 @@ static vs_status prepare(analysis *a, vs_error *err) {
     a->network_work = plan_work(p, "network", geometry);
     a->arc_work = plan_work(p, "arcs", geometry);
     a->sampling_work = plan_work(p, "samples", samples * SAMPLING_SECONDS);
-    a->is_small = (size_t)kernel->layers * kernel->layer_bytes <= SMALL_GRID_BYTES &&
-                  options->segment == VS_SEGMENT_FLOOD &&
+    const size_t bytes = (size_t)kernel->layers * kernel->layer_bytes;
+    const double flood = FLOOD_SECONDS_PER_BYTE * (double)bytes;
+    p->stage.plan.spared_threads =
+        (size_t)((double)(p->result->threads - 1) * 2 * geometry / (flood + 2 * geometry));
+    a->is_small = bytes <= SMALL_GRID_BYTES && options->segment == VS_SEGMENT_FLOOD &&
                   (p->engine->screening || p->engine->choice.count <= 1) &&
                   vs_geometry_may_use_gpu(p->engine, &a->framework);
     return a->is_small ? VS_OK : vs_pipeline_open_grid(p, kernel, err);

@@ -4,6 +4,7 @@
 #include <sched.h>
 #include <stdatomic.h>
 
+#include "base/lock.h"
 #include "base/system.h"
 
 /* The stages of an analysis follow each other faster than a sleeping thread wakes. */
@@ -37,18 +38,13 @@ static void announce(vs_pool *pool) {
     pthread_cond_broadcast(&pool->wake);
 }
 
-/* The lock is held only for moments, so sleeping on it would cost more than waiting. */
-static void lock(vs_pool *pool) {
-    while (pthread_mutex_trylock(&pool->lock) != 0) sched_yield();
-}
-
 /* This and work_on() are entered and left with the lock held. */
 static void await_change(vs_pool *pool) {
     unsigned seen = atomic_load(&pool->changes);
     pthread_mutex_unlock(&pool->lock);
     double until = vs_now() + SPIN_SECONDS;
     while (atomic_load(&pool->changes) == seen && vs_now() < until) sched_yield();
-    lock(pool);
+    vs_lock_awake(&pool->lock);
     if (atomic_load(&pool->changes) == seen) pthread_cond_wait(&pool->wake, &pool->lock);
 }
 
@@ -63,7 +59,7 @@ static void work_on(vs_pool *pool, loop *work) {
         status = work->body(work->context, i, &error);
     if (status) atomic_store(&work->claimed, work->count);
     nesting = outer;
-    lock(pool);
+    vs_lock_awake(&pool->lock);
     error.status = status;
     if (status && !work->error.status) work->error = error;
     if (--work->workers == 0) announce(pool);
@@ -82,7 +78,7 @@ static void help_or_wait(vs_pool *pool, int depth) {
 
 static void *serve(void *argument) {
     vs_pool *pool = argument;
-    lock(pool);
+    vs_lock_awake(&pool->lock);
     while (!pool->closing) help_or_wait(pool, 0);
     pthread_mutex_unlock(&pool->lock);
     return NULL;
@@ -98,7 +94,7 @@ vs_status vs_pool_run(vs_pool *pool, size_t count, vs_loop_body body, void *cont
         return status;
     }
     loop work = {.body = body, .context = context, .count = count, .depth = nesting + 1};
-    lock(pool);
+    vs_lock_awake(&pool->lock);
     loop **link = &pool->loops;
     while (*link) link = &(*link)->next;
     *link = &work;
@@ -113,7 +109,7 @@ vs_status vs_pool_run(vs_pool *pool, size_t count, vs_loop_body body, void *cont
 }
 
 void vs_pool_await(vs_pool *pool, bool (*attempt)(void *context), void *context) {
-    lock(pool);
+    vs_lock_awake(&pool->lock);
     while (!attempt(context)) help_or_wait(pool, nesting);
     announce(pool);
     pthread_mutex_unlock(&pool->lock);
@@ -136,7 +132,7 @@ vs_status vs_pool_new(size_t threads, vs_pool **out, vs_error *err) {
 
 void vs_pool_free(vs_pool *pool) {
     if (!pool) return;
-    lock(pool);
+    vs_lock_awake(&pool->lock);
     pool->closing = true;
     announce(pool);
     pthread_mutex_unlock(&pool->lock);

@@ -41,15 +41,17 @@ struct vs_stream {
 
 /* A queue's thread also consumes its slabs. A device that is the processor needs the threads
  * itself. */
-static size_t queues_wanted(const vs_device *device, size_t threads) {
+static size_t queues_wanted(const vs_device *device, const vs_stream_plan *plan) {
+    const size_t threads = plan->threads;
     if (vs_device_is_host(device)) return threads;
-    return device->type == VS_CPU ? VS_MIN(vs_ceil_div(threads, 4), 4) : VS_MIN(threads, 8);
+    return device->type == VS_CPU ? VS_MIN(vs_ceil_div(threads, 4), 4)
+                                  : VS_MIN(threads - plan->spared_threads, 8);
 }
 
 /* More share the work evenly, but each costs a driver several calls, which its threads take in
  * turn. */
-static size_t slabs_wanted(const vs_device *device, size_t threads) {
-    return queues_wanted(device, threads) * (vs_device_is_host(device) ? 3 : 2);
+static size_t slabs_wanted(const vs_device *device, const vs_stream_plan *plan) {
+    return queues_wanted(device, plan) * (vs_device_is_host(device) ? 3 : 2);
 }
 
 /* Each slab of a queue has a buffer on both sides of the bus. */
@@ -134,7 +136,7 @@ static vs_status add_queues(vs_stream *stream, vs_error *err) {
         VS_MIN(stream->slab_count, VS_MAX(plan->device_count, VS_MIN(affordable, plan->threads)));
     for (size_t turn = 0; turn < plan->threads; turn++)
         for (size_t i = 0; i < plan->device_count && stream->queues.count < most; i++)
-            if (turn < queues_wanted(plan->devices[i]->device, plan->threads))
+            if (turn < queues_wanted(plan->devices[i]->device, plan))
                 VS_TRY(blame(stream, i, add_queue(stream, i, turn == 0, err)));
     return VS_OK;
 }
@@ -155,7 +157,7 @@ static vs_status prepare(vs_stream *stream, vs_error *err) {
         report->uses[i] = (vs_device_use){.id = open->device->id,
                                           .name = open->device->name,
                                           .specialised = plan->specialised && launch->program};
-        slabs += slabs_wanted(open->device, plan->threads);
+        slabs += slabs_wanted(open->device, plan);
     }
     VS_TRY(size_slabs(stream, VS_MAX(slabs, 1), err));
     VS_TRY(add_queues(stream, err));

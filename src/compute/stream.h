@@ -16,6 +16,8 @@ typedef struct {
     bool specialised;
     double later_operations; /* of a job that goes on with the grid on one device */
     size_t threads;
+    /* A thread that waits for a GPU does nothing else, so this many are left to other work. */
+    size_t spared_threads;
     uint64_t memory; /* for slab buffers */
 } vs_stream_plan;
 

@@ -2,6 +2,8 @@
 
 #include <sched.h>
 
+#include "base/lock.h"
+
 #define VALUE_ALIGNMENT 16
 
 static size_t room_for(size_t size) { return vs_ceil_div(size, VALUE_ALIGNMENT) * VALUE_ALIGNMENT; }
@@ -28,11 +30,6 @@ void vs_clear_commands(vs_stretch *stretch) {
     stretch->commands.count = 0;
 }
 
-/* The lock is held only for moments, so sleeping on it would cost more than waiting. */
-static void lock(vs_submitter *submitter) {
-    while (pthread_mutex_trylock(&submitter->lock) != 0) sched_yield();
-}
-
 static void hand_over(const vs_backend *backend, vs_submission *submission) {
     if (!submission->failure->status)
         backend->run(submission->queue, &submission->stretch, submission->failure);
@@ -43,7 +40,7 @@ static void hand_over(const vs_backend *backend, vs_submission *submission) {
 void vs_submit(vs_submitter *submitter, vs_submission *submission) {
     submission->next = NULL;
     submission->is_pending = true;
-    lock(submitter);
+    vs_lock_awake(&submitter->lock);
     *(submitter->first ? &submitter->last->next : &submitter->first) = submission;
     submitter->last = submission;
     if (!submitter->is_busy) {
@@ -52,7 +49,7 @@ void vs_submit(vs_submitter *submitter, vs_submission *submission) {
             submitter->first = next->next;
             pthread_mutex_unlock(&submitter->lock);
             hand_over(submitter->backend, next);
-            lock(submitter);
+            vs_lock_awake(&submitter->lock);
         }
         submitter->is_busy = false;
     }

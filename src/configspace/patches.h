@@ -7,6 +7,7 @@
 
 #include "base/pool.h"
 #include "configspace/bricks.h"
+#include "math/bits.h"
 
 /* A connected set of points of one brick that are clear in one pose. */
 typedef struct {
@@ -42,12 +43,5 @@ vs_status vs_patches_init(vs_patches *patches, const vs_layout *layout, vs_pool 
 vs_status vs_patches_take_slab(void *patches, size_t slab, int first_layer, int layer_count,
                                const void *masks, vs_error *err);
 void vs_patches_free(vs_patches *patches);
-
-/* Baseline x86-64 has no instruction for this, and the library's function is slower. */
-static inline uint32_t vs_count_points(uint64_t points) {
-    points -= points >> 1 & 0x5555555555555555;
-    points = (points & 0x3333333333333333) + (points >> 2 & 0x3333333333333333);
-    return (uint32_t)(((points + (points >> 4)) & 0x0f0f0f0f0f0f0f0f) * 0x0101010101010101 >> 56);
-}
 
 #endif

@@ -2,6 +2,8 @@
 
 #include <assert.h>
 
+#include "math/bits.h"
+
 #define RECENT_CONTACTS 8
 #define RUN_EVERY 5.0 /* Å along a row, in a crystal with narrow pores */
 
@@ -48,7 +50,7 @@ static void add_runs(vs_labelled_slab *slab, const vs_grid_mask *masks, int poin
     uint32_t count = (uint32_t)slab->runs.count, inside = 0;
     for (int base = 0; base < points; base += 32, masks++) {
         if (!(masks->open | inside)) continue;
-        slab->open_points += (uint64_t)__builtin_popcount(masks->open);
+        slab->open_points += vs_count_points(masks->open);
         for (uint32_t edges = masks->clear ^ (masks->clear << 1 | inside); edges;
              edges &= edges - 1) {
             uint16_t at = (uint16_t)(base + __builtin_ctz(edges));

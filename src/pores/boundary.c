@@ -3,6 +3,7 @@
 #include <assert.h>
 
 #define ON_SURFACE 1e-7 /* Å */
+#define BINS_IN_ANGSTROM 64
 
 vec3 vs_arc_point(const vs_arc *arc, double angle) {
     vec3 along = vec_step(arc->centre, arc->from, arc->radius * cos(angle));
@@ -28,33 +29,65 @@ vs_ball vs_arc_bounds(const vs_arc *arc) {
                      vec_distance(arc->from, arc->to) * arc->radius / 2};
 }
 
-static bool share_an_end(const vs_arc *a, const vs_arc *b) {
-    return (vec_square(vec_sub(vs_arc_end(a, 0), vs_arc_end(b, 1))) < VS_TIE * VS_TIE) |
-           (vec_square(vec_sub(vs_arc_end(a, 1), vs_arc_end(b, 0))) < VS_TIE * VS_TIE);
+/* A hash table of the ends of some arcs, and the sets of arcs that meet at them. */
+typedef struct {
+    vs_arc *arcs;
+    uint32_t *slots; /* 2 × arc + end, from 1 */
+    uint32_t mask;
+    uint32_t *parents; /* a set's root is its first arc */
+} meeting_arcs;
+
+static uint32_t first_of_set(uint32_t *parents, uint32_t arc) {
+    while (parents[arc] != arc) arc = parents[arc] = parents[parents[arc]];
+    return arc;
 }
 
-/* Gives one atom's arcs their regions. Arcs that join end to end bound the same region, so each
- * chain of them is gathered first and then needs only one ascent. */
-static vs_status assign_regions(vs_region_query *query, vs_arc *arcs, size_t count, vs_error *err) {
-    for (size_t first = 0, end = 1; first < count; first = end++) {
-        for (size_t member = first; member < end; member++) {
-            for (size_t other = end; other < count; other++) {
-                if (!share_an_end(&arcs[member], &arcs[other])) continue;
-                vs_arc next = arcs[other];
-                arcs[other] = arcs[end];
-                arcs[end++] = next;
-            }
-        }
-        vs_periodic_node place;
-        VS_TRY(vs_locate(query, vs_arc_end(&arcs[first], 0), &place, err));
-        assert(place.id < query->regions->list.count);
-        vec3 translation = vs_translation(&query->regions->framework->reduced, place.image);
-        for (vs_arc *arc = arcs + first; arc < arcs + end; arc++) {
-            arc->region = place.id;
-            arc->centre = vec_add(arc->centre, translation);
-        }
+/* Two ends that rounding puts in different bins stay apart, which only costs an ascent. */
+static void add_end(const meeting_arcs *m, uint32_t arc, int end) {
+    const vec3 at = vs_arc_end(&m->arcs[arc], end);
+    uint64_t hash = 0;
+    for (int k = 0; k < 3; k++)
+        hash =
+            (hash + (uint64_t)(int64_t)(at.at[k] * BINS_IN_ANGSTROM + M_PI)) * 0x9e3779b97f4a7c15U;
+    uint32_t slot = (uint32_t)(hash >> 32) & m->mask;
+    for (; m->slots[slot]; slot = (slot + 1) & m->mask) {
+        const uint32_t other = m->slots[slot] - 1;
+        if (vec_square(vec_sub(at, vs_arc_end(&m->arcs[other / 2], (int)(other % 2)))) >=
+            VS_TIE * VS_TIE)
+            continue;
+        const uint32_t a = first_of_set(m->parents, arc), b = first_of_set(m->parents, other / 2);
+        m->parents[VS_MAX(a, b)] = VS_MIN(a, b);
+        return;
     }
-    return VS_OK;
+    m->slots[slot] = 2 * arc + (uint32_t)end + 1;
+}
+
+/* Arcs that meet bound the same region, so each set of them needs only one ascent. */
+static vs_status assign_regions(vs_region_query *query, vs_arc *arcs, size_t count, vs_error *err) {
+    const vs_regions *regions = query->regions;
+    if (vs_is_one_3d_channel(regions)) return VS_OK; /* all are in region 0 to begin with */
+    meeting_arcs m = {arcs, .mask = 63, .parents = vs_new_array(uint32_t, count)};
+    while (m.mask < 4 * count) m.mask = 2 * m.mask + 1;
+    m.slots = vs_new_array(uint32_t, m.mask);
+    vs_periodic_node *places = vs_new_array(vs_periodic_node, count);
+    vs_status status = m.parents && m.slots && places ? VS_OK : vs_no_memory(err);
+    for (uint32_t i = 0; i < count && !status; i++) {
+        m.parents[i] = i;
+        for (int end = 0; end < 2; end++) add_end(&m, i, end);
+    }
+    for (uint32_t i = 0; i < count && !status; i++) {
+        const uint32_t first = first_of_set(m.parents, i);
+        if (first == i && (status = vs_locate(query, vs_arc_end(&arcs[i], 0), &places[i], err)))
+            break;
+        assert(places[first].id < regions->list.count);
+        arcs[i].region = places[first].id;
+        arcs[i].centre = vec_add(arcs[i].centre,
+                                 vs_translation(&regions->framework->reduced, places[first].image));
+    }
+    free(places);
+    free(m.slots);
+    free(m.parents);
+    return status;
 }
 
 static vs_status assign_whole_ball(vs_region_query *query, uint32_t atom, vs_cut_ball *cut,
@@ -74,14 +107,10 @@ static vs_status assign_group(void *context, size_t group, vs_error *err) {
     const vs_clipper *clipper = &faces->clippers[group];
     const uint32_t *starts = faces->groups.starts.at;
     vs_region_query query = vs_region_query_for(boundary->regions);
-    vs_status status = VS_OK;
-    for (size_t i = starts[group], first = 0, end = 0; i < starts[group + 1] && !status;
-         i++, first = end) {
+    vs_status status = assign_regions(&query, clipper->arcs.at, clipper->arcs.count, err);
+    for (size_t i = starts[group]; i < starts[group + 1] && !status; i++) {
         const uint32_t atom = faces->groups.atoms[i];
-        while (end < clipper->arcs.count && clipper->arcs.at[end].atoms[0] == atom) end++;
-        if (end > first)
-            status = assign_regions(&query, clipper->arcs.at + first, end - first, err);
-        if (!status) status = assign_whole_ball(&query, atom, &faces->balls[atom], err);
+        status = assign_whole_ball(&query, atom, &faces->balls[atom], err);
     }
     vs_region_query_free(&query);
     return status;

@@ -92,7 +92,7 @@ static vs_status ascend_to_known(vs_region_query *query, vec3 point, bool *by_gr
 vs_status vs_locate(vs_region_query *query, vec3 point, vs_periodic_node *place, vs_error *err) {
     const vs_regions *regions = query->regions;
     *place = (vs_periodic_node){0};
-    if (regions->list.count == 1 && regions->list.at->cycles.count == 3) return VS_OK;
+    if (vs_is_one_3d_channel(regions)) return VS_OK;
     bool by_grid = true;
     vs_periodic_node known;
     VS_TRY(ascend_to_known(query, point, &by_grid, &known, err));

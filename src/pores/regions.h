@@ -37,6 +37,11 @@ vs_status vs_regions_init(vs_regions *regions, const vs_voronoi_network *network
                           const vs_flood *flood, double probe, vs_pool *pool, vs_error *err);
 void vs_regions_free(vs_regions *regions);
 
+/* Then no point needs to be located. */
+static inline bool vs_is_one_3d_channel(const vs_regions *regions) {
+    return regions->list.count == 1 && regions->list.at->cycles.count == 3;
+}
+
 /* Serves one thread. */
 typedef struct {
     const vs_regions *regions;

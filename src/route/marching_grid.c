@@ -1,5 +1,7 @@
 #include "route/marching_grid.h"
 
+#include "math/bits.h"
+
 vs_status vs_marching_grid_init(vs_marching_grid *grid, const mat3 *cell, const int shape[3],
                                 vs_error *err) {
     double points = (double)shape[0] * shape[1] * shape[2];
@@ -29,7 +31,7 @@ vs_status vs_marching_grid_take_slab(void *context, size_t slab, int first_layer
         uint32_t open = 0;
         for (size_t i = 0; i < rows; i++, row += points) {
             for (size_t base = 0; base < points; base += 32, mask++) {
-                open += (uint32_t)__builtin_popcount(mask->open);
+                open += vs_count_points(mask->open);
                 for (uint32_t bits = mask->clear; bits; bits &= bits - 1)
                     row[base + (size_t)__builtin_ctz(bits)] = VS_CLEAR;
             }
