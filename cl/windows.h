@@ -4,7 +4,7 @@
 
 #define MAX_LISTED_ATOMS 192 /* of a leaf that a device culls */
 #define MAX_LEAF_ATOMS 96    /* left after that, whose triples it tries */
-#define MAX_LEAF_TRIPLES 128 /* that it reports of one leaf */
+#define MAX_LEAF_TRIPLES 512 /* that it reports of one leaf */
 #define LEFT_TO_HOST 0xffffffffu
 
 /* Three atoms of a leaf, by their rows in its list, which ascend. */

@@ -56,16 +56,6 @@ static vs_work plan_work(vs_pipeline *pipeline, const char *name, double seconds
     return vs_pipeline_work(pipeline, name, seconds);
 }
 
-/* For the exact geometry, or for the grid's kernel. */
-static vs_status bin_atoms(void *context, size_t which, vs_error *err) {
-    analysis *a = context;
-    const vs_pipeline *p = &a->pipeline;
-    const vs_options *options = p->options;
-    return which ? vs_sphere_grid_new(p->structure, options->radii, options->probe_radius,
-                                      p->result->summary.shape, options->kernel, &a->grid, err)
-                 : vs_framework_init(&a->framework, p->structure, options->radii, err);
-}
-
 /* Reserves the memory, plans the grid and the progress reports, and opens the devices. */
 static vs_status prepare(analysis *a, vs_error *err) {
     vs_pipeline *p = &a->pipeline;
@@ -75,7 +65,9 @@ static vs_status prepare(analysis *a, vs_error *err) {
                        vs_geometry_stage_memory(p->engine, p->structure);
     VS_TRY(vs_reserve_for_sphere(&p->stage, p->structure, options, besides, &p->granted, err));
     p->clock = vs_now(); /* a wait for memory is no part of the analysis */
-    VS_TRY(vs_pool_run(p->engine->pool, 2, bin_atoms, a, err));
+    VS_TRY(vs_framework_init(&a->framework, p->structure, options->radii, err));
+    VS_TRY(vs_sphere_grid_new(p->structure, options->radii, options->probe_radius, shape,
+                              options->kernel, &a->grid, err));
     const vs_tiled_kernel *kernel = &a->grid->task;
     double geometry = GEOMETRY_SECONDS_PER_ATOM * (double)p->structure->atoms.count;
     double grid = GRID_SECONDS_PER_OPERATION * kernel->layer_operations * kernel->layers;

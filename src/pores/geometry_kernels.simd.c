@@ -42,7 +42,7 @@ VS_HOST_KERNEL(host_list_faces, list_faces, BUFFER_AT(0), BUFFER_AT(1), BUFFER_A
 
 const vs_geometry_kernel_set *vs_geometry_kernels(void) {
     static const vs_geometry_kernel_set all = {NAMED(fill_blocks, 32),
-                                               NAMED(list_windows, 256),
+                                               NAMED(list_windows, 1024),
                                                NAMED(ascend_from_windows, BLOCK_BALLS),
                                                NAMED(list_faces, 64),
                                                .fill_blocks_here = fill_blocks_here,

@@ -10,7 +10,8 @@
 vs_listed_windows vs_order_windows(const vs_flat_clearance *flat, vs_queue *queue) {
     if (!vs_suits_single_precision(flat)) return (vs_listed_windows){0};
     const vs_geometry_kernel_set *kernels = vs_geometry_kernels();
-    const uint32_t capacity = CANDIDATES_PER_ATOM * (uint32_t)flat->field->framework->count + 256;
+    const uint32_t capacity =
+        CANDIDATES_PER_ATOM * (uint32_t)flat->field->framework->count + 2 * MAX_LEAF_TRIPLES;
     const size_t leaves = flat->layout.leaf_count,
                  bytes = leaves * sizeof(leaf_windows) + capacity * sizeof(window_candidate);
     const vs_device_field field = vs_upload_field(flat, queue, kernels->fill_blocks);
