@@ -102,25 +102,36 @@ static bool has_3d_component(const vs_flood *flood) {
     return false;
 }
 
-/* While a GPU lists the windows, the host cuts the faces. The GPU has listed those
- * too, while the host built the clearance.
- * Without a GPU, the faces are left until it is known that they are needed. */
+static bool lists_faces_on_gpu(const analysis *a) {
+    return a->gpu && a->framework.largest + a->pipeline.options->probe_radius < LARGEST_BALL_ON_GPU;
+}
+
+/* Gives a GPU the faces to list, or builds the clearance. */
+static vs_status faces_or_clearance(void *context, size_t which, vs_error *err) {
+    analysis *a = context;
+    if (which == 1)
+        return vs_clearance_init(&a->field, &a->framework,
+                                 vs_work_share(a->network_work, "nearest atoms", 0.2), err);
+    return lists_faces_on_gpu(a) ? vs_faces_begin(&a->boundary.faces, &a->framework,
+                                                  a->pipeline.options->probe_radius, a->gpu,
+                                                  a->pipeline.engine->pool, err)
+                                 : VS_OK;
+}
+
+/* While a GPU lists the windows, the host cuts the faces that it has listed. Without a GPU, the
+ * faces are left until it is known that they are needed. */
 static vs_status find_network(analysis *a, const vs_whole_grid *whole, vs_error *err) {
     vs_pipeline *p = &a->pipeline;
     vs_pool *pool = p->engine->pool;
-    vs_faces *faces = &a->boundary.faces;
-    const double probe = p->options->probe_radius;
-    const bool with_faces = a->gpu && a->framework.largest + probe < LARGEST_BALL_ON_GPU;
     double clock = vs_now();
     forget_geometry(a);
-    if (with_faces) VS_TRY(vs_faces_begin(faces, &a->framework, probe, a->gpu, pool, err));
+    VS_TRY(vs_pool_run(pool, 2, faces_or_clearance, a, err));
     const vs_event has_grid = whole ? vs_queue_mark(a->gpu) : (vs_event){0};
-    VS_TRY(vs_clearance_init(&a->field, &a->framework,
-                             vs_work_share(a->network_work, "nearest atoms", 0.2), err));
     VS_TRY(vs_voronoi_network_begin(&a->network, &a->field, a->gpu, pool, err));
     if (whole) VS_TRY(vs_flood_whole_grid(&p->stage, whole, has_grid, a->grid_work, err));
-    if (with_faces)
-        VS_TRY(vs_faces_finish(faces, needs_volume(a) && (!whole || has_3d_component(&a->flood)),
+    if (lists_faces_on_gpu(a))
+        VS_TRY(vs_faces_finish(&a->boundary.faces,
+                               needs_volume(a) && (!whole || has_3d_component(&a->flood)),
                                vs_work_share(a->arc_work, "faces", 0), err));
     VS_TRY(vs_voronoi_network_finish(&a->network, vs_work_share(a->network_work, "network", 0.8),
                                      err));

@@ -97,9 +97,10 @@ vs_status vs_flat_clearance_init(vs_flat_clearance *flat, const vs_clearance *fi
     if (!(flat->firsts = calloc(tiles + 1, sizeof *flat->firsts))) return vs_no_memory(err);
     for (size_t i = 0; i < tiles; i++) {
         const vs_kd_tree *tree = &field->trees[i];
-        flat->firsts[i + 1].block = flat->firsts[i].block;
-        for (size_t leaf = 0; leaf < tree->leaves.count; leaf++)
-            flat->firsts[i + 1].block += vs_ceil_div(tree->leaves.at[leaf].count, BLOCK_BALLS);
+        /* At most, if every leaf's last block has one ball. */
+        flat->firsts[i + 1].block =
+            flat->firsts[i].block +
+            (tree->listed.count + (BLOCK_BALLS - 1) * tree->leaves.count) / BLOCK_BALLS;
         flat->firsts[i + 1].node = flat->firsts[i].node + tree->nodes.count;
         flat->firsts[i + 1].leaf = flat->firsts[i].leaf + tree->leaves.count;
         flat->firsts[i + 1].word =
