@@ -1,8 +1,15 @@
 #include "landscape/peaks.h"
 
-#define AT_SADDLE 0.005    /* kT */
-#define PARABOLA_ERROR 0.1 /* of the drop from a peak's image to its neighbours */
-#define IMAGES_PULLED 3    /* on either side of the one that goes to a saddle point */
+#define AT_SADDLE 0.005         /* kT */
+#define LEAST_SPLINE_ERROR 0.5  /* kT */
+#define SPLINE_ERROR_FACTOR 1.5 /* times the height and the cube of the step in Å */
+#define PARABOLA_ERROR 0.1      /* of the drop from a peak's image to its neighbours */
+#define IMAGES_PULLED 3         /* on either side of the one that goes to a saddle point */
+
+double vs_spline_error(const vs_landscape *land, double height) {
+    return LEAST_SPLINE_ERROR +
+           SPLINE_ERROR_FACTOR * pow(vs_longest_move(&land->layout), 3) * fmax(height, 0);
+}
 
 static bool is_end(const vs_string *string, size_t i) { return !i || i + 1 == string->count; }
 
@@ -38,11 +45,28 @@ bool vs_find_saddle_of(const vs_string *string, const vs_landscape *land, size_t
 }
 
 /* The sharper a peak is, the less exact is its parabola. */
-bool vs_is_at_saddle(const vs_string *string, size_t i, const vs_saddle_point *saddle) {
+static double error_of_parabola(const vs_string *string, size_t i) {
     const vs_string_image *image = &string->at[i];
-    const double sharpness =
-        is_end(string, i) ? 0 : image->energy - (image[-1].energy + image[1].energy) / 2;
-    return fabs(vs_peak_at(string, i) - saddle->at.energy) < AT_SADDLE + PARABOLA_ERROR * sharpness;
+    return is_end(string, i)
+               ? 0
+               : PARABOLA_ERROR * (image->energy - (image[-1].energy + image[1].energy) / 2);
+}
+
+/* An end that has just slid over a ridge is higher than its neighbour, and hides the peak between
+ * them. */
+double vs_doubt_of_peak(const vs_string *string, const vs_landscape *land, size_t i) {
+    if (!is_end(string, i) || string->count < 2) return error_of_parabola(string, i);
+    const vs_string_image *end = &string->at[i], *next = i ? end - 1 : end + 1;
+    const double middle =
+        vs_moved_image(land, end, vs_move_between(vs_body_in(land), end, next), 0.5).energy;
+    const double slope = 4 * middle - 3 * end->energy - next->energy,
+                 bend = 2 * middle - end->energy - next->energy;
+    return slope > 0 && bend > 0 ? slope * slope / (8 * bend) : 0;
+}
+
+bool vs_is_at_saddle(const vs_string *string, size_t i, const vs_saddle_point *saddle) {
+    return fabs(vs_peak_at(string, i) - saddle->at.energy) <
+           AT_SADDLE + error_of_parabola(string, i);
 }
 
 void vs_pull_through(vs_string *string, const vs_landscape *land, size_t i,
@@ -71,7 +95,8 @@ double vs_error_of_top(const vs_string *string, const vs_landscape *land, bool s
     const double by_splines = vs_peak_at(string, top);
     double highest = summed_peak(string, land, top, settles);
     for (size_t i = 0; i < string->count; i++) {
-        if (i == top || !(vs_peak_at(string, i) > by_splines - VS_SPLINE_ERROR)) continue;
+        if (i == top || !(vs_peak_at(string, i) > by_splines - vs_spline_error(land, by_splines)))
+            continue;
         double peak = summed_peak(string, land, i, false);
         if (settles && peak > highest + VS_MIN_GAIN) peak = summed_peak(string, land, i, true);
         highest = fmax(highest, peak);

@@ -6,12 +6,17 @@
 #include "landscape/images.h"
 #include "landscape/saddle_search.h"
 
-#define VS_SPLINE_ERROR 0.5 /* a peak this far under the top may be the true top */
 #define VS_SADDLE_REACH 0.4 /* Å; a saddle point that is farther from a peak may be another's */
+
+/* The most by which the splines are taken to be off at a peak of this height. The higher it is, the
+ * steeper are the walls beside it. */
+double vs_spline_error(const vs_landscape *land, double height);
 
 /* A maximum lies between images, so it is taken from the parabola through three. -INFINITY unless
  * the middle one is the highest. */
 double vs_peak_at(const vs_string *string, size_t i);
+/* By how much that may be too low. */
+double vs_doubt_of_peak(const vs_string *string, const vs_landscape *land, size_t i);
 size_t vs_highest_peak(const vs_string *string);
 
 /* False if there is none within `reach` Å. At an end of the string, it is a minimum. */

@@ -64,7 +64,7 @@ static void pull_off_hump(vs_string *string, const vs_landscape *land, size_t to
 }
 
 static bool is_above(const vs_landscape *land, vs_saddle_point saddle, double height) {
-    return saddle.at.energy > height + VS_SPLINE_ERROR ||
+    return saddle.at.energy > height + vs_spline_error(land, height) ||
            vs_summed_saddle_energy(land, saddle) >= height;
 }
 
@@ -78,7 +78,10 @@ static bool relax_top(vs_string *string, const vs_landscape *land, vs_barrier_ra
         idle = now < lowest - VS_MIN_GAIN ? 0 : idle + 1;
         lowest = fmin(lowest, now);
         if (now + error < range.low_enough) error = vs_error_of_top(string, land, false);
-        if ((*barrier = vs_corrected(land, now, error)) < range.low_enough) return true;
+        *barrier = vs_corrected(land, now, error);
+        if (*barrier < range.low_enough &&
+            *barrier + vs_doubt_of_peak(string, land, top) < range.low_enough)
+            return true;
 
         /* Before the first sweep, the string zigzags too much to tell which ridge it crosses. */
         vs_saddle_point saddle;
@@ -87,7 +90,7 @@ static bool relax_top(vs_string *string, const vs_landscape *land, vs_barrier_ra
         const bool has_converged = is_found && vs_is_at_saddle(string, top, &saddle);
         if (has_converged || idle == MAX_IDLE_SWEEPS || sweeps == MAX_SWEEPS) {
             const double last = has_converged ? now : lowest;
-            if (last < range.too_high + VS_SPLINE_ERROR)
+            if (last < range.too_high + vs_spline_error(land, range.too_high))
                 error = vs_error_of_top(string, land, has_converged);
             /* An earlier top may have lain elsewhere, where the error has the other sign. */
             *barrier = fmin(vs_corrected(land, now, error), vs_corrected(land, last, fabs(error)));
