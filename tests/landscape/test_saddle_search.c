@@ -1,6 +1,7 @@
 /* The search for a saddle point, on energies whose saddle points are known. */
-#include "landscape/saddle_search.h"
+#include "landscape/peaks.h"
 #include "support/molecule_support.h"
+#include "support/sample_landscape.h"
 
 /* A ridge across x, with a hump at y = 0 and a saddle point of energy 0 on either side of it. A rod
  * passes there if it lies along x, and pulls its centre toward +z as it tilts. */
@@ -70,4 +71,44 @@ Test(saddle_search, a_well_has_a_minimum_but_no_ridge) {
     cr_expect_not(vs_find_saddle(&land, &none, 10));
     cr_assert(vs_find_saddle(&land, &minimum, 1));
     EXPECT_NEAR(minimum.at.energy, -24, TOLERANCE);
+}
+
+Test(saddle_search, an_end_that_has_slid_over_the_ridge_does_not_hide_it) {
+    vs_poses poses = {0};
+    const vs_landscape land = landscape_for("methane", &poses);
+    for (int is_over = 0; is_over < 2; is_over++) {
+        vs_string_image images[3];
+        for (int i = 0; i < 3; i++) {
+            images[i] =
+                guess_at(vec((is_over ? 0.05 : -0.05) - i * VS_IMAGE_GAP, SIDE, 0), vec(1, 0, 0))
+                    .at;
+            images[i].energy = vs_energy_of(&land, &images[i].configuration);
+        }
+        const vs_string string = {images, 3, 3};
+        cr_assert_eq(vs_highest_peak(&string), 0);
+        EXPECT_NEAR(vs_peak_at(&string, 0) + vs_doubt_of_peak(&string, &land, 0),
+                    is_over ? 0 : images[0].energy, TOLERANCE);
+    }
+}
+
+/* A window that the splines put too far above the best is dropped without a direct sum. */
+Test(saddle_search, the_splines_error_at_high_saddles_is_allowed_for) {
+    sample_landscape s = {0};
+    set_up_bundled_sample(&s, "LTA", "methane");
+    const vs_landscape *land = &s.setup.land;
+    const vs_saddle_list *saddles = &s.setup.graph.saddles;
+    int high = 0, beyond = 0, beyond_that_of_low_ones = 0;
+    for (const vs_saddle *next = saddles->at; next < saddles->at + saddles->count; next++) {
+        const vs_configuration at = vs_grid_configuration(land, next->sides[0], (int3){{0}});
+        vs_saddle_point saddle = {{.configuration = at}, {{vec(1, 1, 1)}}};
+        if (!vs_find_saddle(land, &saddle, 1) || saddle.at.energy < 50 || saddle.at.energy > 2000)
+            continue;
+        const double error = fabs(vs_summed_saddle_energy(land, saddle) - saddle.at.energy);
+        high++;
+        beyond += error > vs_spline_error(land, saddle.at.energy);
+        beyond_that_of_low_ones += error > vs_spline_error(land, 0);
+    }
+    cr_expect(!beyond && beyond_that_of_low_ones, "%d and %d of %d", beyond,
+              beyond_that_of_low_ones, high);
+    release_sample(&s);
 }

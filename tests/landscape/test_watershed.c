@@ -2,55 +2,10 @@
  * device. */
 #include <float.h>
 
-#include "api/analyze.h"
-#include "api/energy_setup.h"
 #include "landscape/self_test.h"
 #include "math/rotation.h"
 #include "support/grid_support.h"
-
-typedef struct {
-    vs_structure *structure;
-    vs_probe *probe;
-    vs_engine *engine;
-    vs_options options;
-    vs_result *result;
-    vs_energy_setup setup;
-} sample_landscape;
-
-/* Skewed, several tiles wide, and longer along a than one piece of a row. */
-static void prepare(sample_landscape *s, const char *probe, const char *device) {
-    static const char *const elements[] = {"Si", "O", "O", "Si", "O", "O"};
-    double positions[3 * VS_COUNT(elements)];
-    uint64_t random = 11;
-    for (size_t i = 0; i < VS_COUNT(positions); i++) positions[i] = next_random(&random);
-    MUST(vs_structure_new("random", (double[]){27, 4.3, 7.1, 80, 97, 105}, VS_COUNT(elements),
-                          elements, positions, &s->structure, &err));
-    MUST(vs_probe_load(probe, NULL, &s->probe, &err));
-    vs_engine_options of_engine = VS_ENGINE_OPTIONS_INIT;
-    of_engine.devices = device;
-    MUST(vs_engine_new(&of_engine, &s->engine, &err));
-    s->options = (vs_options)VS_OPTIONS_INIT;
-    s->options.cost = VS_COST_ENERGY;
-    s->options.probe = s->probe;
-    s->options.spacing = 0.4;
-    s->options.angle_step = 45;
-    s->options.cutoff = 5; /* which leaves plains, where all levels tie */
-    s->options.charges = "forcefield";
-}
-
-static void set_up(sample_landscape *s) {
-    MUST(vs_result_init(s->engine, s->structure, &s->options, &s->result, &err));
-    MUST(vs_energy_setup_init(&s->setup, s->engine, s->structure, &s->options, s->result,
-                              (vs_energy_job){.purpose = VS_FOR_ROUTE}, &err));
-}
-
-static void release(sample_landscape *s) {
-    vs_energy_setup_free(&s->setup);
-    vs_result_free(s->result);
-    vs_engine_free(s->engine);
-    vs_probe_free(s->probe);
-    vs_structure_free(s->structure);
-}
+#include "support/sample_landscape.h"
 
 typedef struct {
     const vs_basin_graph *graph;
@@ -149,10 +104,10 @@ static void expect_plain_search(const vs_basin_graph *graph, const char *what) {
 static void expect_on(const char *device) {
     for (int molecule = 0; molecule < 2; molecule++) {
         sample_landscape s = {0};
-        prepare(&s, molecule ? "co2" : "methane", device);
-        set_up(&s);
+        prepare_sample(&s, molecule ? "co2" : "methane", device);
+        set_up_sample(&s);
         expect_plain_search(&s.setup.graph, device);
-        release(&s);
+        release_sample(&s);
     }
 }
 
@@ -172,8 +127,8 @@ Test(watershed, passes_its_self_test) {
 
 Test(watershed, lists_that_overflow_are_made_again) {
     sample_landscape s = {0};
-    prepare(&s, "co2", "host");
-    set_up(&s);
+    prepare_sample(&s, "co2", "host");
+    set_up_sample(&s);
     vs_watershed_plan plan = {&s.setup.land, s.setup.queue, VS_CLOSED, .memory = UINT64_MAX,
                               .room = 0.01};
     vs_watershed watershed;
@@ -186,13 +141,13 @@ Test(watershed, lists_that_overflow_are_made_again) {
     MUST_FAIL(vs_watershed_init(&watershed, &plan, (vs_work){.pool = s.engine->pool}, &err),
               VS_ERR_MEMORY, "more basins");
     vs_basin_graph_free(&graph);
-    release(&s);
+    release_sample(&s);
 }
 
 Test(watershed, the_selection_of_saddles_is_the_same_in_any_number_of_parts) {
     sample_landscape s = {0};
-    prepare(&s, "co2", "host");
-    set_up(&s);
+    prepare_sample(&s, "co2", "host");
+    set_up_sample(&s);
     const vs_watershed_plan plan = {&s.setup.land, s.setup.queue, VS_CLOSED, .memory = UINT64_MAX};
     vs_watershed watershed;
     vs_saddle_selection whole, in_parts;
@@ -207,28 +162,28 @@ Test(watershed, the_selection_of_saddles_is_the_same_in_any_number_of_parts) {
         free(in_parts.in_forest);
     }
     free(whole.in_forest);
-    release(&s);
+    release_sample(&s);
 }
 
 Test(watershed, a_device_without_room_leaves_the_basins_to_the_host) {
     vs_device small = *need_compiling_device();
     small.largest_buffer = 1 << 18;
     sample_landscape s = {0};
-    prepare(&s, "co2", small.id);
+    prepare_sample(&s, "co2", small.id);
     s.engine->choice.devices[0] = &small;
-    set_up(&s);
+    set_up_sample(&s);
     cr_expect(vs_device_is_host(vs_queue_device(s.setup.queue)->device));
     cr_expect_str_eq(s.result->devices.at[0].id, small.id);
     expect_plain_search(&s.setup.graph, "streamed");
-    release(&s);
+    release_sample(&s);
 }
 
 /* Against differences of the fourth order. An energy is a scale over an eighth power, so its
  * rounding is eight times that of the spline's sum, which is three in the last place at most. */
 Test(watershed, the_gradient_is_the_energys) {
     sample_landscape s = {0};
-    prepare(&s, "co2", "host");
-    set_up(&s);
+    prepare_sample(&s, "co2", "host");
+    set_up_sample(&s);
     const vs_landscape *land = &s.setup.land;
     const double h = 0.02;
     double rounding = 0;
@@ -258,5 +213,5 @@ Test(watershed, the_gradient_is_the_energys) {
                         rounding / h + 1e-3 * vec_length(gradient[0]));
         }
     }
-    release(&s);
+    release_sample(&s);
 }

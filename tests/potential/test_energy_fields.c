@@ -236,3 +236,22 @@ static void expect_devices_agree(bool grouped) {
 
 Test(energy_fields, devices_agree_in_groups) { expect_devices_agree(true); }
 Test(energy_fields, devices_agree_in_vectors) { expect_devices_agree(false); }
+
+Test(energy_fields, the_mesh_has_the_same_bits_on_any_number_of_threads) {
+    study s = random_study((double[]){27, 29, 33, 85, 100, 95}, 7, 0);
+    compute(&s, 5, VS_KERNEL_CULLED, VS_EWALD_SPLITTING);
+    vs_device_context *host = open_for_test(vs_host_device(), "");
+    vs_pool *pool;
+    vs_queue *queue;
+    vs_buffer *long_range;
+    vs_ewald_mesh mesh;
+    MUST(vs_pool_new(5, &pool, &err));
+    MUST(vs_queue_open(host, pool, &queue, &err));
+    MUST(vs_long_range_potential(&s.grid.plan, pool, queue, &mesh, &long_range, &err));
+    cr_expect_arr_eq(mesh.values, s.mesh.values, vs_ewald_mesh_bytes(&mesh));
+    free(mesh.values);
+    vs_queue_close(queue);
+    vs_pool_free(pool);
+    vs_device_context_free(host);
+    finish(&s);
+}
