@@ -63,8 +63,7 @@ FUNCTION float4 atom_of(const field *f, const station *s, int key) {
     return ball_at(triple_add(centre_of(atom), triple_sub(s->point, s->within)), atom.w);
 }
 
-FUNCTION station station_at(const field *f, LOCAL_POINTER lane_minima *restrict room,
-                            triple point) {
+FUNCTION station station_at(const field *f, LOCAL_POINTER lane_minima *room, triple point) {
     station s;
     s.point = point;
     s.within = into_ortho_box(f, point);
@@ -101,7 +100,7 @@ FUNCTION float room_along(float inward, float half_size, float way) {
 /* How far a point can go along a unit vector before some atom's tangent plane sinks under a line
  * that begins at `base` and has this slope. An atom is never nearer than its tangent plane says.
  * `limiting` gets that atom, even if the way is cut short by the leaf's box. */
-FUNCTION float free_way(const field *f, LOCAL_POINTER lane_minima *restrict room, const station *s,
+FUNCTION float free_way(const field *f, LOCAL_POINTER lane_minima *room, const station *s,
                         triple way, float base, float slope, float4 *limiting) {
     LOCAL_POINTER int *keys = room->keys;
     BARRIER();
@@ -176,8 +175,8 @@ FUNCTION int is_in_sight(const field *f, const station *a, const station *b, flo
 
 /* Looks for the vertex at which an edge ends, beginning with a guess at its fourth atom. An atom
  * that lies in the ball of those four comes before it along the edge, and takes its place. */
-FUNCTION int find_vertex(const field *f, LOCAL_POINTER lane_minima *restrict room, edge_atoms e,
-                         triple from, float4 *fourth, station *vertex, triple *weights) {
+FUNCTION int find_vertex(const field *f, LOCAL_POINTER lane_minima *room, edge_atoms e, triple from,
+                         float4 *fourth, station *vertex, triple *weights) {
     for (int exchanges = 0; exchanges < MAX_EXCHANGES; exchanges++) {
         const float4 ball = touch_four(e, *fourth, weights);
         if (ball.w == NO_ASCENT ||
@@ -203,7 +202,7 @@ FUNCTION triple way_up(edge_atoms e, triple point, float *slope) {
 
 /* From a point beside the window of these atoms, whose radius is `level`, and away from it along
  * `way`. */
-FUNCTION ascent_end ascend(const field *f, LOCAL_POINTER lane_minima *restrict room, edge_atoms e,
+FUNCTION ascent_end ascend(const field *f, LOCAL_POINTER lane_minima *room, edge_atoms e,
                            triple start, float level, triple way) {
     const float rounding = f->layout.rounding, gain = 16.0f * rounding;
     ascent_end end = {start, NO_ASCENT};

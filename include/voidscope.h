@@ -438,7 +438,8 @@ typedef struct {
 } vs_split;
 
 /** Seconds. `analysis` is wall time, less `read`, `device_start` and `compile`. `grid`,
- *  `transfer` and `flood_fill` are summed over slabs, which overlap each other and `network`. */
+ *  `transfer` and `flood_fill` are summed over slabs, which overlap each other and `network`.
+ *  An energy's `basins` and `flood_fill` overlap too, as do its `measures` and `blocking`. */
 typedef struct {
     double read, device_start, compile, grid, transfer, flood_fill, network, refinement, blocking,
         measures, analysis;

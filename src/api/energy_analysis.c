@@ -117,6 +117,7 @@ static vs_status analyse(void *context, vs_error *err) {
     if (pipeline->result->summary.measures & VS_MEASURE_VOLUME)
         VS_TRY(vs_helium_void_fraction(&setup->fields, setup->queue, pool, &a->helium, err));
     timings->measures = vs_pipeline_end_stage(pipeline, "measures");
+    timings->blocking = 0;
     /* The barrier search leaves the device and most threads idle, unless they have other
      * structures. */
     const bool with_helium =

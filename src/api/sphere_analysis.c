@@ -29,6 +29,7 @@ typedef struct {
 
     vs_queue *gpu; /* while it takes part in the geometry */
     bool is_small; /* the grid goes to the same device, in one piece if that is a GPU */
+    vs_event has_first_results; /* the GPU's: a small grid, and the faces */
     bool has_grid;
     vs_status grid_status;
     vs_error grid_failure;
@@ -112,10 +113,11 @@ static vs_status faces_or_clearance(void *context, size_t which, vs_error *err) 
     if (which == 1)
         return vs_clearance_init(&a->field, &a->framework,
                                  vs_work_share(a->network_work, "nearest atoms", 0.2), err);
-    return lists_faces_on_gpu(a) ? vs_faces_begin(&a->boundary.faces, &a->framework,
-                                                  a->pipeline.options->probe_radius, a->gpu,
-                                                  a->pipeline.engine->pool, err)
-                                 : VS_OK;
+    if (lists_faces_on_gpu(a))
+        VS_TRY(vs_faces_begin(&a->boundary.faces, &a->framework, a->pipeline.options->probe_radius,
+                              a->gpu, a->pipeline.engine->pool, err));
+    if (a->gpu) a->has_first_results = vs_queue_mark(a->gpu);
+    return VS_OK;
 }
 
 /* While a GPU lists the windows, the host cuts the faces that it has listed. Without a GPU, the
@@ -126,9 +128,9 @@ static vs_status find_network(analysis *a, const vs_whole_grid *whole, vs_error 
     double clock = vs_now();
     forget_geometry(a);
     VS_TRY(vs_pool_run(pool, 2, faces_or_clearance, a, err));
-    const vs_event has_grid = whole ? vs_queue_mark(a->gpu) : (vs_event){0};
     VS_TRY(vs_voronoi_network_begin(&a->network, &a->field, a->gpu, pool, err));
-    if (whole) VS_TRY(vs_flood_whole_grid(&p->stage, whole, has_grid, a->grid_work, err));
+    if (whole)
+        VS_TRY(vs_flood_whole_grid(&p->stage, whole, a->has_first_results, a->grid_work, err));
     if (lists_faces_on_gpu(a))
         VS_TRY(vs_faces_finish(&a->boundary.faces,
                                needs_volume(a) && (!whole || has_3d_component(&a->flood)),

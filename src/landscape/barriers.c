@@ -264,8 +264,7 @@ static vs_status find_lowest_paths(barrier_search *s, vs_error *err) {
     VS_TRY(lower_percolation(s, err));
     VS_TRY(renew_paths(s, err));
     VS_TRY(try_other_escapes(s, err));
-    VS_TRY(renew_paths(s, err));
-    return gather_components(s, err);
+    return renew_paths(s, err);
 }
 
 /* The search for paths leaves most threads idle, and the minima need nothing of it. */

@@ -8,8 +8,7 @@
  * 2. It takes the lowest paths from the merge tree, and refines those: a cycle for each channel
  *    that opens, and a way out for each pocket.
  * 3. It refines the alternative saddles (alternatives.h), first for the cycles and then for the
- * ways out. If one is lower than those paths, it lowers the graph's saddles and goes back to
- * step 2.
+ *    ways out. If one is lower than those paths, it lowers the graph's saddles and repeats step 2.
  * 4. Meanwhile, it minimises the deepest basins off the grid (minima.h).
  * 5. It finds the well from which the activation energy counts (deepest_well.h).
  *

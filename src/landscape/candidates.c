@@ -46,7 +46,7 @@ void vs_lower_saddles_of(vs_basin_graph *graph, const vs_candidate_path *c, vs_l
     for (size_t i = 0; i < c->path.edges.count; i++) {
         const uint32_t saddle = c->path.edges.at[i] / 2;
         if (graph->saddles.at[saddle].level > VS_MAX(barrier, spared))
-        vs_set_saddle_level(graph, saddle, barrier);
+            vs_set_saddle_level(graph, saddle, barrier);
     }
 }
 

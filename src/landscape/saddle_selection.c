@@ -121,7 +121,7 @@ static void add_band(sweep *s, size_t band, bool *in_forest) {
         }
 }
 
-/* Whether any saddle is in this band or a higher one. */
+/* Whether any saddle is left in this band or a higher one. */
 static bool reaches_band(const sweep *s, size_t band) {
     for (const part *p = s->parts; p < s->parts + s->part_count; p++)
         if (p->starts[band] < p->starts[BANDS]) return true;

@@ -20,7 +20,7 @@ typedef struct {
 
 #define VS_ALL_SADDLES ((vs_saddle_selection){VS_CLOSED, NULL, INT32_MIN})
 
-/* The work is shared out in so many parts, which changes nothing in the selection. */
+/* The work is shared out in so many parts, which changes neither the cutoff nor the forest. */
 vs_status vs_select_saddles(const vs_landscape *land, const vs_watershed *watershed, size_t parts,
                             vs_pool *pool, vs_saddle_selection *selection, vs_error *err);
 

@@ -74,14 +74,12 @@ static bool relax_top(vs_string *string, const vs_landscape *land, vs_barrier_ra
     double lowest = INFINITY, error = 0; /* the lowest top so far, by the splines */
     for (int sweeps = 0, idle = 0; vs_space_images(string, land, spare); sweeps++) {
         const size_t top = vs_highest_peak(string);
-        const double now = vs_peak_at(string, top);
-        idle = now < lowest - VS_MIN_GAIN ? 0 : idle + 1;
-        lowest = fmin(lowest, now);
-        if (now + error < range.low_enough) error = vs_error_of_top(string, land, false);
-        *barrier = vs_corrected(land, now, error);
-        if (*barrier < range.low_enough &&
-            *barrier + vs_doubt_of_peak(string, land, top) < range.low_enough)
-            return true;
+        const double now = vs_peak_at(string, top),
+                     at_most = now + vs_doubt_of_peak(string, land, top);
+        idle = at_most < lowest - VS_MIN_GAIN ? 0 : idle + 1;
+        lowest = fmin(lowest, at_most);
+        if (at_most + error < range.low_enough) error = vs_error_of_top(string, land, false);
+        if ((*barrier = vs_corrected(land, at_most, error)) < range.low_enough) return true;
 
         /* Before the first sweep, the string zigzags too much to tell which ridge it crosses. */
         vs_saddle_point saddle;
@@ -93,10 +91,11 @@ static bool relax_top(vs_string *string, const vs_landscape *land, vs_barrier_ra
             if (last < range.too_high + vs_spline_error(land, range.too_high))
                 error = vs_error_of_top(string, land, has_converged);
             /* An earlier top may have lain elsewhere, where the error has the other sign. */
-            *barrier = fmin(vs_corrected(land, now, error), vs_corrected(land, last, fabs(error)));
+            *barrier = fmin(vs_corrected(land, has_converged ? now : at_most, error),
+                            vs_corrected(land, last, fabs(error)));
             return true;
         }
-        if (is_found && fmin(saddle.at.energy + error, *barrier) >= range.too_high &&
+        if (is_found && fmin(saddle.at.energy, now) + error >= range.too_high &&
             is_above(land, saddle, range.too_high))
             return true;
         if (!is_found && idle == 1) pull_off_hump(string, land, top);
