@@ -1,27 +1,30 @@
 /* There are far more windows than can be refined, and most lead nowhere. So the search is lazy
  * (Bohlin and Kavraki 2000): it takes every border to be open that is not known to be closed, finds
- * the lowest way to the goal, and tries only the windows on that way. It ends when all of a way is
- * open, or when none is left. */
+ * the lowest way to the goal, and tries only the windows on that way, or on a few such ways. It
+ * ends when all of a way is open, or when none is left. */
 #include "landscape/alternatives.h"
 
 #include "landscape/borders.h"
 #include "landscape/string_method.h"
 
 /* The grid overstates a saddle by up to a bound, vs_highest_on_grid(), so a path that looks higher
- * than the best may be lower once refined. For percolation and routes, such paths are tried only
- * within this share of the bound. That saves time, and to miss one leaves a barrier a little high
- * but changes no channel or pocket. */
-#define LIKELY_SHARE 0.7
+ * than the best may be lower once refined. A guest that does not turn misses a window in fewer
+ * ways, so for percolation and routes its paths are tried only within this share of the bound. */
+#define SHARE_FOR_ONE_SITE 0.7
 /* The bound is too low in a deep, tight channel. So the margin is also at least so many times what
  * the grid has been seen to add to the best path. */
 #define TIMES_OVERSTATED 2.5
 /* The lowest way often leads through basins that the grid puts above it. So those count as
  * components too, up to this share of the margin. */
-#define SHARE_OF_MARGIN 0.15
+#define SHARE_OF_MARGIN 0.12
 #define MAX_WINDOWS 12   /* of a border */
 #define WINDOW_STEPS 1.5 /* of the grid; crossings that are closer share a window */
-#define STAGES 6      /* in which the margin is widened, so that the likeliest windows come first */
-#define MAX_TRIED 160 /* windows in all */
+#define STAGES 6 /* in which the margin is widened, so that the likeliest windows come first */
+/* Windows in all. A molecule's ridges are often flat, and then hundreds fail before a lower one is
+ * tried. */
+#define MAX_TRIED_FOR_ONE_SITE 250
+#define MAX_TRIED_FOR_MOLECULE 1000
+#define TRIED_FOR_EACH_WAY 8
 
 void vs_note_overstatement(vs_path_set *set, const vs_graph_path *path, double barrier) {
     for (size_t i = 0; i < path->edges.count; i++) {
@@ -32,10 +35,11 @@ void vs_note_overstatement(vs_path_set *set, const vs_graph_path *path, double b
 
 double vs_likely_highest(const vs_path_set *set, double height) {
     double bound = vs_highest_on_grid(set->graph->land, height) - height;
-    return height + fmax(LIKELY_SHARE * bound, TIMES_OVERSTATED * set->overstated);
+    if (set->graph->land->grid.sites == 1) bound *= SHARE_FOR_ONE_SITE;
+    return height + fmax(bound, TIMES_OVERSTATED * set->overstated);
 }
 
-typedef enum { UNDECIDED, OPEN, CLOSED } border_state;
+typedef enum { OPEN, UNDECIDED, CLOSED } border_state;
 
 /* A border as an edge between components, which are numbered from 0 here. */
 typedef struct {
@@ -103,25 +107,44 @@ static void mark_link(lazy_search *s, uint32_t number, bool is_on_way) {
     }
 }
 
-/* Grows a forest from the open links, and then from the lowest undecided ones, until it reaches the
- * goal. False if it never does. */
-static bool grow_forest(lazy_search *s, vs_union_find *sets) {
-    for (border_state state = OPEN;; state = UNDECIDED) {
-        for (uint32_t i = 0; i < s->borders.list.count; i++) {
-            const link *l = &s->links[i];
-            if (l->state != state || !vs_would_unite(sets, l->ends[0], l->ends[1], l->image))
-                continue;
-            mark_link(s, i, true);
-            uint32_t root = vs_unite(sets, l->ends[0], l->ends[1], l->image);
-            if (s->goal.pair ? is_one_set(sets, s->terminals)
-                             : has_wanted_cycle(&sets->cycles[root], s->goal.axis))
-                return true;
-        }
-        if (state == UNDECIDED) return false;
-    }
+static bool has_reached_goal(const lazy_search *s, vs_union_find *sets, uint32_t root) {
+    return s->goal.pair ? is_one_set(sets, s->terminals)
+                        : has_wanted_cycle(&sets->cycles[root], s->goal.axis);
 }
 
-/* Takes the dead ends off the forest, which leaves the way. */
+/* Whether a link within one set leads to an image that the goal wants. */
+static bool closes_way(const lazy_search *s, vs_union_find *sets, const link *l) {
+    const vs_periodic_node a = vs_find_root(sets, l->ends[0]), b = vs_find_root(sets, l->ends[1]);
+    vs_cycle_basis cycle = {0};
+    return !s->goal.pair && a.id == b.id &&
+           vs_add_cycle(&cycle, int3_add(l->image, int3_sub(a.image, b.image))) &&
+           has_wanted_cycle(&cycle, s->goal.axis);
+}
+
+typedef enum { NO_WAY, UNTRIED_WAYS, OPEN_WAY } outlook;
+
+/* Grows a forest from the open links, and then from the lowest undecided ones, until it reaches the
+ * goal. The more windows have been tried in vain, the more ways it then goes on to collect, so that
+ * threads can try them together. */
+static outlook grow_forest(lazy_search *s, vs_union_find *sets) {
+    const size_t wanted = s->goal.pair ? 1 : 1 + s->set->list.count / TRIED_FOR_EACH_WAY;
+    size_t ways = 0;
+    for (border_state state = OPEN; state != CLOSED; state++)
+        for (uint32_t i = 0; i < s->borders.list.count && ways < wanted; i++) {
+            const link *l = &s->links[i];
+            if (l->state != state) continue;
+            const bool is_further_way = ways && closes_way(s, sets, l);
+            if (!is_further_way && !vs_would_unite(sets, l->ends[0], l->ends[1], l->image))
+                continue;
+            mark_link(s, i, true);
+            const uint32_t root = vs_unite(sets, l->ends[0], l->ends[1], l->image);
+            ways += ways ? is_further_way : has_reached_goal(s, sets, root);
+            if (ways && state == OPEN) return OPEN_WAY;
+        }
+    return ways ? UNTRIED_WAYS : NO_WAY;
+}
+
+/* Takes the dead ends off the forest, which leaves the ways. */
 static void prune_forest(lazy_search *s) {
     const uint32_t terminals = s->goal.pair ? 2 : 0; /* they are the first nodes */
     for (uint32_t first = 0; first < s->nodes.count; first++)
@@ -132,7 +155,7 @@ static void prune_forest(lazy_search *s) {
         }
 }
 
-static vs_status find_way(lazy_search *s, bool *exists, vs_error *err) {
+static vs_status find_ways(lazy_search *s, outlook *found, vs_error *err) {
     vs_union_find sets;
     vs_status status = vs_union_find_init(&sets, s->nodes.count, err);
     for (size_t i = 0; i < s->nodes.count && !status; i++) {
@@ -140,7 +163,8 @@ static vs_status find_way(lazy_search *s, bool *exists, vs_error *err) {
         vs_give_cycles(&sets, (uint32_t)i, &s->borders.below.cycles[s->nodes.at[i].root]);
     }
     for (size_t i = 0; i < s->borders.list.count; i++) s->links[i].is_on_way = false;
-    if ((*exists = !status && grow_forest(s, &sets))) prune_forest(s);
+    *found = status ? NO_WAY : grow_forest(s, &sets);
+    if (*found == UNTRIED_WAYS) prune_forest(s);
     vs_union_find_free(&sets);
     return status;
 }
@@ -168,22 +192,17 @@ static bool add_windows(lazy_search *s, uint32_t number) {
     return border->windows > before;
 }
 
-/* Tries the way's borders until all are open, or one is closed. */
-static vs_status try_way(lazy_search *s, bool *is_open, vs_error *err) {
+/* Tries more windows of each undecided border on the ways, and closes those that have none left. */
+static vs_status try_ways(lazy_search *s, vs_error *err) {
     vs_path_set *set = s->set;
-    for (*is_open = true; *is_open;) {
-        s->first_new = set->list.count;
-        for (uint32_t i = 0; i < s->borders.list.count; i++) {
-            if (!s->links[i].is_on_way || s->links[i].state == OPEN || add_windows(s, i)) continue;
+    s->first_new = set->list.count;
+    for (uint32_t i = 0; i < s->borders.list.count; i++)
+        if (s->links[i].is_on_way && s->links[i].state == UNDECIDED && !add_windows(s, i))
             s->links[i].state = CLOSED;
-            *is_open = false;
-        }
-        if (set->search.failed) return vs_no_memory(err);
-        if (set->list.count == s->first_new) break;
-        VS_TRY(vs_work_run(set->work, set->list.count - s->first_new, try_candidate, s, err));
-        for (size_t i = s->first_new; i < set->list.count; i++)
-            if (set->list.at[i].barrier < set->low_enough) s->links[s->owners.at[i]].state = OPEN;
-    }
+    if (set->search.failed) return vs_no_memory(err);
+    VS_TRY(vs_work_run(set->work, set->list.count - s->first_new, try_candidate, s, err));
+    for (size_t i = s->first_new; i < set->list.count; i++)
+        if (set->list.at[i].barrier < set->low_enough) s->links[s->owners.at[i]].state = OPEN;
     return VS_OK;
 }
 
@@ -210,14 +229,17 @@ static void set_limit(lazy_search *s, double limit) {
 static vs_status search_lazily(lazy_search *s, vs_border_heights heights, bool *found,
                                vs_error *err) {
     if (!link_components(s)) return vs_no_memory(err);
+    const size_t most =
+        s->set->graph->land->grid.sites == 1 ? MAX_TRIED_FOR_ONE_SITE : MAX_TRIED_FOR_MOLECULE;
     *found = is_at_goal(s);
     for (int stage = 1; stage <= STAGES; stage++) {
         set_limit(s, VS_LEVELS_IN_KT *
                          (heights.height + (heights.highest - heights.height) * stage / STAGES));
-        for (bool exists; !*found && s->set->list.count < MAX_TRIED;) {
-            VS_TRY(find_way(s, &exists, err));
-            if (!exists) break;
-            VS_TRY(try_way(s, found, err));
+        for (outlook ways = UNTRIED_WAYS; !*found && ways != NO_WAY;) {
+            VS_TRY(find_ways(s, &ways, err));
+            *found = ways == OPEN_WAY;
+            if (s->set->list.count >= most) return VS_OK;
+            if (ways == UNTRIED_WAYS) VS_TRY(try_ways(s, err));
         }
     }
     return VS_OK;
