@@ -23,21 +23,6 @@ typedef struct {
     vs_minima minima;
 } barrier_search;
 
-static void find_labels(vs_basin_graph *graph, const vs_molecule_flood *flood) {
-    vs_periodic_node label;
-    for (vs_basin *b = graph->basins.at; b < graph->basins.at + graph->basins.count; b++)
-        if (b->level < graph->land->grid.threshold &&
-            vs_label_at(flood, vs_config_point(graph->land, b->minimum), b->minimum.pose, &label))
-            b->label = label.id + 1;
-}
-
-bool vs_component_of(const vs_basin_graph *graph, const vs_molecule_flood *flood, uint32_t basin,
-                     uint32_t *component) {
-    uint32_t label = graph->basins.at[basin].label;
-    if (label) *component = flood->label_nodes[label - 1].id;
-    return label;
-}
-
 /* NULL unless the basin is open. */
 static vs_component_energies *energies_of(const barrier_search *s, uint32_t basin) {
     uint32_t i;
@@ -72,27 +57,14 @@ static vs_status apply_candidates(barrier_search *s, vs_error *err) {
     return vs_lower_saddles(&s->candidates, err);
 }
 
-static bool find_deepest_basins(barrier_search *s) {
-    size_t count = s->flood->components.count;
-    free(s->barriers->of_components);
-    vs_component_energies *all = vs_new_array(vs_component_energies, count);
-    if (!(s->barriers->of_components = all)) return false;
-    for (size_t i = 0; i < count; i++) all[i].lowest = all[i].escape = INFINITY;
-    for (uint32_t i = 0; i < s->graph->basins.count; i++) {
-        vs_component_energies *component = energies_of(s, i);
-        double energy = vs_kt_of(s->graph->basins.at[i].level);
-        if (component && energy < component->lowest)
-            *component = (vs_component_energies){i, .lowest = energy, .escape = INFINITY};
-    }
-    return true;
-}
-
 /* Does nothing unless components have been joined, or it is the first time. */
 static vs_status gather_components(barrier_search *s, vs_error *err) {
     if (!s->joined && s->barriers->of_components) return VS_OK;
     if (s->joined) VS_TRY(vs_gather_components(s->flood, err));
     s->joined = false;
-    return find_deepest_basins(s) ? VS_OK : vs_no_memory(err);
+    free(s->barriers->of_components);
+    s->barriers->of_components = vs_find_deepest_basins(s->graph, s->flood);
+    return s->barriers->of_components ? VS_OK : vs_no_memory(err);
 }
 
 static void add_exit(barrier_search *s, uint32_t basin, double barrier) {
@@ -303,7 +275,7 @@ static vs_status find_activation(barrier_search *s, vs_error *err) {
 
 /* Steps 1 to 5, as barriers.h has them. */
 static vs_status search_barriers(barrier_search *s, vs_work work, vs_error *err) {
-    find_labels(s->graph, s->flood);
+    vs_label_basins(s->graph, s->flood);
     VS_TRY(vs_path_set_init(&s->candidates, s->graph, work, err));
     VS_TRY(vs_add_windows_under(&s->candidates, s->threshold, err));
     VS_TRY(vs_refine_candidates(&s->candidates, s->threshold, err));

@@ -17,14 +17,8 @@
 #ifndef VS_LANDSCAPE_BARRIERS_H
 #define VS_LANDSCAPE_BARRIERS_H
 
-#include "configspace/labelling.h"
+#include "landscape/components.h"
 #include "landscape/graph_path.h"
-
-typedef struct {
-    uint32_t deepest; /* basin */
-    vec3 minimum;     /* Cartesian */
-    double lowest, escape;
-} vs_component_energies;
 
 typedef struct {
     vs_component_energies *of_components; /* for free() */
@@ -33,10 +27,5 @@ typedef struct {
 
 vs_status vs_find_barriers(vs_basin_graph *graph, vs_molecule_flood *flood, vs_work work,
                            vs_barriers *barriers, vs_error *err);
-
-/* The component in which a basin's minimum lies. False unless that is open. The barriers must have
- * been found. */
-bool vs_component_of(const vs_basin_graph *graph, const vs_molecule_flood *flood, uint32_t basin,
-                     uint32_t *component);
 
 #endif

@@ -3,7 +3,7 @@
 #ifndef VS_LANDSCAPE_MINIMA_H
 #define VS_LANDSCAPE_MINIMA_H
 
-#include "landscape/barriers.h"
+#include "landscape/components.h"
 #include "landscape/off_grid.h"
 
 typedef struct {

@@ -71,12 +71,14 @@ static bool is_above(const vs_landscape *land, vs_saddle_point saddle, double he
 /* Sweeps until the top has reached its saddle point, or is known to end outside the range. */
 static bool relax_top(vs_string *string, const vs_landscape *land, vs_barrier_range range,
                       vs_string *spare, double *barrier) {
-    double lowest = INFINITY, error = 0; /* the lowest top so far, by the splines */
+    /* The lowest top so far by the splines, as it seemed and as it may be at most. */
+    double lowest_seen = INFINITY, lowest = INFINITY, error = 0;
     for (int sweeps = 0, idle = 0; vs_space_images(string, land, spare); sweeps++) {
         const size_t top = vs_highest_peak(string);
         const double now = vs_peak_at(string, top),
                      at_most = now + vs_doubt_of_peak(string, land, top);
-        idle = at_most < lowest - VS_MIN_GAIN ? 0 : idle + 1;
+        idle = now < lowest_seen - VS_MIN_GAIN ? 0 : idle + 1;
+        lowest_seen = fmin(lowest_seen, now);
         lowest = fmin(lowest, at_most);
         if (at_most + error < range.low_enough) error = vs_error_of_top(string, land, false);
         if ((*barrier = vs_corrected(land, at_most, error)) < range.low_enough) return true;
@@ -100,7 +102,7 @@ static bool relax_top(vs_string *string, const vs_landscape *land, vs_barrier_ra
             return true;
         if (!is_found && idle == 1) pull_off_hump(string, land, top);
         /* After an idle sweep, more of the string moves, since that may be what holds the top. */
-        lower_top(string, land, top, is_found && !idle ? &saddle : NULL);
+        lower_top(string, land, top, is_found && idle % 2 == 0 ? &saddle : NULL);
     }
     return false;
 }
