@@ -225,7 +225,7 @@ FUNCTION ascent_end ascend_from_window(const field *f, LOCAL_POINTER lane_minima
     return ascend(f, room, edge, triple_step(ball.centre, way, SADDLE_OFFSET), to_a, way);
 }
 
-/* A group takes every so manyth ascent. */
+/* There are `groups` groups, which take the ascents in turn. */
 KERNEL ascend_from_windows(int first_group, FIELD_PARAMETERS, uint capacity, uint groups,
                            GLOBAL const uint *counters, GLOBAL uint *report) {
     const field f = THE_FIELD;

@@ -219,8 +219,8 @@ static vs_status fit_potentials(vs_energy_setup *s, vs_queue *queue, vs_buffer *
 }
 
 /* The walls hold most of the work, and the regions of most crystals need little of them. So a low
- * ceiling is tried first, unless a route or a grid of energies is wanted. Nor is it on a GPU that
- * has no other structure, which takes hardly longer with the walls than without. */
+ * ceiling is tried first, unless a route or a grid of energies is wanted. A GPU takes hardly longer
+ * with the walls than without, so for a single structure it goes the whole way at once. */
 static vs_status find_basins(vs_energy_setup *s, vs_queue *queue, vs_error *err) {
     const vs_options *options = s->pipeline.options;
     vs_work work = vs_pipeline_work(&s->pipeline, "basins", 0.5);

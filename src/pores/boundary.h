@@ -20,8 +20,7 @@ typedef struct {
 } vs_boundary;
 
 /* It must be zeroed to begin with, though its faces may be finished already. Only one that is made
- * `for_volumes` can be measured. Release with
- * vs_boundary_free(), after a failure too. */
+ * `for_volumes` can be measured. Release with vs_boundary_free(), after a failure too. */
 vs_status vs_boundary_init(vs_boundary *boundary, const vs_regions *regions, bool for_volumes,
                            vs_work work, vs_error *err);
 void vs_boundary_free(vs_boundary *boundary);

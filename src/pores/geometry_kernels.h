@@ -11,7 +11,7 @@
 
 typedef struct {
     vs_named_kernel fill_blocks, list_windows, ascend_from_windows, list_faces;
-    /* The host does three of them piece by piece as it needs them, with no queue. */
+    /* The host calls these piece by piece as it needs them, with no queue. */
     void (*fill_blocks_here)(const vs_flat_clearance *flat, size_t tile);
     ascent_end (*ascend_here)(const vs_flat_clearance *flat, uint32_t leaf, uint32_t atoms,
                               int side);
