@@ -8,6 +8,18 @@ typedef struct {
     uint number;
 } near_ball;
 
+/* A GPU would have to move the values out of its registers to index them. */
+FUNCTION int in_lane(const int values[BLOCK_BALLS], int lane) {
+#ifdef VS_SIMD
+    return values[lane];
+#else
+    int found = 0;
+    UNROLL
+    for (int i = 0; i < BLOCK_BALLS; i++) found |= values[i] & -(i == lane);
+    return found;
+#endif
+}
+
 /* Of the balls wider than `min_radius` whose surface is farther than `min_gap`, the nearest. Its
  * gap is about NOWHERE if there is none. No gap is under minus `offset`. */
 FUNCTION near_ball nearest_ball(GLOBAL const ball_block *blocks, uint count, triple point,
@@ -33,14 +45,12 @@ FUNCTION near_ball nearest_ball(GLOBAL const ball_block *blocks, uint count, tri
         }
     }
     /* A lane's number replaces the last bits, so that one minimum finds both value and lane. */
-    int key = 0x7fffffff, block = 0;
+    int key = 0x7fffffff;
     VECTOR_LOOP
     for (int i = 0; i < BLOCK_BALLS; i++)
         key = min(key, ((int)BITS_OF_FLOAT(least[i] + offset) & -BLOCK_BALLS) | i);
     const int lane = key & (BLOCK_BALLS - 1);
-    VECTOR_LOOP
-    for (int i = 0; i < BLOCK_BALLS; i++) block |= which[i] & -(i == lane);
-    blocks += block;
+    blocks += in_lane(which, lane);
     near_ball found = {
         triple_sub(point, triple_of(blocks->x[lane], blocks->y[lane], blocks->z[lane])),
         blocks->radius[lane], FLOAT_FROM_BITS(key) - offset, blocks->number[lane]};

@@ -233,6 +233,7 @@ static vs_status find_basins(vs_energy_setup *s, vs_queue *queue, vs_error *err)
                               .with_masks = for_regions,
                               .with_lowest = for_regions && options->keep & VS_KEEP_GRIDS,
                               .with_fluxes = s->job.with_fluxes,
+                              .pins_ahead = has_gpu_alone && for_regions,
                               .memory = s->pipeline.engine->analyses.size};
     if (s->job.purpose == VS_FOR_ROUTE) return vs_watershed_init(&s->watershed, &plan, work, err);
     if (!plan.with_lowest && !(for_regions && has_gpu_alone))

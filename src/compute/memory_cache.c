@@ -12,6 +12,7 @@
  * means that fewer buffers are ever allocated. */
 #define SHARE_OF_GPU_WASTED (1.0 / 4096)
 #define PINNED_WASTED (1u << 20)
+#define CLOSE_FIT 2 /* times what is needed; the search for a buffer ends at one this close */
 #define RESERVE_BYTES (32u << 20)
 #define SHARE_OF_GPU_RESERVED (1.0 / 256) /* at most, since a small one has small jobs */
 
@@ -118,6 +119,7 @@ vs_buffer **vs_best_fit(const vs_device *device, vs_buffer **list, vs_memory_kin
         if (!(*link)->holders && memory->kind == kind && memory->size >= needed &&
             (double)memory->size <= largest && (!best || memory->size < (*best)->memory.size))
             best = link;
+        if (best && (*best)->memory.size / CLOSE_FIT <= needed) break;
     }
     return best;
 }

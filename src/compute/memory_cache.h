@@ -42,8 +42,8 @@ void vs_memory_cache_add_thread(vs_memory_cache *cache);
 /* Releases every idle buffer. */
 void vs_memory_cache_flush(vs_memory_cache *cache);
 
-/* The link to the smallest buffer of a list that has no holders and is of this kind, large enough
- * and not wastefully so. NULL if there is none. */
+/* The link to one of the smallest buffers of a list that have no holders and are of this kind,
+ * large enough and not wastefully so. NULL if there is none. */
 vs_buffer **vs_best_fit(const vs_device *device, vs_buffer **list, vs_memory_kind kind,
                         size_t needed);
 

@@ -9,6 +9,7 @@
 #include "base/system.h"
 #include "compute/launch_config.h"
 
+#define EXPECTED_WITHIN 8 /* a download that is smaller by this factor is another one */
 #define COPIED_AT_ONCE ((size_t)1 << 18)
 
 struct vs_queue {
@@ -18,6 +19,7 @@ struct vs_queue {
     vs_pool *pool;
     vs_native_queue native; /* whose first stretches are those not yet waited for */
     vs_buffer *buffers;
+    vs_buffer *pinned_ahead; /* among those, and held for a download to come */
     vs_error failure, failure_to_submit;
 
     bool is_timed_coarsely;
@@ -315,6 +317,19 @@ void vs_buffer_fill(vs_queue *queue, vs_buffer *buffer, uint32_t word, size_t co
                                      .word = word});
 }
 
+void vs_expect_download(vs_queue *queue, size_t most) {
+    if (queue->on_host || queue->pinned_ahead || vs_queue_has_failed(queue)) return;
+    queue->pinned_ahead = take_memory(queue, VS_PINNED_MEMORY, most);
+}
+
+static vs_buffer *staging_for_download(vs_queue *queue, size_t size) {
+    vs_buffer *ahead = queue->pinned_ahead;
+    if (!ahead || size > ahead->memory.size || size < ahead->memory.size / EXPECTED_WITHIN)
+        return take_memory(queue, VS_PINNED_MEMORY, size);
+    queue->pinned_ahead = NULL;
+    return ahead;
+}
+
 const void *vs_download_part(vs_queue *queue, vs_buffer *buffer, size_t offset, size_t size) {
     if (vs_queue_has_failed(queue)) return NULL;
     assert(offset + size <= buffer->memory.size);
@@ -322,7 +337,7 @@ const void *vs_download_part(vs_queue *queue, vs_buffer *buffer, size_t offset, 
         buffer->holders++;
         return buffer->memory.bytes + (size ? offset : 0);
     }
-    vs_buffer *staged = take_memory(queue, VS_PINNED_MEMORY, size);
+    vs_buffer *staged = staging_for_download(queue, size);
     if (!staged) return NULL;
     char *bytes = staged->memory.bytes;
     if (!size) return bytes;

@@ -61,6 +61,9 @@ void vs_buffer_fill(vs_queue *queue, vs_buffer *buffer, uint32_t word, size_t co
  * the buffer: the host as a device makes no copy. NULL once the queue has failed. */
 const void *vs_download(vs_queue *queue, vs_buffer *buffer, size_t size);
 const void *vs_download_part(vs_queue *queue, vs_buffer *buffer, size_t offset, size_t size);
+/* Pins the memory for a later download now, while the device has work, since that takes as long as
+ * the kernels may. The size need only be a guess. */
+void vs_expect_download(vs_queue *queue, size_t most);
 /* Gives up a download before the queue is closed. Accepts NULL. */
 void vs_download_free(vs_queue *queue, const void *bytes);
 

@@ -55,6 +55,11 @@ typedef struct {
 } node;
 
 typedef struct {
+    uint32_t border;
+    size_t windows_before;
+} border_on_way;
+
+typedef struct {
     vs_path_set *set;
     vs_path_goal goal;
     vs_borders borders;
@@ -64,6 +69,7 @@ typedef struct {
     uint32_t terminals[2];    /* the nodes of the goal's pair */
     size_t first_new;         /* of the candidates */
     VS_LIST(uint32_t) owners; /* each candidate's border */
+    VS_LIST(border_on_way) on_ways;
 } lazy_search;
 
 /* `numbers` has each root's node, from 1. */
@@ -177,28 +183,42 @@ static vs_status try_candidate(void *context, size_t index, vs_error *err) {
                : vs_no_memory(err);
 }
 
-/* Adds as many more of a border's windows as have failed so far. False if it has no more. */
-static bool add_windows(lazy_search *s, uint32_t number) {
-    vs_path_set *set = s->set;
-    vs_border *border = &s->borders.list.at[number];
-    const double radius = WINDOW_STEPS * vs_longest_move(&set->graph->land->layout);
-    const size_t before = border->windows, most = VS_MIN(VS_MAX(2 * before, 1), MAX_WINDOWS);
-    for (const vs_border_crossing *next;
-         border->windows < most &&
-         (next = vs_next_window(set->graph, border, radius, s->limit, set->low_enough));) {
-        vs_add_candidate(set, vs_path_across(&set->search, next->edge), INFINITY);
-        set->search.failed |= !vs_list_push(&s->owners, number);
-    }
-    return border->windows > before;
+/* Picks as many more of a border's windows as have failed so far. */
+static vs_status pick_windows(void *context, size_t index, vs_error *err) {
+    (void)err;
+    const lazy_search *s = context;
+    const vs_basin_graph *graph = s->set->graph;
+    vs_border *border = &s->borders.list.at[s->on_ways.at[index].border];
+    const double radius = WINDOW_STEPS * vs_longest_move(&graph->land->layout);
+    const size_t most = VS_MIN(VS_MAX(2 * border->windows, 1), MAX_WINDOWS);
+    while (border->windows < most &&
+           vs_next_window(graph, border, radius, s->limit, s->set->low_enough))
+        continue;
+    return VS_OK;
 }
 
-/* Tries more windows of each undecided border on the ways, and closes those that have none left. */
+/* Makes candidates of the windows just picked, or closes the border if it had none left. */
+static void add_windows(lazy_search *s, border_on_way picked) {
+    vs_path_set *set = s->set;
+    const vs_border *border = &s->borders.list.at[picked.border];
+    if (border->windows == picked.windows_before) s->links[picked.border].state = CLOSED;
+    for (size_t i = picked.windows_before; i < border->windows; i++) {
+        vs_add_candidate(set, vs_path_across(&set->search, border->crossings[i].edge), INFINITY);
+        set->search.failed |= !vs_list_push(&s->owners, picked.border);
+    }
+}
+
+/* Tries more windows of each undecided border on the ways. */
 static vs_status try_ways(lazy_search *s, vs_error *err) {
     vs_path_set *set = s->set;
     s->first_new = set->list.count;
+    s->on_ways.count = 0;
     for (uint32_t i = 0; i < s->borders.list.count; i++)
-        if (s->links[i].is_on_way && s->links[i].state == UNDECIDED && !add_windows(s, i))
-            s->links[i].state = CLOSED;
+        if (s->links[i].is_on_way && s->links[i].state == UNDECIDED &&
+            !vs_list_push(&s->on_ways, (border_on_way){i, s->borders.list.at[i].windows}))
+            return vs_no_memory(err);
+    VS_TRY(vs_pool_run(set->work.pool, s->on_ways.count, pick_windows, s, err));
+    for (size_t i = 0; i < s->on_ways.count; i++) add_windows(s, s->on_ways.at[i]);
     if (set->search.failed) return vs_no_memory(err);
     VS_TRY(vs_work_run(set->work, set->list.count - s->first_new, try_candidate, s, err));
     for (size_t i = s->first_new; i < set->list.count; i++)
@@ -259,6 +279,7 @@ vs_status vs_refine_alternatives(vs_path_set *set, double barrier, vs_path_goal 
     vs_status status = vs_find_borders(&s.borders, &set->search, heights, set->work.pool, err);
     if (!status) status = search_lazily(&s, heights, found, err);
     vs_borders_free(&s.borders);
+    free(s.on_ways.at);
     free(s.owners.at);
     free(s.nodes.at);
     free(s.links);

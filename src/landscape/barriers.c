@@ -172,10 +172,29 @@ static double escape_from(const barrier_search *s, uint32_t basin) {
                : -INFINITY;
 }
 
-static double escape_at_ends(const barrier_search *s, const vs_graph_path *path) {
+static uint32_t end_of(const barrier_search *s, const vs_graph_path *path) {
     assert(path->edges.count);
-    uint32_t end = vs_edge_target(s->graph, path->edges.at[path->edges.count - 1]);
-    return fmax(escape_from(s, path->start), escape_from(s, end));
+    return vs_edge_target(s->graph, path->edges.at[path->edges.count - 1]);
+}
+
+static double escape_at_ends(const barrier_search *s, const vs_graph_path *path) {
+    return fmax(escape_from(s, path->start), escape_from(s, end_of(s, path)));
+}
+
+/* Lets each pocket out through its refined windows, by the ways out of its neighbours. If that
+ * leaves one that might still get out lower, the paths have to be chosen anew. */
+static void escape_through_windows(barrier_search *s) {
+    const vs_candidate_path *first = s->candidates.list.at, *end = first + s->candidates.list.count;
+    for (const vs_candidate_path *c = first; c < end; c++) {
+        vs_component_energies *from = energies_of(s, c->path.start),
+                              *to = energies_of(s, end_of(s, &c->path));
+        if (!from || !to || isinf(from->escape) || isinf(to->escape)) continue;
+        const double through = fmax(c->barrier, fmin(from->escape, to->escape));
+        from->escape = fmin(from->escape, through);
+        to->escape = fmin(to->escape, through);
+    }
+    for (const vs_candidate_path *c = first; c < end; c++)
+        s->escapes_outdated |= isfinite(c->barrier) && isfinite(escape_at_ends(s, &c->path));
 }
 
 /* Step 3 for the ways out of pockets. */
@@ -197,7 +216,7 @@ static vs_status try_other_escapes(barrier_search *s, vs_error *err) {
     }
     vs_keep_candidates(&s->candidates, kept);
     VS_TRY(vs_refine_candidates(&s->candidates, s->threshold, err));
-    for (size_t i = 0; i < kept; i++) s->escapes_outdated |= isfinite(all[i].barrier);
+    escape_through_windows(s);
     return apply_candidates(s, err);
 }
 

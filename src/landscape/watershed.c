@@ -4,6 +4,7 @@
 #define OPERATIONS_PER_CONFIG 100.0
 /* The lists have room for this many more bricks, since a small grid strays most from the rule. */
 #define MIN_BRICKS 2000
+#define USUAL_SADDLES 0.4 /* for each brick and pose, at most */
 
 /* Entries of the lists. */
 typedef struct {
@@ -175,6 +176,9 @@ static vs_status segment_grid(segmentation *s, vs_work work, basin_counts *count
         /* The memory for a large grid's masks is pinned while the kernels run. */
         vs_download_free(s->queue, s->open);
         s->open = s->masks ? vs_download(s->queue, s->masks, mask_bytes(*g)) : NULL;
+        if (s->plan->pins_ahead)
+            vs_expect_download(s->queue, (size_t)(USUAL_SADDLES * count_bricks(*g) * g->poses) *
+                                             sizeof(saddle_record));
         VS_TRY(read_counts(s, counts, err));
         double used = fmax((double)counts->basins / g->basin_capacity,
                            (double)counts->steps / g->step_capacity);

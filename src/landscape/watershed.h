@@ -12,6 +12,7 @@ typedef struct {
     vs_queue *queue;  /* that has the landscape's potentials */
     vs_level ceiling; /* what is higher counts as closed, if this is under the landscape's */
     bool with_masks, with_lowest, with_fluxes;
+    bool pins_ahead; /* which saves a single structure some time, but costs a batch memory */
     uint64_t memory; /* that the lists may take */
     double room;     /* in the lists at the first try, as a multiple of what is usual; 0 for 1 */
 } vs_watershed_plan;

@@ -37,36 +37,42 @@ static vs_status gather(const vs_framework *framework, vs_box *box, vs_images *f
     return vs_cell_list_gather(&framework->bins, *box, found, err);
 }
 
-static bool add_leaf(vs_kd_tree *tree, vs_box box, const vs_tile_balls *candidates) {
-    vs_kd_leaf leaf = {box, (uint32_t)tree->listed.count, (uint32_t)candidates->count};
-    if (!vs_list_push(&tree->nodes, (vs_kd_node){.axis = -1, .to = (uint32_t)tree->leaves.count}) ||
-        !vs_list_push(&tree->leaves, leaf) ||
-        !vs_list_reserve(&tree->listed, tree->listed.count + leaf.count))
-        return false;
-    for (size_t i = 0; i < leaf.count; i++)
-        tree->listed.at[leaf.first + i] = vs_image_in(candidates, i);
-    tree->listed.count += leaf.count;
-    return true;
+/* Its list has been written after the others. */
+static bool add_leaf(vs_kd_tree *tree, vs_box box, size_t count) {
+    const vs_kd_leaf leaf = {box, (uint32_t)tree->listed.count, (uint32_t)count};
+    tree->listed.count += count;
+    return vs_list_push(&tree->nodes,
+                        (vs_kd_node){.axis = -1, .to = (uint32_t)tree->leaves.count}) &&
+           vs_list_push(&tree->leaves, leaf);
 }
 
 static bool is_finest(const vs_clearance *field, vs_box box) {
-    return box.half.at[vec_largest_axis(box.half)] <= field->finest_half;
+    return VS_MAX(VS_MAX(box.half.x, box.half.y), box.half.z) <= field->finest_half;
 }
 
 /* Adds a box's subtree. `room` has a table for each further halving. */
 static bool divide(const vs_clearance *field, vs_kd_tree *tree, vs_box box,
                    const vs_tile_balls *candidates, float *room) {
     const int axis = vec_largest_axis(box.half);
+    if (!vs_list_reserve(&tree->listed, tree->listed.count + 2 * candidates->stride)) return false;
     if (candidates->count <= FEW_ATOMS || is_finest(field, box) ||
-        box.half.at[axis] * box.half.at[axis] < candidates->square_blur)
-        return add_leaf(tree, box, candidates);
+        box.half.at[axis] * box.half.at[axis] < candidates->square_blur) {
+        for (size_t i = 0; i < candidates->count; i++)
+            tree->listed.at[tree->listed.count + i] = vs_image_in(candidates, i);
+        return add_leaf(tree, box, candidates->count);
+    }
     const size_t node = tree->nodes.count;
     bool done = vs_list_push(&tree->nodes, (vs_kd_node){box.centre.at[axis], axis, 0});
     for (int side = 0; side < 2 && done; side++) {
-        const vs_box half = vs_box_half(box, axis, side);
-        const vs_tile_balls kept =
-            vs_cull_tile_balls(candidates, vs_box_grown(half, field->margin), room);
+        const vs_box half = vs_box_half(box, axis, side), grown = vs_box_grown(half, field->margin);
         tree->nodes.at[node].to = (uint32_t)tree->nodes.count;
+        if (is_finest(field, half)) {
+            done = add_leaf(
+                tree, half,
+                vs_list_tile_balls(candidates, grown, tree->listed.at + tree->listed.count));
+            continue;
+        }
+        const vs_tile_balls kept = vs_cull_tile_balls(candidates, grown, room);
         done = divide(field, tree, half, &kept, room + VS_FLOAT_COLUMNS * kept.stride);
     }
     return done;
@@ -104,7 +110,7 @@ static bool build_from(const vs_clearance *field, vs_kd_tree *tree, vs_box box,
     float *room = vs_room_for_tables(all.stride, halvings);
     const bool built = room && vs_list_reserve(&tree->leaves, USUAL_LEAVES) &&
                        vs_list_reserve(&tree->nodes, 2 * USUAL_LEAVES) &&
-                       vs_list_reserve(&tree->listed, USUAL_LIST * USUAL_LEAVES) &&
+                       vs_list_reserve(&tree->listed, USUAL_LIST * USUAL_LEAVES + 2 * all.stride) &&
                        divide(field, tree, box, &all, room) &&
                        keep_listed(tree, field->framework->atoms, images, &all);
     free(room);

@@ -43,4 +43,10 @@ vs_tile_balls VS_FOR_EACH_SIMD(vs_cull_tile_balls, const vs_tile_balls *balls, v
                                float *into);
 #define vs_cull_tile_balls VS_BY_SIMD(vs_cull_tile_balls)
 
+/* The same, but gives only their numbers, and returns how many they are. `numbers` has room for the
+ * table's stride. */
+size_t VS_FOR_EACH_SIMD(vs_list_tile_balls, const vs_tile_balls *balls, vs_box box,
+                        uint32_t *numbers);
+#define vs_list_tile_balls VS_BY_SIMD(vs_list_tile_balls)
+
 #endif

@@ -132,3 +132,17 @@ vs_tile_balls vs_cull_tile_balls(const vs_tile_balls *balls, vs_box box, float *
     pad(&kept);
     return kept;
 }
+
+size_t vs_list_tile_balls(const vs_tile_balls *balls, vs_box box, uint32_t *numbers) {
+    const vs_tile_balls all = *balls;
+    const reference r = reference_in(&all, box);
+    size_t count = 0;
+    for (size_t row = 0; row < all.count; row += WIDTH) {
+        const unsigned staying = may_be_nearer(balls_at(&all, row, r.centre), &r);
+        float packed[WIDTH] = {0};
+        floats_pack(packed, floats_load(column_of(&all, VS_BALL_NUMBER) + row), staying);
+        memcpy(numbers + count, packed, sizeof packed);
+        count += (size_t)__builtin_popcount(staying);
+    }
+    return count;
+}
