@@ -1,6 +1,7 @@
 /* The nearest atom to any point, and from that a grid of clearances. */
 
-#define NOWHERE 1e9f /* Å */
+#define NOWHERE 1e9f       /* Å */
+#define MAX_ROWS (1 << 18) /* of a leaf */
 
 typedef struct {
     triple away; /* from its centre to the point */
@@ -129,6 +130,37 @@ FUNCTION triple into_ortho_box(const field *f, triple point) {
 
 FUNCTION near_ball nearest_atom(const field *f, triple point) {
     return nearest_atom_within(f, into_ortho_box(f, point));
+}
+
+/* Whether any atom reaches into a ball. If so, `found` gets one that reaches about deepest, by the
+ * power, which takes no square roots. Its row replaces the last bits of that, so that one maximum
+ * finds both. */
+FUNCTION int is_entered(const field *f, triple centre, float radius, near_ball *found) {
+    centre = into_ortho_box(f, centre);
+    GLOBAL const tree_node *leaf = leaf_at(f, centre);
+    GLOBAL const ball_block *blocks = f->atoms + leaf->to;
+    int keys[BLOCK_BALLS], key = 0;
+    VECTOR_LOOP
+    for (int i = 0; i < BLOCK_BALLS; i++) keys[i] = 0;
+    for (int block = 0; block < (int)leaf->count; block++) {
+        GLOBAL const ball_block *b = blocks + block;
+        VECTOR_LOOP
+        for (int i = 0; i < BLOCK_BALLS; i++) {
+            const float x = centre.x - b->x[i], y = centre.y - b->y[i], z = centre.z - b->z[i],
+                        reach = radius + b->radius[i];
+            const float depth = (reach * reach - x * x) - (y * y + z * z);
+            keys[i] =
+                max(keys[i], ((int)BITS_OF_FLOAT(depth) & -MAX_ROWS) | (block * BLOCK_BALLS + i));
+        }
+    }
+    VECTOR_LOOP
+    for (int i = 0; i < BLOCK_BALLS; i++) key = max(key, keys[i]);
+    if (key < MAX_ROWS) return 0;
+    blocks += (uint)key % MAX_ROWS / BLOCK_BALLS;
+    const int lane = key & (BLOCK_BALLS - 1);
+    found->away = triple_sub(centre, triple_of(blocks->x[lane], blocks->y[lane], blocks->z[lane]));
+    found->radius = blocks->radius[lane];
+    return 1;
 }
 
 /* A group fills a row of `length` points, which are `step` apart. */

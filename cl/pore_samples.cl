@@ -52,9 +52,9 @@ FUNCTION uint shell_at(const field *f, const surface *s, LOCAL_POINTER const uin
     const float probe = s->layout.probe;
     const int is_open = atom.gap > probe;
     uint shell = NO_TALLY;
-    if (is_open ||
-        nearest_atom(f, triple_step(point, triple_unit(atom.away), probe - atom.gap)).gap >
-            probe - s->layout.rounding) {
+    near_ball other;
+    if (is_open || !is_entered(f, triple_step(point, triple_unit(atom.away), probe - atom.gap),
+                               probe - s->layout.rounding, &other)) {
         const uint region = region_beside(s, atom);
         if (region < s->layout.channels) return is_open ? NO_TALLY : IN_CHANNEL_SHELL;
         if (!is_open && region < s->layout.regions) shell = IN_POCKET_SHELL;

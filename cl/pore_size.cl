@@ -39,8 +39,9 @@ FUNCTION int is_obstructed(const ball_search *s, triple direction, float curvatu
     *found = s->limit;
     if (curvature < 0.9999f * s->limit.base) return 1;
     const float radius = 1.0f / curvature;
-    const near_ball atom = nearest_atom(s->f, triple_step(s->point, direction, radius));
-    if (atom.gap > radius - TOUCHING) return 0;
+    near_ball atom;
+    if (!is_entered(s->f, triple_step(s->point, direction, radius), radius - TOUCHING, &atom))
+        return 0;
     const triple centre = triple_sub(triple_scale(direction, radius), atom.away);
     const float scale = 2.0f / max(triple_square(centre) - atom.radius * atom.radius, TOUCHING);
     found->slope = triple_scale(centre, scale);
