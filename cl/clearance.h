@@ -35,8 +35,8 @@ typedef struct {
 typedef struct {
     triple centre, half_size;
     unsigned first_block, atom_count;
-    unsigned list,
-        balls; /* the words at which the numbers of its balls begin, and its tile's balls */
+    /* The words at which the numbers of its balls begin, and its tile's balls. */
+    unsigned list, balls;
 } leaf_box;
 
 typedef struct {

@@ -224,19 +224,20 @@ static vs_status fit_potentials(vs_energy_setup *s, vs_queue *queue, vs_buffer *
 static vs_status find_basins(vs_energy_setup *s, vs_queue *queue, vs_error *err) {
     const vs_options *options = s->pipeline.options;
     vs_work work = vs_pipeline_work(&s->pipeline, "basins", 0.5);
-    const bool for_regions = s->job.purpose == VS_FOR_REGIONS,
-               has_gpu_alone =
-                   vs_queue_device(queue)->device->type == VS_GPU && !s->pipeline.engine->screening;
+    const bool for_regions = s->job.purpose == VS_FOR_REGIONS;
+    const bool regions_on_lone_gpu = for_regions &&
+                                     vs_queue_device(queue)->device->type == VS_GPU &&
+                                     !s->pipeline.engine->screening;
     vs_watershed_plan plan = {&s->land,
                               queue,
                               VS_CLOSED,
                               .with_masks = for_regions,
                               .with_lowest = for_regions && options->keep & VS_KEEP_GRIDS,
                               .with_fluxes = s->job.with_fluxes,
-                              .pins_ahead = has_gpu_alone && for_regions,
+                              .pins_ahead = regions_on_lone_gpu,
                               .memory = s->pipeline.engine->analyses.size};
     if (s->job.purpose == VS_FOR_ROUTE) return vs_watershed_init(&s->watershed, &plan, work, err);
-    if (!plan.with_lowest && !(for_regions && has_gpu_alone))
+    if (!plan.with_lowest && !regions_on_lone_gpu)
         plan.ceiling =
             vs_level_of(&s->land, for_regions ? options->barrier + FIRST_CEILING
                                               : vs_highest_on_grid(&s->land, options->barrier) + 1);

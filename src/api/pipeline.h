@@ -29,14 +29,15 @@ void vs_pipeline_end(vs_pipeline *pipeline);
 vs_work vs_pipeline_work(vs_pipeline *pipeline, const char *name, double progress_weight);
 /* The seconds since the last lap, which count toward the analysis. */
 double vs_pipeline_end_stage(vs_pipeline *pipeline, const char *name);
-/* Runs two stages that need nothing of each other, side by side if a thread is free. Each adds its
- * own time to its `seconds`, and the analysis gets that of both together. */
+
 typedef struct {
     const char *name;
     vs_status (*run)(void *context, vs_error *err);
     double *seconds;
 } vs_pipeline_stage;
 
+/* Runs two stages that need nothing of each other, side by side if a thread is free. Each adds its
+ * own time to its `seconds`, and the analysis gets that of both together. */
 vs_status vs_pipeline_run_both(vs_pipeline *pipeline, vs_pipeline_stage first,
                                vs_pipeline_stage second, void *context, vs_error *err);
 /* Ends the lap of planning, and opens the stage, which does not count. */

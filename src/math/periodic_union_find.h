@@ -29,8 +29,8 @@ typedef struct {
     vs_periodic_node *parents;
     uint32_t *sizes;
     vs_cycle_basis *cycles; /* of roots; add to them only through the functions below */
-    uint8_t
-        *dimensions; /* their counts again, which unlike the cycles stay in the processor's cache */
+    /* Their counts again, which unlike the cycles stay in the processor's cache. */
+    uint8_t *dimensions;
 } vs_union_find;
 
 /* Release with vs_union_find_free(), after a failure too. */
