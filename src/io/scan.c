@@ -17,12 +17,6 @@ vs_span vs_trimmed(vs_span text) {
     return text;
 }
 
-vs_span vs_slice(vs_span text, size_t first, size_t count) {
-    text.at = first < vs_length(text) ? text.at + first : text.end;
-    if (count < vs_length(text)) text.end = text.at + count;
-    return text;
-}
-
 bool vs_next_line(vs_span *rest, vs_span *line) {
     const char *start = rest->at;
     for (; rest->at < rest->end && vs_is_blank(*rest->at); rest->at++)
@@ -78,16 +72,6 @@ int vs_compare_texts(const void *span, const void *other_span) {
     const vs_span *a = span, *b = other_span;
     if (vs_length(*a) != vs_length(*b)) return vs_length(*a) < vs_length(*b) ? -1 : 1;
     return vs_is_empty(*a) ? 0 : memcmp(a->at, b->at, vs_length(*a));
-}
-
-bool vs_starts_with(vs_span text, const char *start) {
-    for (size_t i = 0; start[i]; i++)
-        if (vs_lower(vs_char_at(text, i)) != start[i]) return false;
-    return true;
-}
-
-bool vs_equals(vs_span text, const char *word) {
-    return vs_length(text) == strlen(word) && vs_starts_with(text, word);
 }
 
 bool vs_split_at(vs_span text, const char *mark, vs_span *before, vs_span *after) {

@@ -49,7 +49,12 @@ bool vs_next_field(vs_span *rest, const char *separators, vs_span *field);
 size_t vs_count_words(vs_span text);
 vs_span vs_trimmed(vs_span text);
 /* `count` characters from `first`, or as many as there are. */
-vs_span vs_slice(vs_span text, size_t first, size_t count);
+static inline vs_span vs_slice(vs_span text, size_t first, size_t count) {
+    text.at = first < vs_length(text) ? text.at + first : text.end;
+    if (count < vs_length(text)) text.end = text.at + count;
+    return text;
+}
+
 static inline vs_span vs_after(vs_span text, size_t count) {
     return vs_slice(text, count, SIZE_MAX);
 }
@@ -59,8 +64,16 @@ int vs_compare_texts(const void *span, const void *other_span);
 static inline bool vs_same_text(vs_span a, vs_span b) { return vs_compare_texts(&a, &b) == 0; }
 
 /* These ignore the letter case of `text`; the string to look for is in lower case. */
-bool vs_starts_with(vs_span text, const char *start);
-bool vs_equals(vs_span text, const char *word);
+static inline bool vs_starts_with(vs_span text, const char *start) {
+    for (size_t i = 0; start[i]; i++)
+        if (vs_lower(vs_char_at(text, i)) != start[i]) return false;
+    return true;
+}
+
+static inline bool vs_equals(vs_span text, const char *word) {
+    return vs_length(text) == strlen(word) && vs_starts_with(text, word);
+}
+
 /* The parts before and after the first `mark`, if there is one. Either may be NULL. */
 bool vs_split_at(vs_span text, const char *mark, vs_span *before, vs_span *after);
 

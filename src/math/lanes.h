@@ -147,6 +147,37 @@ static inline size_t lanes_find(const double *column, size_t count, double value
     return count;
 }
 
+/* Turns a record of four doubles for each lane into four vectors. */
+static inline void lanes_transpose(const double *const records[LANES], lanes columns[4]) {
+#if LANES == 8
+    lanes both[4]; /* two records each */
+    for (int i = 0; i < 4; i++)
+        both[i] =
+            _mm512_insertf64x4(_mm512_castpd256_pd512(_mm256_loadu_pd(records[i + i / 2 * 2])),
+                               _mm256_loadu_pd(records[i + i / 2 * 2 + 2]), 1);
+    const lanes even[] = {_mm512_unpacklo_pd(both[0], both[1]),
+                          _mm512_unpacklo_pd(both[2], both[3])},
+                odd[] = {_mm512_unpackhi_pd(both[0], both[1]),
+                         _mm512_unpackhi_pd(both[2], both[3])};
+    columns[0] = _mm512_shuffle_f64x2(even[0], even[1], 0x88);
+    columns[1] = _mm512_shuffle_f64x2(odd[0], odd[1], 0x88);
+    columns[2] = _mm512_shuffle_f64x2(even[0], even[1], 0xdd);
+    columns[3] = _mm512_shuffle_f64x2(odd[0], odd[1], 0xdd);
+#else
+    for (int column = 0; column < 4; column++) {
+        lanes values = {0};
+        for (int i = 0; i < LANES; i++) values[i] = records[i][column];
+        columns[column] = values;
+    }
+#endif
+}
+
+/* The row of each lane, in the vector from row `first` on. */
+static inline lanes lanes_rows(size_t first) {
+    static const double steps[] = {0, 1, 2, 3, 4, 5, 6, 7};
+    return lanes_load(steps) + (double)(int64_t)first;
+}
+
 /* A three-vector in each lane. */
 typedef struct {
     lanes x, y, z;

@@ -1,6 +1,6 @@
 #include "model/point_index.h"
 
-#define BIN_WIDTH 2.0 /* Å */
+#define BIN_WIDTH 2.6 /* Å */
 #define LISTED_BINS 32
 
 vs_status vs_point_index_init(vs_point_index *index, const vs_cell *cell, size_t expected,
@@ -16,7 +16,7 @@ vs_status vs_point_index_init(vs_point_index *index, const vs_cell *cell, size_t
         index->bins[k] = VS_MAX(1, (int)(1 / vec_length(normal) / BIN_WIDTH));
         index->bins_per_length.at[k] = index->bins[k] * vec_length(normal);
     }
-    while (index->mask < 2 * expected) index->mask = 2 * index->mask + 1;
+    while (index->mask < 4 * expected) index->mask = 2 * index->mask + 1;
     index->buckets = vs_new_array(uint32_t, index->mask);
     return index->buckets ? VS_OK : vs_no_memory(err);
 }
@@ -39,10 +39,9 @@ static vec3 reduced_position(const vs_point_index *index, vec3 position) {
     return vec_wrap(vec_times(position, &index->to_reduced));
 }
 
-/* Bins that touch along c share a cache line. */
-static uint32_t *bucket(const vs_point_index *index, int a, int b, int c) {
-    uint64_t column = ((uint64_t)a << 16 | (uint64_t)b) * 0x9e3779b97f4a7c15U;
-    return &index->buckets[((uint32_t)(column >> 36) + (uint32_t)c) & index->mask];
+/* The bins of a column along c have the buckets that follow, and so share cache lines. */
+static uint32_t first_bucket_of(int a, int b) {
+    return (uint32_t)(((uint64_t)a << 16 | (uint64_t)b) * 0x9e3779b97f4a7c15U >> 36);
 }
 
 static uint32_t bin_number(const vs_point_index *index, const int bin[3]) {
@@ -54,7 +53,8 @@ bool vs_point_index_add(vs_point_index *index, vec3 position) {
     int bin[3];
     for (int k = 0; k < 3; k++)
         bin[k] = VS_MIN((int)(at.at[k] * index->bins[k]), index->bins[k] - 1);
-    uint32_t *first = bucket(index, bin[0], bin[1], bin[2]);
+    uint32_t *first =
+        &index->buckets[(first_bucket_of(bin[0], bin[1]) + (uint32_t)bin[2]) & index->mask];
     if (!vs_list_push(&index->points, (vs_indexed_point){vec_times(at, &index->reduced), *first,
                                                          bin_number(index, bin)}))
         return false;
@@ -79,47 +79,56 @@ static wrapped_bin next_bin(wrapped_bin from, int count) {
     return (wrapped_bin){wraps ? 0 : from.bin + 1, from.place - wraps};
 }
 
-/* About half the bins are empty, which the processor cannot foresee. So the others are first
- * listed, without a branch, and then searched. */
+/* How many points a bin has, and mostly it is none or one, the processor cannot foresee. So the
+ * bins' first points are queued without a branch, and each point that is met queues the next. */
 typedef struct {
     struct {
-        uint32_t first, number;
-        vec3 place;
-    } at[LISTED_BINS];
+        uint32_t number;
+        vec3 place; /* of the search, as it is seen from there */
+    } bins[LISTED_BINS];
+    struct {
+        uint32_t point, bin; /* the first counts from 1 */
+    } queue[LISTED_BINS + VS_MAX_CROWD + 1];
     size_t count, met;
 } bin_list;
 
 /* Empties the list. False once too many points have been met. */
-static bool search_bins(const vs_point_index *index, bin_list *bins, double reach,
+static bool search_bins(const vs_point_index *index, bin_list *list, double reach,
                         vs_neighbours *found) {
-    size_t count = found->count;
-    for (size_t i = 0; i < bins->count && bins->met <= VS_MAX_CROWD; i++) {
-        const vec3 centre = vec_times(bins->at[i].place, &index->reduced);
-        for (uint32_t next = bins->at[i].first; next && ++bins->met <= VS_MAX_CROWD;
-             next = index->points.at[next - 1].next) {
-            const vs_indexed_point *point = &index->points.at[next - 1];
-            const vec3 way = vec_sub(point->position, centre);
-            found->at[count].index = next - 1;
-            found->at[count].way = way;
-            count += (vec_square(way) < reach * reach) & (point->bin == bins->at[i].number);
-        }
+    size_t count = found->count, met = list->met;
+    for (size_t i = 0, end = list->count; i < end && ++met <= VS_MAX_CROWD; i++) {
+        const uint32_t next = list->queue[i].point - 1, bin = list->queue[i].bin;
+        const vs_indexed_point *point = &index->points.at[next];
+        list->queue[end].point = point->next;
+        list->queue[end].bin = bin;
+        end += point->next != 0;
+        const vec3 way = vec_sub(point->position, list->bins[bin].place);
+        found->at[count].index = next;
+        found->at[count].way = way;
+        count += (vec_square(way) < reach * reach) & (point->bin == list->bins[bin].number);
     }
     for (; found->count < count; found->count++)
         found->at[found->count].distance = vec_length(found->at[found->count].way);
-    bins->count = 0;
-    return bins->met <= VS_MAX_CROWD;
+    list->count = 0;
+    return (list->met = met) <= VS_MAX_CROWD;
 }
 
 /* Lists `count` bins along c, from `c` on. */
 static bool list_column(const vs_point_index *index, wrapped_bin a, wrapped_bin b, wrapped_bin c,
-                        int count, double reach, bin_list *bins, vs_neighbours *found) {
+                        int count, double reach, bin_list *list, vs_neighbours *found) {
+    const vec3 *axes = index->reduced.row;
+    const vec3 across = vec_step(vec_scale(axes[0], a.place), axes[1], b.place);
+    const uint32_t first_bucket = first_bucket_of(a.bin, b.bin),
+                   first_number = bin_number(index, (int[]){a.bin, b.bin, 0});
     for (; count--; c = next_bin(c, index->bins[2])) {
-        const uint32_t first = *bucket(index, a.bin, b.bin, c.bin);
-        bins->at[bins->count].first = first;
-        bins->at[bins->count].number = bin_number(index, (int[]){a.bin, b.bin, c.bin});
-        bins->at[bins->count].place = vec(a.place, b.place, c.place);
-        bins->count += first != 0;
-        if (bins->count == LISTED_BINS && !search_bins(index, bins, reach, found)) return false;
+        const uint32_t point = index->buckets[(first_bucket + (uint32_t)c.bin) & index->mask];
+        const size_t i = list->count;
+        list->queue[i].point = point;
+        list->queue[i].bin = (uint32_t)i;
+        list->bins[i].number = first_number + (uint32_t)c.bin;
+        list->bins[i].place = vec_step(across, axes[2], c.place);
+        list->count = i + (point != 0);
+        if (list->count == LISTED_BINS && !search_bins(index, list, reach, found)) return false;
     }
     return true;
 }

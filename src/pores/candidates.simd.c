@@ -12,13 +12,19 @@ bool vs_tabulate(vs_candidates candidates, vs_table *table) {
     if (!vs_table_reserve(table, candidates.count, VS_BALL_COLUMNS)) return false;
     table->count = candidates.count;
     vs_table balls = *table;
-    for (size_t i = 0; i < candidates.count; i++) {
-        vs_ball ball = candidates.balls[candidates.which[i]];
-        vs_table_set_vec(balls, VS_CENTRE, i, ball.centre);
-        vs_column(balls, VS_RADIUS)[i] = ball.radius;
-        vs_column(balls, VS_INDEX)[i] = (double)i;
+    for (size_t row = 0; row < candidates.count; row += LANES) {
+        const double *records[LANES];
+        for (size_t i = 0; i < LANES; i++)
+            records[i] =
+                candidates.balls[candidates.which[VS_MIN(row + i, candidates.count - 1)]].centre.at;
+        lanes columns[VS_GAP] = {[VS_INDEX] = lanes_rows(row)};
+        lanes_transpose(records, columns);
+        const lane_mask is_ball = columns[VS_INDEX] < (double)(int64_t)candidates.count;
+        for (int column = 0; column < VS_GAP; column++)
+            lanes_store(
+                vs_column(balls, column) + row,
+                lanes_where(is_ball, columns[column], lanes_of(column ? 0 : VS_PADDING_PLACE)));
     }
-    pad(balls);
     return true;
 }
 

@@ -50,32 +50,49 @@ static bool is_finest(const vs_clearance *field, vs_box box) {
     return VS_MAX(VS_MAX(box.half.x, box.half.y), box.half.z) <= field->finest_half;
 }
 
-/* Adds a box's subtree. `room` has a table for each further halving. */
+/* Adds a box's subtree. `room` has two tables for each further halving. */
 static bool divide(const vs_clearance *field, vs_kd_tree *tree, vs_box box,
                    const vs_tile_balls *candidates, float *room) {
     const int axis = vec_largest_axis(box.half);
     if (!vs_list_reserve(&tree->listed, tree->listed.count + 2 * candidates->stride)) return false;
+    uint32_t *unlisted = tree->listed.at + tree->listed.count;
     if (candidates->count <= FEW_ATOMS || is_finest(field, box) ||
         box.half.at[axis] * box.half.at[axis] < candidates->square_blur) {
-        for (size_t i = 0; i < candidates->count; i++)
-            tree->listed.at[tree->listed.count + i] = vs_image_in(candidates, i);
+        memcpy(unlisted, candidates->at + VS_BALL_NUMBER * candidates->stride,
+               candidates->count * sizeof *unlisted);
         return add_leaf(tree, box, candidates->count);
     }
-    const size_t node = tree->nodes.count;
-    bool done = vs_list_push(&tree->nodes, (vs_kd_node){box.centre.at[axis], axis, 0});
-    for (int side = 0; side < 2 && done; side++) {
-        const vs_box half = vs_box_half(box, axis, side), grown = vs_box_grown(half, field->margin);
-        tree->nodes.at[node].to = (uint32_t)tree->nodes.count;
-        if (is_finest(field, half)) {
-            done = add_leaf(
-                tree, half,
-                vs_list_tile_balls(candidates, grown, tree->listed.at + tree->listed.count));
-            continue;
-        }
-        const vs_tile_balls kept = vs_cull_tile_balls(candidates, grown, room);
-        done = divide(field, tree, half, &kept, room + VS_FLOAT_COLUMNS * kept.stride);
+    const uint32_t node = (uint32_t)tree->nodes.count;
+    if (!vs_list_push(&tree->nodes, (vs_kd_node){box.centre.at[axis], axis, node + 2}))
+        return false;
+    const vs_box lower = vs_box_half(box, axis, 0), upper = vs_box_half(box, axis, 1),
+                 grown[] = {vs_box_grown(lower, field->margin), vs_box_grown(upper, field->margin)};
+    if (is_finest(field, lower)) {
+        size_t counts[2];
+        vs_list_for_halves(candidates, grown, unlisted, counts);
+        return add_leaf(tree, lower, counts[0]) && add_leaf(tree, upper, counts[1]);
     }
-    return done;
+    vs_tile_balls kept[2];
+    vs_cull_for_halves(candidates, grown, room, kept);
+    room += VS_FLOAT_COLUMNS * candidates->stride * 2;
+    if (!divide(field, tree, lower, &kept[0], room)) return false;
+    tree->nodes.at[node].to = (uint32_t)tree->nodes.count;
+    return divide(field, tree, upper, &kept[1], room);
+}
+
+/* Gives a box of the tile's cells the deepest nodes that hold them. Every split halves a box. */
+static void fill_table(vs_kd_tree *tree, uint32_t node, int first, int3 size) {
+    static const int strides[] = {1, TILE_CELLS, TILE_CELLS * TILE_CELLS};
+    for (const vs_kd_node *at; (at = &tree->nodes.at[node])->axis >= 0 && size.at[at->axis] > 1;) {
+        size.at[at->axis] /= 2;
+        fill_table(tree, node + 1, first, size);
+        first += size.at[at->axis] * strides[at->axis];
+        node = at->to;
+    }
+    for (int z = 0; z < size.at[2]; z++)
+        for (int y = 0; y < size.at[1]; y++)
+            for (int x = 0; x < size.at[0]; x++)
+                tree->table[first + z * strides[2] + y * strides[1] + x] = node;
 }
 
 /* Copies into the tree the balls that some leaf lists, and renumbers the lists to match. */
@@ -101,18 +118,18 @@ static bool keep_listed(vs_kd_tree *tree, const vs_ball *atoms, const vs_images 
 }
 
 static bool build_from(const vs_clearance *field, vs_kd_tree *tree, vs_box box,
-                       const vs_images *images, const vs_tile_balls *gathered) {
-    const vs_tile_balls all =
-        vs_cull_tile_balls(gathered, vs_box_grown(box, field->margin), gathered->at);
+                       const vs_images *images, vs_tile_balls all) {
+    vs_cull_tile_balls(&all, vs_box_grown(box, field->margin));
     size_t halvings = 0;
     for (vs_box half = box; !is_finest(field, half); halvings++)
         half = vs_box_half(half, vec_largest_axis(half.half), 0);
-    float *room = vs_room_for_tables(all.stride, halvings);
+    float *room = vs_room_for_tables(all.stride, 2 * halvings);
     const bool built = room && vs_list_reserve(&tree->leaves, USUAL_LEAVES) &&
                        vs_list_reserve(&tree->nodes, 2 * USUAL_LEAVES) &&
                        vs_list_reserve(&tree->listed, USUAL_LIST * USUAL_LEAVES + 2 * all.stride) &&
                        divide(field, tree, box, &all, room) &&
                        keep_listed(tree, field->framework->atoms, images, &all);
+    if (built) fill_table(tree, 0, 0, (int3){{TILE_CELLS, TILE_CELLS, TILE_CELLS}});
     free(room);
     return built;
 }
@@ -125,7 +142,7 @@ static vs_status build_tree(void *context, size_t index, vs_error *err) {
     vs_tile_balls balls = {0};
     vs_status status = gather(field->framework, &around, &images, err);
     if (!status && !(vs_tile_balls_init(&balls, field->framework, &images, around) &&
-                     build_from(field, &field->trees[index], box, &images, &balls)))
+                     build_from(field, &field->trees[index], box, &images, balls)))
         status = vs_no_memory(err);
     free(images.at);
     free(balls.at);
@@ -156,9 +173,18 @@ void vs_clearance_free(vs_clearance *field) {
 
 vs_local_candidates vs_candidates_at(const vs_clearance *field, vec3 point) {
     point = vs_into_ortho_box(&field->framework->reduced, point);
-    const vs_kd_tree *tree = &field->trees[vs_tiling_index(&field->tiling, point)];
+    const vs_tiling *tiling = &field->tiling;
+    size_t tile = 0, cell = 0;
+    for (int k = 2; k >= 0; k--) {
+        const double along = (point.at[k] - tiling->corner.at[k]) * tiling->per_length.at[k];
+        const unsigned step = (unsigned)VS_MIN(VS_MAX(floor_int(along * TILE_CELLS), 0),
+                                               tiling->counts[k] * TILE_CELLS - 1);
+        tile = tile * (size_t)tiling->counts[k] + step / TILE_CELLS;
+        cell = cell * TILE_CELLS + step % TILE_CELLS;
+    }
+    const vs_kd_tree *tree = &field->trees[tile];
     const vs_kd_node *nodes = tree->nodes.at;
-    uint32_t at = 0;
+    uint32_t at = tree->table[cell];
     while (nodes[at].axis >= 0) {
         uint32_t halves[] = {at + 1, nodes[at].to};
         at = halves[point.at[nodes[at].axis] >= nodes[at].split];

@@ -5,6 +5,9 @@
 #ifndef VS_PORES_CLEARANCE_H
 #define VS_PORES_CLEARANCE_H
 
+#include "../../cl/triple.h"
+
+#include "../../cl/clearance.h"
 #include "base/work.h"
 #include "pores/candidates.h"
 #include "pores/framework.h"
@@ -27,6 +30,8 @@ typedef struct {
     VS_LIST(vs_kd_node) nodes;
     VS_LIST(vs_kd_leaf) leaves;
     VS_LIST(uint32_t) listed;
+    /* For each cell of the tile, the deepest node that holds it, from which a search goes on. */
+    uint32_t table[TILE_CELLS * TILE_CELLS * TILE_CELLS];
 } vs_kd_tree;
 
 typedef struct {

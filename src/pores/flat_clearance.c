@@ -4,23 +4,20 @@
 
 #define WORDS_IN(type) (sizeof(type) / sizeof(uint32_t))
 
-/* Gives a box of the table's cells the deepest nodes that hold them. Every split halves a box. */
-static void fill_table(const vs_flat_clearance *flat, size_t tile, uint32_t node, int3 low,
-                       int3 size) {
-    const vs_kd_node *at = &flat->field->trees[tile].nodes.at[node];
-    const int *cells = flat->layout.cells;
-    if (at->axis >= 0 && size.at[at->axis] > 1) {
-        size.at[at->axis] /= 2;
-        fill_table(flat, tile, node + 1, low, size);
-        low.at[at->axis] += size.at[at->axis];
-        fill_table(flat, tile, at->to, low, size);
-        return;
-    }
-    for (int z = low.at[2]; z < low.at[2] + size.at[2]; z++)
-        for (int y = low.at[1]; y < low.at[1] + size.at[1]; y++)
-            for (int x = low.at[0]; x < low.at[0] + size.at[0]; x++)
-                flat->words[((size_t)z * (size_t)cells[1] + (size_t)y) * (size_t)cells[0] +
-                            (size_t)x] = (uint32_t)flat->firsts[tile].node + node;
+/* The kernels have one table for all tiles. */
+static void copy_table(const vs_flat_clearance *flat, size_t tile) {
+    const int *counts = flat->field->tiling.counts;
+    const size_t across = (size_t)counts[0], rows = (size_t)counts[1];
+    const size_t row_step = across * TILE_CELLS, layer_step = rows * TILE_CELLS * row_step;
+    const uint32_t *from = flat->field->trees[tile].table,
+                   first_node = (uint32_t)flat->firsts[tile].node;
+    uint32_t *restrict corner =
+        flat->words + TILE_CELLS * (tile % across + tile / across % rows * row_step +
+                                    tile / across / rows * layer_step);
+    for (size_t z = 0; z < TILE_CELLS; z++)
+        for (size_t y = 0; y < TILE_CELLS; y++)
+            for (size_t x = 0; x < TILE_CELLS; x++)
+                corner[z * layer_step + y * row_step + x] = first_node + *from++;
 }
 
 static void write_balls(const vs_clearance *field, const vs_kd_tree *tree, tile_ball *balls) {
@@ -40,10 +37,7 @@ static vs_status flatten_tile(void *context, size_t tile, vs_error *err) {
                    balls = lists + (uint32_t)tree->listed.count;
     memcpy(flat->words + lists, tree->listed.at, tree->listed.count * sizeof *flat->words);
     write_balls(field, tree, (tile_ball *)(flat->words + balls));
-    const int *counts = field->tiling.counts, i = (int)tile;
-    const int3 low = {{i % counts[0] * TILE_CELLS, i / counts[0] % counts[1] * TILE_CELLS,
-                       i / counts[0] / counts[1] * TILE_CELLS}};
-    fill_table(flat, tile, 0, low, (int3){{TILE_CELLS, TILE_CELLS, TILE_CELLS}});
+    copy_table(flat, tile);
 
     const size_t first_node = flat->firsts[tile].node;
     tree_node *nodes = (tree_node *)(flat->words + flat->layout.first_node) + first_node;

@@ -2,9 +2,6 @@
 #ifndef VS_PORES_FLAT_CLEARANCE_H
 #define VS_PORES_FLAT_CLEARANCE_H
 
-#include "../../cl/triple.h"
-
-#include "../../cl/clearance.h"
 #include "pores/clearance.h"
 
 typedef struct {

@@ -9,7 +9,8 @@
 #define BOUNDING 0.5  /* Å; an atom that comes this near the ellipse bounds the window */
 /* In Å. A wider ball moves through a vacuum, where countless images of the atoms would bound it. */
 #define WIDEST_RADIUS 100.0
-#define ROUNDS 4 /* of finding the plane and the centre anew */
+#define ROUNDS 4        /* of finding the plane and the centre anew */
+#define DISCS_AT_ONCE 8 /* at least the square's four */
 
 typedef struct {
     double x, y;
@@ -109,6 +110,10 @@ static bool make_discs(window *w) {
     const double radius = w->ball.radius;
     const flat centre = in_plane(w, vec_sub(w->centre, w->ball.centre));
     w->discs.count = 0;
+    for (int i = 0; i < 4; i++)
+        if (!vs_list_push(&w->discs, (disc){.outward = {(i == 0) - (i == 2), (i == 1) - (i == 3)},
+                                            .distance = farthest_side(w)}))
+            return false;
     for (const vs_image *image = w->near.at; image < w->near.at + w->near.count; image++) {
         const vec3 way = vec_sub(image->centre, w->ball.centre);
         const double reach = w->framework->atoms[image->ball].radius + radius,
@@ -121,21 +126,16 @@ static bool make_discs(window *w) {
         made.distance = dot(at, made.outward) - made.radius;
         if (made.distance < farthest_side(w) && !vs_list_push(&w->discs, made)) return false;
     }
-    for (int i = 0; i < 4; i++)
-        if (!vs_list_push(&w->discs, (disc){.outward = {(i == 0) - (i == 2), (i == 1) - (i == 3)},
-                                            .distance = farthest_side(w)}))
-            return false;
     return true;
 }
 
-/* Cuts a tangent down to the part that no other one cuts off. Of two that coincide, the first
+/* Cuts a tangent down to the part that none before `end` cuts off. Of two that coincide, the first
  * stays. */
-static void find_side(const window *w, disc *d) {
+static void find_side(const window *w, const disc *end, disc *d) {
     const flat foot = step((flat){0, 0}, d->outward, d->distance),
                along = {-d->outward.y, d->outward.x};
     double low = -INFINITY, high = INFINITY;
-    for (const disc *other = w->discs.at; other < w->discs.at + w->discs.count && low < high;
-         other++) {
+    for (const disc *other = w->discs.at; other < end && low < high; other++) {
         const double rate = dot(other->outward, along),
                      room = other->distance - dot(other->outward, foot);
         if (fabs(rate) <= 1e-9) {
@@ -151,6 +151,37 @@ static void find_side(const window *w, disc *d) {
     d->length = low < high ? high - low : 0;
     d->ends[0] = step(foot, along, low < high ? low : 0);
     d->ends[1] = step(d->ends[0], along, d->length);
+}
+
+static void swap_discs(disc *a, disc *b) {
+    const disc kept = *a;
+    *a = *b;
+    *b = kept;
+}
+
+static bool cuts_polygon(const disc *first, const disc *end, const disc *d) {
+    double farthest = -INFINITY;
+    for (const disc *side = first; side < end; side++)
+        farthest = VS_MAX(farthest, dot(d->outward, side->ends[0]));
+    return farthest > d->distance - 1e-6;
+}
+
+/* Puts the discs that give the polygon a side first, and returns their end. Most discs have none,
+ * which the polygon of a few shows quickly. So it is cut by only some more at a time. */
+static disc *find_polygon(window *w) {
+    disc *const first = w->discs.at, *const end = first + w->discs.count, *sides_end = first;
+    for (disc *next = first; next < end;) {
+        disc *tried_end = sides_end;
+        for (; next < end && tried_end < sides_end + DISCS_AT_ONCE; next++)
+            if (sides_end == first || cuts_polygon(first, sides_end, next))
+                swap_discs(tried_end++, next);
+        if (tried_end == sides_end) break;
+        for (disc *d = first; d < tried_end; d++) find_side(w, tried_end, d);
+        sides_end = first;
+        for (disc *d = first; d < tried_end; d++)
+            if (d->length > 0) swap_discs(sides_end++, d);
+    }
+    return sides_end;
 }
 
 /* Sums the triangles from the ball's centre to each side. */
@@ -193,16 +224,21 @@ static void turn_tangent(disc *d, const ellipse *e) {
 
 static void fit_ellipse(window *w) {
     disc *const first = w->discs.at, *const end = first + w->discs.count;
-    for (disc *d = first; d < end; d++) find_side(w, d);
+    const disc *const sides_end = find_polygon(w);
     const ellipse e = moments_of_polygon(w);
     double scale = INFINITY;
     for (disc *d = first; d < end; d++) {
+        /* Turning only gives more room, so most discs without a side cannot set the scale. */
+        if (d >= sides_end &&
+            d->distance - dot(d->outward, e.centre) >= scale * extent_toward(&e, d->outward))
+            continue;
         if (d->image) turn_tangent(d, &e);
         d->gap = d->distance - dot(d->outward, e.centre);
         scale = fmin(scale, d->gap / extent_toward(&e, d->outward));
     }
     w->fit = (ellipse){e.centre, scale * scale * e.xx, scale * scale * e.xy, scale * scale * e.yy};
-    for (disc *d = first; d < end; d++)
+    w->discs.count = (size_t)(sides_end - first);
+    for (disc *d = first; d < sides_end; d++)
         d->gap = fmax(d->gap - extent_toward(&w->fit, d->outward), 0);
     w->centre = vec_add(w->ball.centre, in_space(w, e.centre));
 }
@@ -215,7 +251,7 @@ static int round_the_window(const void *first, const void *second) {
 static void keep_bounding_atoms(window *w) {
     size_t kept = 0;
     for (size_t i = 0; i < w->discs.count; i++)
-        if (w->discs.at[i].image && w->discs.at[i].length > 0 && w->discs.at[i].gap < BOUNDING)
+        if (w->discs.at[i].image && w->discs.at[i].gap < BOUNDING)
             w->discs.at[kept++] = w->discs.at[i];
     w->discs.count = kept;
     vs_list_sort(&w->discs, round_the_window);

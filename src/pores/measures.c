@@ -30,7 +30,7 @@ static double solid_angle_of(const rim *arc, vec3 buried) {
 }
 
 /* Its terms of all three, given the first. */
-static moments moments_of(const rim *arc, double solid_angle, vec3 m) {
+static inline moments moments_of(const rim *arc, double solid_angle, vec3 m) {
     const vec3 axis = arc->axis, from = arc->from, to = arc->to;
     const vec3 onward_from = vec_cross(axis, from), onward_to = vec_cross(axis, to);
     const double c = arc->c, s = arc->s, angle = arc->angle;
@@ -72,6 +72,8 @@ static vs_status measure_region(void *context, size_t index, vs_error *err) {
     const vs_regions *regions = boundary->regions;
     const vs_sphere_region *region = &regions->list.at[index];
     vec3 up = bounded_direction(&regions->framework->reduced, &region->cycles);
+    vs_region_size size = {0};
+    double flux = 0;
     for (size_t i = boundary->region_starts[index]; i < boundary->region_starts[index + 1]; i++) {
         const vs_arc *arc = boundary->arcs[i];
         for (int side = 0; side < 2; side++) {
@@ -87,15 +89,17 @@ static vs_status measure_region(void *context, size_t index, vs_error *err) {
                               height / radius,
                               arc->radius / radius};
             const double zeroth = solid_angle_of(&edge, boundary->faces.balls[atom].buried);
-            m->sizes[index].surface += radius * radius * zeroth;
-            m->fluxes[index] += flux_of(radius, regions->framework->atoms[atom].centre.z,
-                                        moments_of(&edge, zeroth, vec(0, 0, 1)));
+            size.surface += radius * radius * zeroth;
+            if (boundary->faces.with_flux)
+                flux += flux_of(radius, regions->framework->atoms[atom].centre.z,
+                                moments_of(&edge, zeroth, vec(0, 0, 1)));
             if (region->cycles.count < 3)
-                m->sizes[index].volume -=
-                    flux_of(radius, vec_dot(up, vec_sub(centre, region->widest.centre)),
-                            moments_of(&edge, zeroth, up));
+                size.volume -= flux_of(radius, vec_dot(up, vec_sub(centre, region->widest.centre)),
+                                       moments_of(&edge, zeroth, up));
         }
     }
+    m->sizes[index] = size;
+    m->fluxes[index] = flux;
     return VS_OK;
 }
 

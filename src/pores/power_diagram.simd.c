@@ -83,11 +83,11 @@ static bool list_caps(vs_clipper *clipper, uint32_t atom, const vs_images *aroun
 }
 
 static vec3 deepest_axis(vs_table caps) {
-    size_t deepest = 0;
-    for (size_t i = 1; i < caps.count; i++)
-        deepest =
-            vs_column(caps, CAP_HEIGHT)[i] < vs_column(caps, CAP_HEIGHT)[deepest] ? i : deepest;
-    return vs_table_vec(caps, CAP_AXIS, deepest);
+    lanes least = lanes_of(INFINITY);
+    for (size_t i = 0; i < caps.count; i += LANES)
+        least = lanes_min(least, lanes_at(caps, CAP_HEIGHT, i));
+    return vs_table_vec(caps, CAP_AXIS,
+                        lanes_find(vs_column(caps, CAP_HEIGHT), caps.count, lanes_least(least)));
 }
 
 /* A polygon in the plane of a cap, anticlockwise about the centre of its circle. */
@@ -99,8 +99,8 @@ typedef struct {
 } polygon;
 
 /* The columns of a table of lines, which keep a x + b y <= c. Going anticlockwise, the circle is
- * cut off from the bearing ENTER to LEAVE. */
-enum { A, B, C, SLACK, ENTER, LEAVE, LINE_COLUMNS };
+ * cut off from the bearing ENTER to LEAVE. HALF_CHORD is times the length of (a, b). */
+enum { A, B, C, SLACK, ENTER, LEAVE, HALF_CHORD, LINE_COLUMNS };
 
 static polygon polygon_for(spherical_cap cap, vs_corner *corners) {
     const vec3 x = vec_across(cap.axis);
@@ -238,35 +238,40 @@ static bool find_bearings(vs_table lines, double radius) {
         const lanes length = lanes_where(leave < enter, leave - enter + 4, leave - enter);
         cuts_all |= lanes_below(c, lanes_of(0)) & lanes_below(length, lanes_of(1)) &
                     lanes_before(i, lines.count);
+        lanes_store(vs_column(lines, HALF_CHORD) + i, s);
         lanes_store(vs_column(lines, ENTER) + i, enter);
         lanes_store(vs_column(lines, LEAVE) + i, lanes_where((c > 0) & (length > 3), enter, leave));
     }
     return !cuts_all;
 }
 
-/* Whether an arc begins where the circle leaves a line's part. Of lines that tie, the first counts.
- * Only comparisons decide, so that no two lines can disagree. */
-static bool begins_arc(vs_table lines, size_t row) {
-    const lanes at = lanes_of(vs_column(lines, LEAVE)[row]);
+/* A bit for each line of the vector from row `first` on, if an arc begins where the circle leaves
+ * its part. Of lines that tie, the first counts. Only comparisons decide, so that no two lines can
+ * disagree. */
+static unsigned lines_that_begin_arcs(vs_table lines, size_t first) {
+    const lanes at = lanes_at(lines, LEAVE, first);
     unsigned covered = 0;
-    for (size_t i = 0; i < lines.count; i += LANES) {
-        const lanes enter = lanes_at(lines, ENTER, i), leave = lanes_at(lines, LEAVE, i);
-        const unsigned within =
-            lanes_below(at, enter) ^ lanes_below(at, leave) ^ lanes_below(leave, enter);
-        const unsigned earlier = i < row ? lanes_equal(at, leave) & lanes_before(i, row) : 0;
-        covered |= (within | earlier) & lanes_before(i, lines.count);
+    for (size_t i = 0; i < lines.count; i++) {
+        const double enter = vs_column(lines, ENTER)[i], leave = vs_column(lines, LEAVE)[i];
+        const unsigned later = i < first ? ~0U : ~lanes_before(first, i + 1);
+        covered |= (lanes_below(at, lanes_of(enter)) ^ lanes_below(at, lanes_of(leave)) ^
+                    -(unsigned)(leave < enter)) |
+                   (lanes_equal(at, lanes_of(leave)) & later);
     }
-    return !covered;
+    return ~covered & lanes_before(first, lines.count);
 }
 
 /* The unit vector to where the circle enters a line's part (-1) or leaves it (1). */
-static vec3 toward_crossing(const polygon *f, vs_table lines, size_t row, int side) {
+static inline vs_corner toward_crossing(const polygon *f, vs_table lines, size_t row, int side) {
     const vec3 line = vs_table_vec(lines, A, row);
-    const double s =
-        side * sqrt((line.x * line.x + line.y * line.y) * (f->cap.radius * f->cap.radius) -
-                    line.z * line.z);
-    return vec_unit(vec_step(vec_scale(f->x, line.x * line.z - line.y * s), f->y,
-                             line.y * line.z + line.x * s));
+    const double s = side * vs_column(lines, HALF_CHORD)[row],
+                 scale = 1 / ((line.x * line.x + line.y * line.y) * f->cap.radius);
+    return (vs_corner){(line.x * line.z - line.y * s) * scale,
+                       (line.y * line.z + line.x * s) * scale};
+}
+
+static vec3 in_space(const polygon *f, vs_corner way) {
+    return vec_step(vec_scale(f->x, way.x), f->y, way.y);
 }
 
 static bool add_arc(vs_clipper *clipper, uint32_t atom, const spherical_cap *cap, vec3 from,
@@ -283,27 +288,53 @@ static bool add_arc(vs_clipper *clipper, uint32_t atom, const spherical_cap *cap
     return angle <= 0 || vs_list_push(&clipper->arcs, arc);
 }
 
+/* From where the circle leaves a line's part to where it next enters one. */
+static inline bool add_arc_after(vs_clipper *clipper, uint32_t atom, const polygon *f,
+                                 vs_table lines, size_t row) {
+    lanes least = lanes_of(INFINITY);
+    for (size_t i = 0; i < lines.count; i += LANES) {
+        lanes length = lanes_at(lines, ENTER, i) - vs_column(lines, LEAVE)[row];
+        length = lanes_where(length > 0, length, length + 4);
+        lanes_store(vs_column(lines, SLACK) + i, length);
+        least = lanes_min(length, least); /* which passes over the padding's NaN */
+    }
+    const double shortest = lanes_least(least);
+    const size_t next = lanes_find(vs_column(lines, SLACK), lines.count, shortest);
+    const vs_corner from = toward_crossing(f, lines, row, 1),
+                    to = toward_crossing(f, lines, next, -1);
+    double angle = angle_between(from, to);
+    angle += 2 * M_PI * (angle < (shortest - 2) * M_PI / 2);
+    return add_arc(clipper, atom, &f->cap, in_space(f, from), in_space(f, to), angle);
+}
+
 /* Adds the parts of a face's circle that no line cuts off. False without memory. */
 static bool add_arcs(vs_clipper *clipper, uint32_t atom, const polygon *f, vs_table lines) {
     if (!lines.count) return add_arc(clipper, atom, &f->cap, f->x, f->x, 2 * M_PI);
     if (!find_bearings(lines, f->cap.radius)) return true;
-    for (size_t row = 0; row < lines.count; row++) {
-        if (!begins_arc(lines, row)) continue;
-        size_t next = row;
-        double shortest = INFINITY;
-        for (size_t i = 0; i < lines.count; i++) {
-            double length = vs_column(lines, ENTER)[i] - vs_column(lines, LEAVE)[row];
-            length += length > 0 ? 0 : 4;
-            next = length < shortest ? i : next;
-            shortest = VS_MIN(length, shortest);
-        }
-        const vec3 from = toward_crossing(f, lines, row, 1),
-                   to = toward_crossing(f, lines, next, -1);
-        double angle = vs_atan2(vec_dot(vec_cross(from, to), f->cap.axis), vec_dot(from, to));
-        if (angle < (shortest - 2) * M_PI / 2) angle += 2 * M_PI;
-        if (!add_arc(clipper, atom, &f->cap, from, to, angle)) return false;
-    }
+    for (size_t first = 0; first < lines.count; first += LANES)
+        for (unsigned left = lines_that_begin_arcs(lines, first); left; left &= left - 1)
+            if (!add_arc_after(clipper, atom, f, lines, first + (size_t)__builtin_ctz(left)))
+                return false;
     return true;
+}
+
+/* A bit for each cap of the vector from row `first` on, unless its face surely adds nothing. Most
+ * add nothing, in an order that the processor could not foresee. */
+static unsigned faces_to_cut(const vs_clipper *clipper, uint32_t atom, size_t first) {
+    const vs_table caps = clipper->caps;
+    const unsigned all = lanes_before(first, caps.count);
+    if (clipper->orbit_of) return all;
+    unsigned wanted = lanes_below(lanes_of(0), lanes_at(caps, CAP_EXPOSED, first));
+    if (clipper->with_flux) {
+        /* Only a face with an atom above or below the ortho box has a flux. */
+        const vs_reduced_cell *reduced = &clipper->framework->reduced;
+        const lanes above =
+            lanes_at(caps, CAP_AXIS + 2, first) * lanes_at(caps, CAP_DISTANCE, first) +
+            (clipper->framework->atoms[atom].centre.z - reduced->corner.z);
+        wanted |= lanes_below(above, lanes_of(VS_TIE)) |
+                  lanes_below(lanes_of(reduced->size.z - VS_TIE), above);
+    }
+    return all & wanted & ~lanes_below(lanes_at(caps, CAP_ATOM, first), lanes_of(atom));
 }
 
 /* False without memory. */
@@ -408,7 +439,9 @@ vs_status vs_cut_atom(vs_clipper *clipper, uint32_t atom, const vs_images *aroun
     const vs_table caps = clipper->caps;
     if (!caps.count) return VS_OK;
     ball->buried = deepest_axis(caps);
-    for (size_t i = 0; i < caps.count; i++)
-        if (!cut_face(clipper, atom, i)) return vs_no_memory(err);
+    for (size_t first = 0; first < caps.count; first += LANES)
+        for (unsigned left = faces_to_cut(clipper, atom, first); left; left &= left - 1)
+            if (!cut_face(clipper, atom, first + (size_t)__builtin_ctz(left)))
+                return vs_no_memory(err);
     return VS_OK;
 }

@@ -37,16 +37,19 @@ bool VS_FOR_EACH_SIMD(vs_tile_balls_init, vs_tile_balls *balls, const vs_framewo
                       const vs_images *images, vs_box box);
 #define vs_tile_balls_init VS_BY_SIMD(vs_tile_balls_init)
 
-/* The balls that may, somewhere in the box, be nearer than its centre's nearest. `into` has room
- * for VS_FLOAT_COLUMNS of the table's stride, and may be the table's own memory. */
-vs_tile_balls VS_FOR_EACH_SIMD(vs_cull_tile_balls, const vs_tile_balls *balls, vs_box box,
-                               float *into);
+/* Keeps the balls that may, somewhere in the box, be nearer than its centre's nearest. */
+void VS_FOR_EACH_SIMD(vs_cull_tile_balls, vs_tile_balls *balls, vs_box box);
 #define vs_cull_tile_balls VS_BY_SIMD(vs_cull_tile_balls)
 
-/* The same, but gives only their numbers, and returns how many they are. `numbers` has room for the
- * table's stride. */
-size_t VS_FOR_EACH_SIMD(vs_list_tile_balls, const vs_tile_balls *balls, vs_box box,
-                        uint32_t *numbers);
-#define vs_list_tile_balls VS_BY_SIMD(vs_list_tile_balls)
+/* The same for each of two boxes of one size. `into` has room for two tables of this stride. */
+void VS_FOR_EACH_SIMD(vs_cull_for_halves, const vs_tile_balls *balls, const vs_box halves[2],
+                      float *into, vs_tile_balls kept[2]);
+#define vs_cull_for_halves VS_BY_SIMD(vs_cull_for_halves)
+
+/* The same, but gives only their numbers, one list after the other. `numbers` has room for twice
+ * the table's stride. */
+void VS_FOR_EACH_SIMD(vs_list_for_halves, const vs_tile_balls *balls, const vs_box halves[2],
+                      uint32_t *numbers, size_t counts[2]);
+#define vs_list_for_halves VS_BY_SIMD(vs_list_for_halves)
 
 #endif

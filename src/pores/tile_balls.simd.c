@@ -53,22 +53,26 @@ static inline ball_lanes balls_at(const vs_tile_balls *balls, size_t row, const 
     return found;
 }
 
+/* Each lane's nearest surface so far, and the row at which that ball's vector begins. */
+typedef struct {
+    floats least;
+    float_mask firsts;
+} nearest_lanes;
+
+static inline void take_nearer(nearest_lanes *so_far, ball_lanes next, size_t row) {
+    const floats gaps = floats_sqrt(next.square) - next.radius;
+    const float_mask is_less = gaps < so_far->least;
+    so_far->firsts = (is_less & (int32_t)row) | (~is_less & so_far->firsts);
+    so_far->least = floats_min(gaps, so_far->least);
+}
+
 /* Of those whose surface is nearest, the first, whatever the vectors' width. */
-static inline size_t nearest_row(const vs_tile_balls *balls, const float point[3]) {
-    floats least = floats_of(INFINITY);
-    float_mask firsts = {0}; /* the row at which each lane's best vector begins */
-    for (size_t row = 0; row < balls->count; row += WIDTH) {
-        const ball_lanes next = balls_at(balls, row, point);
-        const floats gaps = floats_sqrt(next.square) - next.radius;
-        const float_mask is_less = gaps < least;
-        firsts = (is_less & (int32_t)row) | (~is_less & firsts);
-        least = floats_min(gaps, least);
-    }
+static inline size_t nearest_row(nearest_lanes found) {
     size_t nearest = SIZE_MAX;
-    for (unsigned tied = floats_equal(least, floats_of(floats_least(least))); tied;
+    for (unsigned tied = floats_equal(found.least, floats_of(floats_least(found.least))); tied;
          tied &= tied - 1) {
         const int lane = __builtin_ctz(tied);
-        nearest = VS_MIN(nearest, (size_t)firsts[lane] + (size_t)lane);
+        nearest = VS_MIN(nearest, (size_t)found.firsts[lane] + (size_t)lane);
     }
     return nearest;
 }
@@ -80,28 +84,39 @@ typedef struct {
     float radius, low, high, square_blur, allowed, never_nearer;
 } reference;
 
-static inline reference reference_in(const vs_tile_balls *balls, vs_box box) {
-    reference r;
+static inline void compare_with(reference *r, const vs_tile_balls *balls, size_t row) {
     float square = 0, spread = 0;
     for (int k = 0; k < 3; k++) {
-        r.centre[k] = (float)(box.centre.at[k] - balls->origin.at[k]);
-        r.half[k] = (float)box.half.at[k] + balls->tie;
-        spread += r.half[k] * r.half[k];
-    }
-    const size_t row = nearest_row(balls, r.centre);
-    for (int k = 0; k < 3; k++) {
-        r.away[k] = r.centre[k] - column_of(balls, k)[row];
-        square += r.away[k] * r.away[k];
+        r->away[k] = r->centre[k] - column_of(balls, k)[row];
+        square += r->away[k] * r->away[k];
+        spread += r->half[k] * r->half[k];
     }
     const float touch = sqrtf(VS_MAX(square, spread)), inverse = 1 / touch;
-    for (int k = 0; k < 3; k++) r.slope[k] = r.away[k] * inverse;
-    r.radius = column_of(balls, VS_BALL_RADIUS)[row];
-    r.low = square * inverse;
-    r.high = ((square + spread) * inverse + touch) * 0.5f;
-    r.square_blur = 8 * balls->tie * (touch + balls->largest_radius + 1);
-    r.allowed = square + r.square_blur;
-    r.never_nearer = r.radius - (touch + sqrtf(spread) + balls->tie);
-    return r;
+    for (int k = 0; k < 3; k++) r->slope[k] = r->away[k] * inverse;
+    r->radius = column_of(balls, VS_BALL_RADIUS)[row];
+    r->low = square * inverse;
+    r->high = ((square + spread) * inverse + touch) * 0.5f;
+    r->square_blur = 8 * balls->tie * (touch + balls->largest_radius + 1);
+    r->allowed = square + r->square_blur;
+    r->never_nearer = r->radius - (touch + sqrtf(spread) + balls->tie);
+}
+
+/* For one box or two. Each is a long chain of steps that wait for each other, so the processor
+ * does two in little more time than one. */
+static inline __attribute__((always_inline)) void
+find_references(const vs_tile_balls *balls, const vs_box *boxes, int count, reference *r) {
+    nearest_lanes nearest[2];
+    for (int i = 0; i < count; i++) {
+        nearest[i] = (nearest_lanes){.least = floats_of(INFINITY)};
+        for (int k = 0; k < 3; k++) {
+            r[i].centre[k] = (float)(boxes[i].centre.at[k] - balls->origin.at[k]);
+            r[i].half[k] = (float)boxes->half.at[k] + balls->tie;
+        }
+    }
+    for (size_t row = 0; row < balls->count; row += WIDTH)
+        for (int i = 0; i < count; i++)
+            take_nearer(&nearest[i], balls_at(balls, row, r[i].centre), row);
+    for (int i = 0; i < count; i++) compare_with(&r[i], balls, nearest_row(nearest[i]));
 }
 
 static inline unsigned may_be_nearer(ball_lanes balls, const reference *r) {
@@ -115,34 +130,51 @@ static inline unsigned may_be_nearer(ball_lanes balls, const reference *r) {
            floats_below(floats_of(r->never_nearer), balls.radius);
 }
 
-vs_tile_balls vs_cull_tile_balls(const vs_tile_balls *balls, vs_box box, float *into) {
-    const vs_tile_balls all = *balls;
-    const reference r = reference_in(&all, box);
-    vs_tile_balls kept = all;
-    kept.at = into;
-    kept.count = 0;
-    kept.square_blur = r.square_blur;
-    for (size_t row = 0; row < all.count; row += WIDTH) {
-        const unsigned staying = may_be_nearer(balls_at(&all, row, r.centre), &r);
-        for (int column = 0; column < VS_FLOAT_COLUMNS; column++)
-            floats_pack(column_of(&kept, column) + kept.count,
-                        floats_load(column_of(&all, column) + row), staying);
-        kept.count += (size_t)__builtin_popcount(staying);
+static inline __attribute__((always_inline)) void
+cull(vs_tile_balls all, const vs_box *boxes, int count, float *into, vs_tile_balls *kept) {
+    reference r[2];
+    size_t counts[2] = {0};
+    find_references(&all, boxes, count, r);
+    for (size_t row = 0; row < all.count; row += WIDTH)
+        for (int i = 0; i < count; i++) {
+            const unsigned staying = may_be_nearer(balls_at(&all, row, r[i].centre), &r[i]);
+            for (int column = 0; column < VS_FLOAT_COLUMNS; column++)
+                floats_pack(into + (size_t)(i * VS_FLOAT_COLUMNS + column) * all.stride + counts[i],
+                            floats_load(column_of(&all, column) + row), staying);
+            counts[i] += (size_t)__builtin_popcount(staying);
+        }
+    for (int i = 0; i < count; i++) {
+        kept[i] = all;
+        kept[i].at = into + (size_t)i * VS_FLOAT_COLUMNS * all.stride;
+        kept[i].count = counts[i];
+        kept[i].square_blur = r[i].square_blur;
+        pad(&kept[i]);
     }
-    pad(&kept);
-    return kept;
 }
 
-size_t vs_list_tile_balls(const vs_tile_balls *balls, vs_box box, uint32_t *numbers) {
+void vs_cull_tile_balls(vs_tile_balls *balls, vs_box box) {
+    cull(*balls, &box, 1, balls->at, balls);
+}
+
+void vs_cull_for_halves(const vs_tile_balls *balls, const vs_box halves[2], float *into,
+                        vs_tile_balls kept[2]) {
+    cull(*balls, halves, 2, into, kept);
+}
+
+void vs_list_for_halves(const vs_tile_balls *balls, const vs_box halves[2], uint32_t *numbers,
+                        size_t counts[2]) {
     const vs_tile_balls all = *balls;
-    const reference r = reference_in(&all, box);
-    size_t count = 0;
-    for (size_t row = 0; row < all.count; row += WIDTH) {
-        const unsigned staying = may_be_nearer(balls_at(&all, row, r.centre), &r);
-        float packed[WIDTH] = {0};
-        floats_pack(packed, floats_load(column_of(&all, VS_BALL_NUMBER) + row), staying);
-        memcpy(numbers + count, packed, sizeof packed);
-        count += (size_t)__builtin_popcount(staying);
+    reference r[2];
+    find_references(&all, halves, 2, r);
+    for (int i = 0; i < 2; i++) {
+        const uint32_t *first = numbers;
+        for (size_t row = 0; row < all.count; row += WIDTH) {
+            const unsigned staying = may_be_nearer(balls_at(&all, row, r[i].centre), &r[i]);
+            float packed[WIDTH] = {0};
+            floats_pack(packed, floats_load(column_of(&all, VS_BALL_NUMBER) + row), staying);
+            memcpy(numbers, packed, sizeof packed);
+            numbers += __builtin_popcount(staying);
+        }
+        counts[i] = (size_t)(numbers - first);
     }
-    return count;
 }

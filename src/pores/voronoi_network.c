@@ -2,10 +2,10 @@
 
 #include "base/sort.h"
 #include "pores/ascent.h"
+#include "pores/recent_vertices.h"
 #include "pores/symmetric_network.h"
 #include "pores/windows.h"
 
-#define RECENT_VERTICES 24
 #define MIN_SADDLE_OFFSET 1e-6
 
 typedef struct {
@@ -21,40 +21,28 @@ typedef struct {
     vs_ascent ascent;
     vs_images rivals; /* with symmetry */
     vs_subnetwork found;
+    vs_recent_vertices recent; /* of those found */
 } tile_search;
 
-/* Whether the clearance stays above `radius` on the straight line between two empty balls. */
-static bool in_sight(vs_ball a, vs_ball b, double radius, double smallest_atom) {
-    double ends = VS_MIN(a.radius, b.radius) + smallest_atom;
-    double needed = radius + smallest_atom + 10 * VS_TIE;
-    return (needed > 0) & (ends > 0) &
-           (ends * ends - vec_square(vec_sub(a.centre, b.centre)) / 4 > needed * needed);
+static vs_status add_vertex(tile_search *t, vs_ball ball, uint32_t *vertex, vs_error *err) {
+    *vertex = vs_add_recent_vertex(&t->recent, ball);
+    return vs_list_push(&t->found.vertices, ball) ? VS_OK : vs_no_memory(err);
 }
 
-static vs_status add_vertex(vs_subnetwork *sub, vs_ball ball, uint32_t *vertex, vs_error *err) {
-    *vertex = (uint32_t)sub->vertices.count;
-    return vs_list_push(&sub->vertices, ball) ? VS_OK : vs_no_memory(err);
-}
-
-/* An ascent may end at a recent vertex that is in sight well above the window, since wider edges
- * join that one to the vertex where it would end. */
-static bool sees_vertex(const vs_subnetwork *sub, vs_ball from, double window, double smallest_atom,
+static bool sees_vertex(const tile_search *t, const vs_ball *from, const vs_window *window,
                         uint32_t *vertex) {
-    size_t oldest = sub->vertices.count - VS_MIN(sub->vertices.count, RECENT_VERTICES);
-    for (*vertex = (uint32_t)sub->vertices.count; (*vertex)-- > oldest;)
-        if (in_sight(from, sub->vertices.at[*vertex], window, smallest_atom)) return true;
-    return false;
+    return vs_find_vertex_in_sight(&t->recent, from, window->ball.radius,
+                                   t->ascent.field->framework->smallest, vertex);
 }
 
 /* Continues an ascent to a vertex. */
-static vs_status vertex_above(vs_subnetwork *sub, vs_ascent *ascent, double window,
-                              uint32_t *vertex, vs_error *err) {
-    double smallest_atom = ascent->field->framework->smallest;
-    for (;;) {
-        VS_TRY(vs_ascent_step(ascent, err));
-        if (ascent->on_vertex) return add_vertex(sub, ascent->at, vertex, err);
-        if (sees_vertex(sub, ascent->at, window, smallest_atom, vertex)) return VS_OK;
-    }
+static vs_status vertex_above(tile_search *t, const vs_window *window, uint32_t *vertex,
+                              vs_error *err) {
+    do {
+        VS_TRY(vs_ascent_step(&t->ascent, err));
+        if (t->ascent.on_vertex) return add_vertex(t, t->ascent.at, vertex, err);
+    } while (!sees_vertex(t, &t->ascent.at, window, vertex));
+    return VS_OK;
 }
 
 static vs_status add_edge(vs_subnetwork *sub, const vs_window *window, uint32_t from, uint32_t to,
@@ -75,47 +63,47 @@ static vs_status begin_beside(vs_ascent *ascent, const vs_window *window, double
 /* Where a fourth atom is close beside a window, the usual offset can step over a vertex that is
  * barely above it. So the window is listed as a vertex too, which the skipped one will count as a
  * duplicate of, and is joined to where an ascent from a smaller offset leads. */
-static vs_status add_obstructed_side(vs_subnetwork *sub, vs_ascent *ascent, const vs_window *window,
-                                     int side, uint32_t window_vertex, vs_error *err) {
+static vs_status add_obstructed_side(tile_search *t, const vs_window *window, int side,
+                                     uint32_t window_vertex, vs_error *err) {
     double step = VS_SADDLE_OFFSET;
     do {
         step = step > MIN_SADDLE_OFFSET ? step / 8 : 0;
-        VS_TRY(begin_beside(ascent, window, side * step, err));
-    } while (step > 0 && ascent->at.radius < window->ball.radius);
+        VS_TRY(begin_beside(&t->ascent, window, side * step, err));
+    } while (step > 0 && t->ascent.at.radius < window->ball.radius);
     uint32_t vertex;
-    VS_TRY(vertex_above(sub, ascent, window->ball.radius, &vertex, err));
-    return add_edge(sub, window, window_vertex, vertex, err);
+    VS_TRY(vertex_above(t, window, &vertex, err));
+    return add_edge(&t->found, window, window_vertex, vertex, err);
 }
 
 /* Goes on from where the ascent in single precision has got to, if it has left the window. */
-static vs_status vertex_beside(vs_subnetwork *sub, vs_ascent *ascent, const vs_window *window,
-                               int side, ascent_end end, uint32_t *vertex, vs_error *err) {
+static vs_status vertex_beside(tile_search *t, const vs_window *window, int side, ascent_end end,
+                               uint32_t *vertex, vs_error *err) {
+    vs_ascent *ascent = &t->ascent;
     const vs_framework *framework = ascent->field->framework;
     const vs_ball from = {
         vec_add(framework->reduced.corner, vec(end.centre.x, end.centre.y, end.centre.z)),
         end.radius};
     if (window->obstructed[side] || end.radius == NO_ASCENT)
         VS_TRY(begin_beside(ascent, window, side ? VS_SADDLE_OFFSET : -VS_SADDLE_OFFSET, err));
-    else if (sees_vertex(sub, from, window->ball.radius, framework->smallest, vertex))
+    else if (sees_vertex(t, &from, window, vertex))
         return VS_OK;
     else
         VS_TRY(vs_ascent_begin(ascent, from.centre, err));
-    return vertex_above(sub, ascent, window->ball.radius, vertex, err);
+    return vertex_above(t, window, vertex, err);
 }
 
-static vs_status add_window(vs_subnetwork *sub, vs_ascent *ascent, const vs_window *window,
-                            const ascent_end ends[2], vs_error *err) {
+static vs_status add_window(tile_search *t, const vs_window *window, const ascent_end ends[2],
+                            vs_error *err) {
+    vs_subnetwork *sub = &t->found;
     const bool *obstructed = window->obstructed;
     uint32_t vertices[2], window_vertex;
-    for (int i = 0; i < 2; i++)
-        VS_TRY(vertex_beside(sub, ascent, window, i, ends[i], &vertices[i], err));
+    for (int i = 0; i < 2; i++) VS_TRY(vertex_beside(t, window, i, ends[i], &vertices[i], err));
     VS_TRY(add_edge(sub, window, vertices[0], vertices[1], err));
     if (!obstructed[0] && !obstructed[1]) return VS_OK;
-    VS_TRY(add_vertex(sub, window->ball, &window_vertex, err));
+    VS_TRY(add_vertex(t, window->ball, &window_vertex, err));
     for (int i = 0; i < 2; i++) {
         VS_TRY(add_edge(sub, window, window_vertex, vertices[i], err));
-        if (obstructed[i])
-            VS_TRY(add_obstructed_side(sub, ascent, window, i ? 1 : -1, window_vertex, err));
+        if (obstructed[i]) VS_TRY(add_obstructed_side(t, window, i ? 1 : -1, window_vertex, err));
     }
     return VS_OK;
 }
@@ -151,7 +139,7 @@ static vs_status search_leaf(const building *b, size_t tile, size_t index, tile_
             continue;
         ascent_end ends[2];
         find_ends(&network->flat, number, listed, search->found.at[i].atoms, ends);
-        VS_TRY(add_window(&t->found, &t->ascent, &search->found.at[i], ends, err));
+        VS_TRY(add_window(t, &search->found.at[i], ends, err));
     }
     return VS_OK;
 }

@@ -137,8 +137,8 @@ static int by_rows(const void *first, const void *second) {
     return (a[k] > b[k]) - (a[k] < b[k]);
 }
 
+/* They are in order. */
 static bool confirm_triples(vs_window_search *search, vs_box box) {
-    if (search->triples.count > 1) vs_list_sort(&search->triples, by_rows);
     for (size_t i = 0; i < search->triples.count; i++) {
         const vs_triple_of_atoms *next = &search->triples.at[i];
         if (i && by_rows(next - 1, next) == 0) continue;
@@ -272,7 +272,9 @@ vs_status vs_find_windows(vs_window_search *search, vs_box box, vs_candidates ca
                           vs_error *err) {
     search->found.count = search->triples.count = search->degenerate_vertices.count = 0;
     if (!vs_tabulate(candidates, &search->atoms)) return vs_no_memory(err);
-    return search_box(search, box, 0) && confirm_triples(search, box) ? VS_OK : vs_no_memory(err);
+    if (!search_box(search, box, 0)) return vs_no_memory(err);
+    if (search->triples.count > 1) vs_list_sort(&search->triples, by_rows);
+    return confirm_triples(search, box) ? VS_OK : vs_no_memory(err);
 }
 
 vs_status vs_confirm_windows(vs_window_search *search, vs_box box, vs_candidates candidates,
@@ -281,8 +283,14 @@ vs_status vs_confirm_windows(vs_window_search *search, vs_box box, vs_candidates
     if (!count) return VS_OK;
     if (!vs_tabulate(candidates, &search->atoms) || !vs_list_reserve(&search->triples, count))
         return vs_no_memory(err);
-    for (const window_candidate *next = listed; next < listed + count; next++)
-        search->triples.at[search->triples.count++] = (vs_triple_of_atoms){
-            {ROW_IN(next->atoms, 0), ROW_IN(next->atoms, 1), ROW_IN(next->atoms, 2)}};
+    /* They are few, so each finds its place in the order by counting those before it. */
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t atoms = listed[i].atoms;
+        size_t place = 0;
+        for (size_t k = 0; k < count; k++) place += listed[k].atoms < atoms + (k < i);
+        search->triples.at[place] =
+            (vs_triple_of_atoms){{ROW_IN(atoms, 0), ROW_IN(atoms, 1), ROW_IN(atoms, 2)}};
+    }
+    search->triples.count = count;
     return confirm_triples(search, box) ? VS_OK : vs_no_memory(err);
 }
