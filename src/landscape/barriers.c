@@ -294,7 +294,7 @@ static vs_status find_activation(barrier_search *s, vs_error *err) {
 
 /* Steps 1 to 5, as barriers.h has them. */
 static vs_status search_barriers(barrier_search *s, vs_work work, vs_error *err) {
-    vs_label_basins(s->graph, s->flood);
+    vs_label_basins(s->graph, s->flood, work.pool);
     VS_TRY(vs_path_set_init(&s->candidates, s->graph, work, err));
     VS_TRY(vs_add_windows_under(&s->candidates, s->threshold, err));
     VS_TRY(vs_refine_candidates(&s->candidates, s->threshold, err));

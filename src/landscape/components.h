@@ -12,7 +12,7 @@ typedef struct {
 } vs_component_energies;
 
 /* Gives each open basin the label of the flood fill at its minimum. */
-void vs_label_basins(vs_basin_graph *graph, const vs_molecule_flood *flood);
+void vs_label_basins(vs_basin_graph *graph, const vs_molecule_flood *flood, vs_pool *pool);
 
 /* The component in which a labelled basin's minimum lies. False unless that is open. */
 static inline bool vs_component_of(const vs_basin_graph *graph, const vs_molecule_flood *flood,

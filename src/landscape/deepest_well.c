@@ -1,17 +1,13 @@
 #include "landscape/deepest_well.h"
 
+#include "landscape/descent.h"
+#include "landscape/minima.h"
 #include "landscape/string_method.h"
 
 /* Saddles that are alike but for the noise of a structure's coordinates open within this of each
  * other, and count as opening together. */
 #define TIE 0.2
 #define MAX_WELLS_TRIED 64 /* for a way into the channel that opens first */
-
-vs_string_image vs_true_minimum(const vs_basin_graph *graph, uint32_t basin) {
-    vs_string_image minimum = vs_minimise(graph->land, &graph->basins.at[basin]);
-    vs_correct_image(graph->land, &minimum);
-    return minimum;
-}
 
 typedef enum { UNTRIED, JOINS, STAYS_APART } verdict;
 
@@ -46,8 +42,8 @@ static void search_from_cycles(well_search *w, const vs_refined_cycles *cycles, 
     vs_search_run(w->search, VS_NO_GOAL);
 }
 
-/* Lowers `lowest` to the deepest well that joins, of those under `level` on the grid. */
-static void try_wells(well_search *w, vs_level level, vs_string_image *lowest) {
+/* Lists the wells that join and may be the deepest, of those under `level` on the grid. */
+static void list_wells(well_search *w, vs_level level, vs_minima *wells) {
     const vs_basin *basins = w->search->graph->basins.at;
     vs_heap queue = {0};
     for (size_t i = 0; i < w->search->seen.count; i++) {
@@ -55,13 +51,12 @@ static void try_wells(well_search *w, vs_level level, vs_string_image *lowest) {
         if (basins[basin].level < level)
             w->search->failed |= !vs_heap_push(&queue, (float)basins[basin].level, basin);
     }
-    for (int minima = 0; queue.count && minima < VS_MAX_MINIMA;) {
+    while (queue.count && wells->list.count < VS_MAX_MINIMA) {
         uint32_t basin = vs_heap_pop(&queue).item;
         if (basins[basin].level >= level) break;
         if (!joins_channel(w, basin)) continue;
-        if (!minima++) level = VS_MIN(level, vs_rivals_under(basins[basin].level));
-        const vs_string_image minimum = vs_true_minimum(w->search->graph, basin);
-        if (minimum.energy < lowest->energy) *lowest = minimum;
+        if (!wells->list.count) level = VS_MIN(level, vs_rivals_under(basins[basin].level));
+        w->search->failed |= !vs_list_push(&wells->list, (vs_tried_basin){.basin = basin});
     }
     free(queue.at);
 }
@@ -72,21 +67,23 @@ vs_status vs_find_deepest_well(vs_path_set *set, const vs_refined_cycles *cycles
     const vs_refined_cycle *first = cycles->at;
     for (const vs_refined_cycle *c = cycles->at; c < cycles->at + cycles->count; c++)
         if (c->barrier < first->barrier) first = c;
-    vs_string_image lowest = vs_true_minimum(graph, first->basin), settled = lowest;
-    vs_settle_minimum(graph->land, &settled);
-    *energy = settled.energy;
+    vs_string_image own = vs_true_minimum(graph, first->basin);
+    vs_settle_minimum(graph->land, &own);
+    *energy = own.energy;
     if (*energy < lowest_of_all + VS_NOTABLE_GAIN / 4) return VS_OK;
     well_search w = {&set->search, first->barrier + TIE,
                      .verdicts = vs_new_array(uint8_t, graph->basins.count)};
     if (!w.verdicts) return vs_no_memory(err);
+    vs_minima wells = {.graph = graph};
     vs_status status =
         vs_join_basins_under(graph, vs_level_of(graph->land, w.height), &w.below, err);
     if (!status) {
         search_from_cycles(&w, cycles, vs_likely_highest(set, w.height));
-        try_wells(&w, vs_rivals_under(graph->basins.at[first->basin].level), &lowest);
-        vs_settle_minimum(graph->land, &lowest);
-        *energy = fmin(*energy, lowest.energy);
+        list_wells(&w, vs_rivals_under(graph->basins.at[first->basin].level), &wells);
+        status = vs_refine_minima(&wells, set->work.pool, err);
     }
+    if (!status && wells.list.count) *energy = fmin(*energy, wells.list.at->minimum.energy);
+    free(wells.list.at);
     vs_union_find_free(&w.below);
     free(w.verdicts);
     return set->search.failed ? vs_no_memory(err) : status;

@@ -1,6 +1,13 @@
 #include "landscape/minima.h"
 
-#include "landscape/deepest_well.h"
+#include "base/heap.h"
+#include "landscape/descent.h"
+
+vs_string_image vs_true_minimum(const vs_basin_graph *graph, uint32_t basin) {
+    vs_string_image minimum = vs_minimise(graph->land, &graph->basins.at[basin]);
+    vs_correct_image(graph->land, &minimum);
+    return minimum;
+}
 
 vs_status vs_choose_minima(vs_minima *minima, const vs_basin_graph *graph,
                            const vs_molecule_flood *flood,
