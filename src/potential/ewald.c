@@ -7,6 +7,8 @@
 
 #define ORDER MESH_ORDER
 #define MESH_STEP 0.22 /* times 1 / α */
+/* A wave for which (πk/α)² is larger is damped by more than single precision can show. */
+#define MAX_EXPONENT 24.0
 #define POINTS_IN_TASK 4096
 #define POINTS_IN_SLAB 65536 /* at least */
 
@@ -19,6 +21,9 @@ typedef struct {
 typedef struct {
     const vs_potential_plan *plan;
     int shape[3];
+    /* Only the waves from 0 up to this along a are computed. The others are too weak, or, since the
+     * charges are real, are their complex conjugates. */
+    int waves;
     size_t slabs; /* across c, which threads share out */
     double complex *values;
     float *potential; /* their real parts, at the end */
@@ -107,14 +112,14 @@ static vs_status apply_influence_function(void *context, size_t plane, vs_error 
     const int *n = m->shape, l = (int)plane;
     double alpha = m->plan->alpha, *along_a = vs_new_array(double, n[0]);
     if (!along_a) return vs_no_memory(err);
-    for (int h = 0; h < n[0]; h++) along_a[h] = bspline_modulus(h, n[0]);
+    for (int h = 0; h < m->waves; h++)
+        along_a[h] = bspline_modulus(h, n[0]) / (h == 0 || 2 * h == n[0] ? 1 : 2);
     double complex *value = m->values + plane * (size_t)n[0] * (size_t)n[1];
     for (int k = 0; k < n[1]; k++) {
         double scale =
             VS_COULOMB * M_PI / cell->volume / bspline_modulus(k, n[1]) / bspline_modulus(l, n[2]);
-        for (int h = 0; h < n[0]; h++, value++) {
-            vec3 k_vector =
-                vec(signed_index(h, n[0]), signed_index(k, n[1]), signed_index(l, n[2]));
+        for (int h = 0; h < m->waves; h++, value++) {
+            vec3 k_vector = vec(h, signed_index(k, n[1]), signed_index(l, n[2]));
             double square = 0;
             for (int axis = 0; axis < 3; axis++)
                 square += pow(M_PI * vec_dot(cell->inverse.row[axis], k_vector), 2);
@@ -122,6 +127,7 @@ static vs_status apply_influence_function(void *context, size_t plane, vs_error 
             *value *= scale / along_a[h] *
                       (square > 0 ? exp(-square / (alpha * alpha)) / square : -1 / (alpha * alpha));
         }
+        for (int h = m->waves; h < n[0]; h++) *value++ = 0;
     }
     free(along_a);
     return VS_OK;
@@ -136,16 +142,18 @@ typedef struct {
 
 static vs_status transform_lines(void *context, size_t task, vs_error *err) {
     const transform *t = context;
-    bool done =
-        vs_transform_lines((double *)t->m->values, t->m->shape, t->axis, task * t->lines / t->tasks,
-                           (task + 1) * t->lines / t->tasks, t->forward);
+    bool done = vs_transform_lines((double *)t->m->values, t->m->shape, t->axis, t->m->waves,
+                                   task * t->lines / t->tasks, (task + 1) * t->lines / t->tasks,
+                                   t->forward);
     return done ? VS_OK : vs_no_memory(err);
 }
 
 static vs_status transform_mesh(const mesh *m, bool forward, vs_pool *pool, vs_error *err) {
-    const size_t points = vs_grid_points(m->shape);
-    transform t = {m, forward, .tasks = vs_ceil_div(points, POINTS_IN_TASK)};
-    for (; t.axis < 3; t.axis++) {
+    for (int i = 0; i < 3; i++) {
+        transform t = {m, forward, .axis = forward ? i : 2 - i};
+        const size_t points =
+            vs_grid_points((int[]){t.axis ? m->waves : m->shape[0], m->shape[1], m->shape[2]});
+        t.tasks = vs_ceil_div(points, POINTS_IN_TASK);
         t.lines = points / (size_t)m->shape[t.axis];
         VS_TRY(vs_pool_run(pool, t.tasks, transform_lines, &t, err));
     }
@@ -165,6 +173,10 @@ static vs_status keep_real_parts(void *context, size_t slab, vs_error *err) {
 
 static vs_status solve(mesh *m, vs_pool *pool, vs_error *err) {
     m->slabs = VS_MIN(vs_ceil_div(vs_grid_points(m->shape), POINTS_IN_SLAB), vs_pool_threads(pool));
+    /* In any cell, the wave h along a has k of at least h / a. */
+    const double most =
+        m->plan->model->structure->cell.parameters[0] * m->plan->alpha * sqrt(MAX_EXPONENT) / M_PI;
+    m->waves = 1 + VS_MIN((int)most, m->shape[0] / 2);
     VS_TRY(vs_pool_run(pool, m->slabs, spread_charges, m, err));
     VS_TRY(transform_mesh(m, true, pool, err));
     VS_TRY(vs_pool_run(pool, (size_t)m->shape[2], apply_influence_function, m, err));
