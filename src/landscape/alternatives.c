@@ -7,7 +7,7 @@
 #include "landscape/borders.h"
 #include "landscape/string_method.h"
 
-/* The grid overstates a saddle by up to a bound, vs_highest_on_grid(), so a path that looks higher
+/* The grid overstates a saddle by up to a bound, vs_grid_error(), so a path that looks higher
  * than the best may be lower once refined. A guest that does not turn misses a window in fewer
  * ways, so for percolation and routes its paths are tried only within this share of the bound. */
 #define SHARE_FOR_ONE_SITE 0.7
@@ -34,7 +34,7 @@ void vs_note_overstatement(vs_path_set *set, const vs_graph_path *path, double b
 }
 
 double vs_likely_highest(const vs_path_set *set, double height) {
-    double bound = vs_highest_on_grid(set->graph->land, height) - height;
+    double bound = vs_grid_error(set->graph->land, height, set->deepest_well);
     if (set->graph->land->grid.sites == 1) bound *= SHARE_FOR_ONE_SITE;
     return height + fmax(bound, TIMES_OVERSTATED * set->overstated);
 }

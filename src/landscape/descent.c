@@ -5,7 +5,8 @@
 #define STEPS_BY_SUMS 24
 #define STEPS_TO_LOOK_AROUND 4
 /* In kT. Where the landscape is flat, the saddle that the grid keeps of two basins can lie several
- * steps from the path, but is then hardly higher. */
+ * steps from the path, but is then hardly higher. High on a wall, the splines' error comes on top.
+ */
 #define SLACK 0.2
 
 /* Goes up to `most` against a direction, along which the energy rises by `slope` per Å. A trial
@@ -50,7 +51,7 @@ static bool falls_under(const vs_landscape *land, vs_grid_config from, double he
 }
 
 bool vs_is_near_height(const vs_landscape *land, const vs_saddle *saddle, double height) {
-    height += SLACK;
+    height += SLACK + (vs_spline_error(land, height) - vs_spline_error(land, 0));
     return vs_kt_of(saddle->level) < height || (falls_under(land, saddle->sides[0], height) &&
                                                 falls_under(land, saddle->sides[1], height));
 }

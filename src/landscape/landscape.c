@@ -12,10 +12,12 @@
 #define MAX_IN_TILE_LAYER (1 << 23) /* configurations; a slab holds at least one layer of tiles */
 
 /* The grid's error in a barrier is taken to be at most this many times the square of its step, in
- * Å, times the height of the wall there, which is that of the barrier above a typical well. */
+ * Å, times the height of the wall there, which is that of the barrier above a well. */
 #define GRID_ERROR_FACTOR 12.0
-#define TYPICAL_WELL 15.0
+#define TYPICAL_WELL 15.0 /* kT deep; no well counts as shallower */
 #define MIN_WALL 3.0
+#define LEAST_SPLINE_ERROR 0.5  /* kT */
+#define SPLINE_ERROR_FACTOR 1.5 /* times the height and the cube of the step in Å */
 
 typedef float four __attribute__((vector_size(16), aligned(4)));
 
@@ -136,13 +138,22 @@ static double error_per_wall(const vs_landscape *land) {
     return GRID_ERROR_FACTOR * step * step;
 }
 
+double vs_grid_error(const vs_landscape *land, double height, double well) {
+    return error_per_wall(land) * fmax(height - fmin(well, -TYPICAL_WELL), MIN_WALL);
+}
+
 double vs_highest_on_grid(const vs_landscape *land, double height) {
-    return height + error_per_wall(land) * fmax(height + TYPICAL_WELL, MIN_WALL);
+    return height + vs_grid_error(land, height, -TYPICAL_WELL);
 }
 
 double vs_lowest_off_grid(const vs_landscape *land, double height) {
     double share = error_per_wall(land);
     return fmin((height - share * TYPICAL_WELL) / (1 + share), height - share * MIN_WALL);
+}
+
+double vs_spline_error(const vs_landscape *land, double height) {
+    return LEAST_SPLINE_ERROR +
+           SPLINE_ERROR_FACTOR * pow(vs_longest_move(&land->layout), 3) * fmax(height, 0);
 }
 
 slab_layout vs_tile_grid(const int shape[3], double poses, double spacing) {

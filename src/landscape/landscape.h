@@ -50,10 +50,17 @@ static inline vs_level vs_level_of(const vs_landscape *land, double kt) {
     return (vs_level)floor(fmin(kt, land->ceiling) * VS_LEVELS_IN_KT);
 }
 
-/* A grid misses the middle of a window. These give the highest that it may put a barrier of some
- * height, and the lowest that a barrier may be which it puts at that height. All are in kT. */
+/* A grid misses the middle of a window, and by more the steeper its walls are. This bounds what
+ * that adds to a barrier of some height, in a crystal with a well as low as `well`. All are in kT.
+ */
+double vs_grid_error(const vs_landscape *land, double height, double well);
+/* For a typical well, these give the highest that the grid may put a barrier of some height, and
+ * the lowest that a barrier may be which it puts at that height. */
 double vs_highest_on_grid(const vs_landscape *land, double height);
 double vs_lowest_off_grid(const vs_landscape *land, double height);
+/* The most by which the splines are taken to be off at a peak of this height. The higher it is, the
+ * steeper are the walls beside it. */
+double vs_spline_error(const vs_landscape *land, double height);
 
 /* The sizes and the tiles of a grid. They depend on no device, so neither do the basins. */
 slab_layout vs_tile_grid(const int shape[3], double poses, double spacing);

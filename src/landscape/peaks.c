@@ -1,15 +1,8 @@
 #include "landscape/peaks.h"
 
-#define AT_SADDLE 0.005         /* kT */
-#define LEAST_SPLINE_ERROR 0.5  /* kT */
-#define SPLINE_ERROR_FACTOR 1.5 /* times the height and the cube of the step in Å */
-#define PARABOLA_ERROR 0.1      /* of the drop from a peak's image to its neighbours */
-#define IMAGES_PULLED 3         /* on either side of the one that goes to a saddle point */
-
-double vs_spline_error(const vs_landscape *land, double height) {
-    return LEAST_SPLINE_ERROR +
-           SPLINE_ERROR_FACTOR * pow(vs_longest_move(&land->layout), 3) * fmax(height, 0);
-}
+#define AT_SADDLE 0.005    /* kT */
+#define PARABOLA_ERROR 0.1 /* of the drop from a peak's image to its neighbours */
+#define IMAGES_PULLED 3    /* on either side of the one that goes to a saddle point */
 
 static bool is_end(const vs_string *string, size_t i) { return !i || i + 1 == string->count; }
 

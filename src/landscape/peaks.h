@@ -8,10 +8,6 @@
 
 #define VS_SADDLE_REACH 0.4 /* Å; a saddle point that is farther from a peak may be another's */
 
-/* The most by which the splines are taken to be off at a peak of this height. The higher it is, the
- * steeper are the walls beside it. */
-double vs_spline_error(const vs_landscape *land, double height);
-
 /* A maximum lies between images, so it is taken from the parabola through three. -INFINITY unless
  * the middle one is the highest. */
 double vs_peak_at(const vs_string *string, size_t i);

@@ -459,6 +459,30 @@ Test(energy_regions, a_molecule_s_barriers_do_not_move_with_the_origin) {
     vs_probe_free(probe);
 }
 
+/* CO2 fits this MOF so tightly that its wells are 34 kT deep, and at the file's origin the grid
+ * puts the lowest window over 5 kT too high. The sites and charges are those of ALUKAU in Nazarian,
+ * Camp and Sholl, Chem. Mater. 28, 785 (2016). The barrier is that at a spacing of 0.15 Å. */
+Test(energy_regions, the_lowest_window_is_found_between_deep_wells) {
+    vs_structure *structure;
+    MUST(vs_structure_read("tests/data/deep_wells.xyz", NULL, &structure, &err));
+    vs_forcefield *uff;
+    MUST(vs_forcefield_load("uff", &uff, &err));
+    vs_probe *probe = probe_of("co2");
+    vs_options options = by_energy(0);
+    options.cutoff = 12;
+    options.probe = probe;
+    options.forcefield = uff;
+    uint64_t random = 8;
+    for (int turn = 0; turn < 3; turn++, shift_origin(structure, &random)) {
+        vs_result *result = analyse_on(2, structure, options);
+        EXPECT_NEAR(energy_of(result)->percolation, -34.13, BARRIER_ERROR);
+        vs_result_free(result);
+    }
+    vs_probe_free(probe);
+    vs_forcefield_free(uff);
+    vs_structure_free(structure);
+}
+
 /* Here the grid misses the channel's floor by more than its barrier is high, and the splines are
  * poor. By symmetry the floor is the axis, with its saddle and its well at the two mirror planes.
  */
