@@ -7,7 +7,8 @@
 /* In kT. Where the landscape is flat, the saddle that the grid keeps of two basins can lie several
  * steps from the path, but is then hardly higher. High on a wall, the splines' error comes on top.
  */
-#define SLACK 0.2
+#define SLACK_FOR_ONE_SITE 0.2
+#define SLACK_FOR_MOLECULE 0.5
 
 /* Goes up to `most` against a direction, along which the energy rises by `slope` per Å. A trial
  * step gives the curvature, and the step then goes to the lowest point of that parabola. */
@@ -51,7 +52,8 @@ static bool falls_under(const vs_landscape *land, vs_grid_config from, double he
 }
 
 bool vs_is_near_height(const vs_landscape *land, const vs_saddle *saddle, double height) {
-    height += SLACK + (vs_spline_error(land, height) - vs_spline_error(land, 0));
+    height += (land->grid.sites == 1 ? SLACK_FOR_ONE_SITE : SLACK_FOR_MOLECULE) +
+              (vs_spline_error(land, height) - vs_spline_error(land, 0));
     return vs_kt_of(saddle->level) < height || (falls_under(land, saddle->sides[0], height) &&
                                                 falls_under(land, saddle->sides[1], height));
 }
