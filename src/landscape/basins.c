@@ -107,6 +107,17 @@ static bool is_followed(const saddle_sort *s, uint32_t saddle) {
     return !s->selection.in_forest || s->selection.in_forest[saddle];
 }
 
+/* In the graph's order the watershed's basins lie scattered, so their saddles are fetched ahead. */
+static inline __attribute__((always_inline)) void prefetch_after(const saddle_sort *s,
+                                                                 size_t basin) {
+    const size_t last = s->graph->basins.count - 1;
+    const basin_record *all = s->watershed->basins, *next = &all[s->order[VS_MIN(basin + 2, last)]];
+    __builtin_prefetch(&all[s->order[VS_MIN(basin + 4, last)]]);
+    __builtin_prefetch(s->sorted + next->first_saddle);
+    for (uint32_t i = 0; i < next->saddle_count; i += 2)
+        __builtin_prefetch(&s->watershed->saddles[next->first_saddle + i]);
+}
+
 /* Also copies the basins. */
 static vs_status sort_saddles(void *context, size_t task, vs_error *err) {
     const saddle_sort *s = context;
@@ -114,6 +125,7 @@ static vs_status sort_saddles(void *context, size_t task, vs_error *err) {
     bool done = true;
     for (size_t i = first_basin_of(s, task); i < first_basin_of(s, task + 1); i++) {
         const basin_record *basin = &s->watershed->basins[s->order[i]];
+        prefetch_after(s, i);
         s->graph->basins.at[i] = (vs_basin){{basin->point, basin->pose},
                                             basin->level,
                                             0,
@@ -134,6 +146,7 @@ static vs_status copy_saddles(void *context, size_t task, vs_error *err) {
     vs_link *link = s->graph->links.at + s->link_starts[first_basin_of(s, task)];
     for (size_t i = first_basin_of(s, task); i < first_basin_of(s, task + 1); i++) {
         const uint32_t *next = s->sorted + s->watershed->basins[s->order[i]].first_saddle;
+        prefetch_after(s, i);
         for (uint32_t at = s->starts[i]; at < s->starts[i + 1]; at++, next++) {
             s->graph->saddles.at[at] = saddle_from(&s->watershed->saddles[*next], s->numbers);
             if (is_followed(s, *next)) *link++ = vs_link_over(s->graph, at);

@@ -75,7 +75,9 @@ static vs_status spread_charges(void *context, size_t slab, vs_error *err) {
     const mesh *m = context;
     const vs_interactions *model = m->plan->model;
     const size_t first = first_plane_of(m, slab), end = first_plane_of(m, slab + 1),
-                 planes = (size_t)m->shape[2];
+                 planes = (size_t)m->shape[2], in_plane = (size_t)m->shape[0] * (size_t)m->shape[1];
+    /* A new page that is read before it is written is mapped twice, which halts all threads. */
+    memset(m->values + first * in_plane, 0, (end - first) * in_plane * sizeof *m->values);
     for (size_t n = 0; n < model->structure->atoms.count; n++) {
         const vec3 position = model->structure->atoms.at[n].position;
         const size_t last = (size_t)(position.at[2] * m->shape[2]); /* of its planes */
