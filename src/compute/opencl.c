@@ -1,5 +1,6 @@
 /* Running kernels through OpenCL 1.2. Releases go unchecked: nothing could follow from a
  * failure. */
+#include <math.h>
 #include <stdio.h>
 #include <time.h>
 
@@ -29,7 +30,10 @@ typedef struct {
 
 typedef struct {
     const opencl_context *device;
-    cl_command_queue commands;
+    /* Each is made when it is first needed. NVIDIA's driver takes half as long again over a command
+     * that it is to time. */
+    cl_command_queue timed, untimed;
+    double collected; /* when the latest untimed stretch was measured, as vs_now() counts */
 } opencl_queue;
 
 static vs_status check(cl_int code, const char *call, vs_error *err) {
@@ -161,16 +165,17 @@ static vs_status open_queue(void *opaque, void **out, vs_error *err) {
     opencl_queue *queue = *out = calloc(1, sizeof *queue);
     if (!queue) return vs_no_memory(err);
     queue->device = device;
-    if (!(queue->commands = device->common))
-        MAKE(queue->commands, clCreateCommandQueue, device->context, device->id,
-             CL_QUEUE_PROFILING_ENABLE);
+    queue->timed = device->common;
     return VS_OK;
 }
 
 static void close_queue(void *opaque) {
     opencl_queue *queue = opaque;
-    if (queue->commands) vs_opencl.clFinish(queue->commands);
-    if (queue->commands && !queue->device->common) vs_opencl.clReleaseCommandQueue(queue->commands);
+    const cl_command_queue both[] = {queue->timed, queue->untimed};
+    for (size_t i = 0; i < VS_COUNT(both); i++) {
+        if (both[i]) vs_opencl.clFinish(both[i]);
+        if (both[i] && !queue->device->common) vs_opencl.clReleaseCommandQueue(both[i]);
+    }
     free(queue);
 }
 
@@ -202,21 +207,30 @@ static void release_events(void *device, vs_stretch *stretch) {
     stretch->began = stretch->ended = NULL;
 }
 
+static bool is_timed(const opencl_queue *queue, const vs_stretch *stretch) {
+    return !stretch->is_timed_coarsely || queue->device->common;
+}
+
 /* OpenCL's events belong to commands, and each costs time. So only a stretch's first and last get
- * one, and a stretch of one command has no event `began`. */
+ * one, and a stretch that has one command, or is not timed, has no event `began`. */
 static vs_status run(void *opaque, vs_stretch *stretch, vs_error *err) {
-    const opencl_queue *queue = opaque;
+    opencl_queue *queue = opaque;
+    const bool timed = is_timed(queue, stretch);
+    cl_command_queue *commands = timed ? &queue->timed : &queue->untimed;
+    if (!*commands)
+        MAKE(*commands, clCreateCommandQueue, queue->device->context, queue->device->id,
+             timed ? CL_QUEUE_PROFILING_ENABLE : 0);
     release_events(NULL, stretch);
     stretch->given = vs_now();
     for (size_t i = 0; i < stretch->commands.count; i++) {
         void **kept = i + 1 == stretch->commands.count ? &stretch->ended
-                      : i == 0                         ? &stretch->began
+                      : i == 0 && timed                ? &stretch->began
                                                        : NULL;
         cl_event event = NULL;
-        VS_TRY(enqueue(queue->commands, &stretch->commands.at[i], kept ? &event : NULL, err));
+        VS_TRY(enqueue(*commands, &stretch->commands.at[i], kept ? &event : NULL, err));
         if (kept) *kept = event;
     }
-    if (!stretch->is_followed) CALL(clFlush, queue->commands);
+    if (!stretch->is_followed) CALL(clFlush, *commands);
     return VS_OK;
 }
 
@@ -243,8 +257,8 @@ static double seconds_between(cl_ulong from, cl_ulong to) {
     return to > from ? 1e-9 * (double)(to - from) : 0;
 }
 
-static vs_status measure(void *queue, vs_stretch *stretch, double *delay, double *seconds,
-                         vs_error *err) {
+static vs_status ask_for_times(void *queue, const vs_stretch *stretch, double *delay,
+                               double *seconds, vs_error *err) {
     /* A driver need not have an event's times until that very event has been waited for. */
     if (!stretch->was_awaited) VS_TRY(wait_for(queue, stretch, err));
     cl_event first = stretch->began ? stretch->began : stretch->ended;
@@ -254,6 +268,19 @@ static vs_status measure(void *queue, vs_stretch *stretch, double *delay, double
     CALL(clGetEventProfilingInfo, stretch->ended, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL);
     *delay = seconds_between(queued, start);
     *seconds = seconds_between(start, end);
+    return VS_OK;
+}
+
+static vs_status measure(void *opaque, vs_stretch *stretch, double *delay, double *seconds,
+                         vs_error *err) {
+    opencl_queue *queue = opaque;
+    if (is_timed(queue, stretch)) {
+        VS_TRY(ask_for_times(queue, stretch, delay, seconds, err));
+    } else {
+        *delay = fmax(queue->collected - stretch->given, 0);
+        queue->collected = vs_now();
+        *seconds = queue->collected - stretch->given - *delay;
+    }
     /* An event may keep its command's buffers alive. */
     release_events(NULL, stretch);
     return VS_OK;

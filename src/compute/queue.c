@@ -46,6 +46,7 @@ void vs_queue_trace(vs_queue *queue, vs_trace *trace, int lane) {
 }
 
 void vs_queue_time_coarsely(vs_queue *queue) {
+    assert(!queue->begun);
     queue->is_timed_coarsely = !queue->trace && !queue->open->timeline;
 }
 
@@ -98,6 +99,7 @@ static bool begin_stretch(vs_queue *queue, vs_activity activity) {
     vs_submission *latest = latest_stretch(queue);
     vs_clear_commands(&latest->stretch);
     latest->stretch.follows = before;
+    latest->stretch.is_timed_coarsely = queue->is_timed_coarsely;
     latest->activity = queue->activity = activity;
     latest->queue = queue->native.handle;
     latest->failure = &queue->failure_to_submit;

@@ -107,8 +107,9 @@ vs_queue_times vs_queue_times_of(const vs_queue *queue);
 /* From now on the stretches also go to a trace, in the lane of this number. */
 void vs_queue_trace(vs_queue *queue, vs_trace *trace, int lane);
 
-/* From now on transfers are timed as part of the kernels around them, unless a trace is made. That
- * takes a third of the events, which are what a driver is slow at when many threads share it. */
+/* Unless a trace is made, transfers are then timed as part of the kernels around them, and through
+ * OpenCL so is the time until their results are waited for. Timing is what a driver is slow at when
+ * many threads share it. The queue must have had no command yet. */
 void vs_queue_time_coarsely(vs_queue *queue);
 
 /* For commands that are built from those above. The second counts `seconds` as compiling, and makes

@@ -246,6 +246,27 @@ Test(queue, a_gpu_gets_short_launches_and_they_are_timed) {
     vs_device_context_free(open);
 }
 
+/* Each turn gets the driver's queue of the one before. */
+Test(queue, coarse_and_exact_timing_can_take_turns) {
+    vs_device *gpu = watch(need_compiling_device(), SIZE_MAX);
+    gpu->type = VS_GPU;
+    gpu->info.compute_units = 10;
+    vs_device_context *open = open_for_test(gpu, "");
+    for (int turn = 0; turn < 3; turn++) {
+        const bool is_coarse = turn != 1;
+        vs_queue *queue;
+        MUST(vs_queue_open(open, NULL, &queue, &err));
+        if (is_coarse) vs_queue_time_coarsely(queue);
+        const double began = vs_now();
+        cr_expect(maps_rightly(queue, 1 + (uint32_t)turn, 25 * ITEMS_IN_GROUP, NULL));
+        const vs_queue_times times = vs_queue_times_of(queue);
+        cr_expect(times.kernels > 0 && (times.transfers == 0) == is_coarse, "turn %d", turn);
+        cr_expect_leq(times.kernels + times.transfers, vs_now() - began, "turn %d", turn);
+        vs_queue_close(queue);
+    }
+    vs_device_context_free(open);
+}
+
 static void check_room(vs_queue *queue) {
     for (size_t size = 3 * MEGABYTE; size <= 8 * MEGABYTE; size += MEGABYTE)
         vs_buffer_free(queue, filled(queue, 0, size / 4));
