@@ -87,8 +87,9 @@ typedef struct vs_stretch {
     VS_LIST(vs_command) commands;
     const struct vs_stretch *follows; /* the one before, if there is no pause between them */
     bool is_followed; /* at once; if not, the device must be sure to start on its commands */
-    /* A backend for which timing is costly may then count from when it was given until it is known
-     * to be over. This is the same for all of a queue's stretches that are under way. */
+    /* If this is set, a backend for which timing is costly may count from when the stretch was
+     * given until it is known to be over. It is the same for all of a queue's stretches that are
+     * under way. */
     bool is_timed_coarsely;
     bool was_awaited; /* itself, and not only by way of a later one */
     double

@@ -3,6 +3,7 @@
 #include "model/point_index.h"
 
 #define SAME_ATOM 0.1 /* Å; copies that are closer are one atom */
+#define EQUALLY_NEAR 1e-6
 /* Å. These are well under the shortest bonds, even as X-rays shorten those to hydrogen. */
 #define OVERLAP 0.9
 #define OVERLAP_WITH_HYDROGEN 0.6
@@ -90,10 +91,21 @@ static void join(expansion *e, merged_site *p, const vs_listed_site *site, vec3 
     add_element(p, site);
 }
 
+/* Of those that tie, the one that was listed first. */
+static size_t nearest_of(const vs_neighbours *found) {
+    size_t best = 0;
+    for (size_t i = 1; i < found->count; i++) {
+        const double nearer = found->at[best].distance - found->at[i].distance;
+        if (fabs(nearer) < EQUALLY_NEAR ? found->at[i].index < found->at[best].index : nearer > 0)
+            best = i;
+    }
+    return found->at[best].index;
+}
+
 static vs_status add_copy(expansion *e, const vs_listed_site *site, vec3 position, vs_error *err) {
     VS_TRY(search(e, site, position, SAME_ATOM, err));
     if (e->found.count) {
-        join(e, &e->merged.at[e->found.at[0].index], site, position);
+        join(e, &e->merged.at[nearest_of(&e->found)], site, position);
         return VS_OK;
     }
     if (e->merged.count == VS_MAX_ATOMS) return vs_too_many_atoms(err);

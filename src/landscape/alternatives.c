@@ -11,8 +11,8 @@
  * than the best may be lower once refined. A guest that does not turn misses a window in fewer
  * ways, so for percolation and routes its paths are tried only within this share of the bound. */
 #define SHARE_FOR_ONE_SITE 0.7
-/* The bound is too low in a deep, tight channel. So the margin is also at least so many times what
- * the grid has been seen to add to the best path. */
+/* A channel can be tight without being deep, and then the bound is too low. So the margin is also
+ * at least so many times what the grid has been seen to add to the best path. */
 #define TIMES_OVERSTATED 2.5
 /* The lowest way often leads through basins that the grid puts above it. So those count as
  * components too, up to this share of the margin. */

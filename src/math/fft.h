@@ -10,8 +10,8 @@ extern "C" {
 #endif
 
 /* Transforms the lines from `first` up to `end`, in place and unscaled. The numbers are complex,
- * with the first axis fastest. Of the lines along the other two axes, only those count that cross
- * the first axis before `width`. False without memory. */
+ * with the first axis fastest. Along the other two axes, only the lines that cross the first before
+ * `width` are numbered, and so transformed. False without memory. */
 bool vs_transform_lines(double *values, const int shape[3], int axis, int width, size_t first,
                         size_t end, bool forward);
 

@@ -1,6 +1,6 @@
 #include "model/point_index.h"
 
-#define BIN_WIDTH 2.6 /* Å */
+#define BIN_WIDTH 2.0 /* Å; in wider ones, a search in a dense hydride meets too many points */
 #define LISTED_BINS 32
 
 vs_status vs_point_index_init(vs_point_index *index, const vs_cell *cell, size_t expected,
@@ -87,7 +87,8 @@ typedef struct {
         vec3 place; /* of the search, as it is seen from there */
     } bins[LISTED_BINS];
     struct {
-        uint32_t point, bin; /* the first counts from 1 */
+        uint32_t point; /* counts from 1 */
+        uint32_t bin;   /* among those listed */
     } queue[LISTED_BINS + VS_MAX_CROWD + 1];
     size_t count, met;
 } bin_list;

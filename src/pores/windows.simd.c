@@ -137,7 +137,7 @@ static int by_rows(const void *first, const void *second) {
     return (a[k] > b[k]) - (a[k] < b[k]);
 }
 
-/* They are in order. */
+/* The triples must be sorted. */
 static bool confirm_triples(vs_window_search *search, vs_box box) {
     for (size_t i = 0; i < search->triples.count; i++) {
         const vs_triple_of_atoms *next = &search->triples.at[i];

@@ -33,6 +33,31 @@ Test(bonds, known_crystals_are_one_sound_net) {
     }
 }
 
+/* In LaH10 the long reach of lanthanum meets more atoms than in any porous crystal. */
+Test(bonds, a_dense_hydride_loses_no_bonds_at_any_origin) {
+    for (double origin = 0; origin < 0.5; origin += 0.125) {
+        const char *elements[44];
+        vec3 positions[44];
+        size_t count = 0;
+        for (int centring = 0; centring < 4; centring++) {
+            const vec3 corner = vec(origin + 0.5 * (centring & 1), origin + 0.5 * (centring >> 1),
+                                    origin + 0.5 * (centring == 1 || centring == 2));
+            positions[count++] = vec_add(corner, vec(0.5, 0.5, 0.5));
+            positions[count++] = vec_add(corner, vec(0.25, 0.25, 0.25));
+            positions[count++] = vec_sub(corner, vec(0.25, 0.25, 0.25));
+            for (int i = 0; i < 8; i++)
+                positions[count++] =
+                    vec_step(corner, vec(i & 1 ? 1 : -1, i & 2 ? 1 : -1, i & 4 ? 1 : -1), 0.12);
+        }
+        for (size_t i = 0; i < count; i++) elements[i] = i % 11 ? "H" : "La";
+        vs_structure *structure;
+        MUST(vs_structure_new("LaH10", (double[]){5.1, 5.1, 5.1, 90, 90, 90}, count, elements,
+                              positions->at, &structure, &err));
+        cr_expect_eq(structure->info.chemistry->molecule_count, 0, "at %g", origin);
+        vs_structure_free(structure);
+    }
+}
+
 Test(bonds, an_atom_bonded_to_its_own_images_makes_a_chain_a_layer_or_a_net) {
     for (int dimensionality = 0; dimensionality <= 3; dimensionality++) {
         double cell[] = {5, 5, 5, 90, 90, 90};

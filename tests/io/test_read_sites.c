@@ -48,6 +48,12 @@ Test(read_sites, copies_merge_in_a_very_skewed_cell) {
     expect_read(read_text("x.xyz", xyz), "H1", NULL);
 }
 
+Test(read_sites, a_site_close_to_two_others_is_merged_with_the_nearer) {
+    const char *rows = "Li 0.393 0 0 0.3\nK 0.407 0 0 0.3\nMg %g 0 0 0.6";
+    expect_read(read_text("x.cif", occupied(text(rows, 0.399))), "K1 Mg1", "rather than Li");
+    expect_read(read_text("x.cif", occupied(text(rows, 0.401))), "Li1 Mg1", "rather than K");
+}
+
 Test(read_sites, a_shared_site_keeps_its_main_element) {
     expect_read(read_text("x.cif", occupied("Al 0 0 0 .25\nSi 0 0 .001 .75")), "Si1",
                 "Si (line 17) rather than Al (line 16)");
