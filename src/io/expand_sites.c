@@ -2,8 +2,8 @@
 
 #include "model/point_index.h"
 
-#define SAME_ATOM 0.1 /* Å; copies that are closer are one atom */
-#define EQUALLY_NEAR 1e-6
+#define SAME_ATOM 0.1     /* Å; copies that are closer are one atom */
+#define EQUALLY_NEAR 1e-6 /* Å */
 /* Å. These are well under the shortest bonds, even as X-rays shorten those to hydrogen. */
 #define OVERLAP 0.9
 #define OVERLAP_WITH_HYDROGEN 0.6
@@ -91,7 +91,7 @@ static void join(expansion *e, merged_site *p, const vs_listed_site *site, vec3 
     add_element(p, site);
 }
 
-/* Of those that tie, the one that was listed first. */
+/* The nearest point's index. Of those that tie, it takes the one that was listed first. */
 static size_t nearest_of(const vs_neighbours *found) {
     size_t best = 0;
     for (size_t i = 1; i < found->count; i++) {

@@ -34,7 +34,7 @@ void vs_note_overstatement(vs_path_set *set, const vs_graph_path *path, double b
 }
 
 double vs_likely_highest(const vs_path_set *set, double height) {
-    double bound = vs_grid_error(set->graph->land, height, set->deepest_well);
+    double bound = vs_grid_error(set->graph->land, height, vs_kt_of(set->graph->lowest));
     if (set->graph->land->grid.sites == 1) bound *= SHARE_FOR_ONE_SITE;
     return height + fmax(bound, TIMES_OVERSTATED * set->overstated);
 }

@@ -17,9 +17,12 @@ static vs_boltzmann_sums sums_of(const fixed_sums *sums) {
 static bool order_basins(vs_basin_graph *graph, const vs_watershed *watershed, vs_level cutoff,
                          uint32_t *numbers, uint32_t *order) {
     size_t count = 0;
-    for (size_t i = 0; i < watershed->basin_count; i++)
-        count += watershed->basins[i].level < cutoff;
     const basin_record *found = watershed->basins;
+    for (size_t i = 0; i < watershed->basin_count; i++) {
+        if (found[i].level >= cutoff) continue;
+        count++;
+        graph->lowest = VS_MIN(graph->lowest, found[i].level);
+    }
     uint64_t *keys = vs_new_array(uint64_t, 2 * count);
     bool done = keys && vs_list_reserve(&graph->basins, count);
     if (done) {
@@ -107,7 +110,8 @@ static bool is_followed(const saddle_sort *s, uint32_t saddle) {
     return !s->selection.in_forest || s->selection.in_forest[saddle];
 }
 
-/* In the graph's order the watershed's basins lie scattered, so their saddles are fetched ahead. */
+/* In the graph's order the watershed's basins lie scattered, so their saddles are fetched ahead.
+ * Unless this is inlined, the compiler may drop its calls as having no effect. */
 static inline __attribute__((always_inline)) void prefetch_after(const saddle_sort *s,
                                                                  size_t basin) {
     const size_t last = s->graph->basins.count - 1;
@@ -205,7 +209,7 @@ static bool list_exits(vs_basin_graph *graph) {
 vs_status vs_basin_graph_init(vs_basin_graph *graph, const vs_landscape *land,
                               const vs_watershed *watershed, vs_saddle_selection selection,
                               vs_pool *pool, vs_error *err) {
-    *graph = (vs_basin_graph){.land = land, .floor = selection.floor};
+    *graph = (vs_basin_graph){.land = land, .lowest = VS_CLOSED, .floor = selection.floor};
     uint32_t *numbers = vs_new_array(uint32_t, watershed->basin_count);
     uint32_t *order = vs_new_array(uint32_t, watershed->basin_count);
     saddle_sort s = {graph,   watershed, selection,

@@ -71,6 +71,7 @@ typedef VS_LIST(vs_saddle) vs_saddle_list;
 typedef struct {
     const vs_landscape *land;
     vs_basin_list basins; /* in the order of their minima */
+    vs_level lowest;      /* of those; VS_CLOSED if there is none */
     vs_saddle_list saddles;
     VS_LIST(vs_link) links; /* in the order of their saddles */
     uint32_t *exit_starts;  /* of each basin */

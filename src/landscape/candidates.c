@@ -19,8 +19,6 @@ void vs_keep_candidates(vs_path_set *set, size_t count) {
 vs_status vs_path_set_init(vs_path_set *set, vs_basin_graph *graph, vs_work work, vs_error *err) {
     *set = (vs_path_set){
         .graph = graph, .work = vs_work_share(work, work.name, 0), .sought = INFINITY};
-    for (size_t i = 0; i < graph->basins.count; i++)
-        set->deepest_well = VS_MIN(set->deepest_well, vs_kt_of(graph->basins.at[i].level));
     return vs_search_init(&set->search, graph, err);
 }
 

@@ -16,10 +16,9 @@ typedef struct {
     vs_work work;
     vs_graph_search search; /* its `failed` stands for the list's want of memory too */
     VS_LIST(vs_candidate_path) list;
-    double low_enough;   /* while they are refined */
-    double sought;       /* the height under which the last search for alternatives looked */
-    double overstated;   /* by so much the grid has been seen to overstate the best path */
-    double deepest_well; /* on the grid; 0 if all are above that */
+    double low_enough; /* while they are refined */
+    double sought;     /* the height under which the last search for alternatives looked */
+    double overstated; /* by so much the grid has been seen to overstate the best path */
 } vs_path_set;
 
 /* Release with vs_path_set_free(), after a failure too. */

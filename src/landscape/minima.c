@@ -14,19 +14,16 @@ vs_status vs_choose_minima(vs_minima *minima, const vs_basin_graph *graph,
                            const vs_component_energies *of_components, vs_error *err) {
     const vs_basin *basins = graph->basins.at;
     *minima = (vs_minima){.graph = graph};
-    vs_level lowest = VS_CLOSED;
     bool any_open = false;
-    for (uint32_t i = 0; i < graph->basins.count; i++) {
-        lowest = VS_MIN(lowest, basins[i].level);
-        any_open |= basins[i].label != 0;
-    }
+    for (uint32_t i = 0; i < graph->basins.count && !any_open; i++) any_open = basins[i].label != 0;
     vs_heap queue = {0};
     uint32_t *counts = vs_new_array(uint32_t, flood->components.count);
     bool done = counts;
     for (uint32_t i = 0, component = 0; i < graph->basins.count && done; i++) {
         if (any_open && !vs_component_of(graph, flood, i, &component)) continue;
-        if (basins[i].level <
-            vs_rivals_under(any_open ? basins[of_components[component].deepest].level : lowest))
+        if (basins[i].level < vs_rivals_under(any_open
+                                                  ? basins[of_components[component].deepest].level
+                                                  : graph->lowest))
             done = vs_heap_push(&queue, (float)basins[i].level, i);
     }
     while (done && queue.count) {

@@ -44,6 +44,10 @@ static uint32_t first_bucket_of(int a, int b) {
     return (uint32_t)(((uint64_t)a << 16 | (uint64_t)b) * 0x9e3779b97f4a7c15U >> 36);
 }
 
+static uint32_t *bucket(const vs_point_index *index, uint32_t first_bucket, int c) {
+    return &index->buckets[(first_bucket + (uint32_t)c) & index->mask];
+}
+
 static uint32_t bin_number(const vs_point_index *index, const int bin[3]) {
     return (uint32_t)(((int64_t)bin[0] * index->bins[1] + bin[1]) * index->bins[2] + bin[2]);
 }
@@ -53,8 +57,7 @@ bool vs_point_index_add(vs_point_index *index, vec3 position) {
     int bin[3];
     for (int k = 0; k < 3; k++)
         bin[k] = VS_MIN((int)(at.at[k] * index->bins[k]), index->bins[k] - 1);
-    uint32_t *first =
-        &index->buckets[(first_bucket_of(bin[0], bin[1]) + (uint32_t)bin[2]) & index->mask];
+    uint32_t *first = bucket(index, first_bucket_of(bin[0], bin[1]), bin[2]);
     if (!vs_list_push(&index->points, (vs_indexed_point){vec_times(at, &index->reduced), *first,
                                                          bin_number(index, bin)}))
         return false;
@@ -79,8 +82,9 @@ static wrapped_bin next_bin(wrapped_bin from, int count) {
     return (wrapped_bin){wraps ? 0 : from.bin + 1, from.place - wraps};
 }
 
-/* How many points a bin has, and mostly it is none or one, the processor cannot foresee. So the
- * bins' first points are queued without a branch, and each point that is met queues the next. */
+/* Most bins hold one point or none, in no order that the processor could foresee. So the bins'
+ * first points are queued without a branch, and each point that is met queues the next of its
+ * bucket. */
 typedef struct {
     struct {
         uint32_t number;
@@ -122,7 +126,7 @@ static bool list_column(const vs_point_index *index, wrapped_bin a, wrapped_bin 
     const uint32_t first_bucket = first_bucket_of(a.bin, b.bin),
                    first_number = bin_number(index, (int[]){a.bin, b.bin, 0});
     for (; count--; c = next_bin(c, index->bins[2])) {
-        const uint32_t point = index->buckets[(first_bucket + (uint32_t)c.bin) & index->mask];
+        const uint32_t point = *bucket(index, first_bucket, c.bin);
         const size_t i = list->count;
         list->queue[i].point = point;
         list->queue[i].bin = (uint32_t)i;

@@ -62,6 +62,7 @@ static bool divide(const vs_clearance *field, vs_kd_tree *tree, vs_box box,
                candidates->count * sizeof *unlisted);
         return add_leaf(tree, box, candidates->count);
     }
+    /* The upper child comes two nodes later if the lower one is a leaf, and is set anew if not. */
     const uint32_t node = (uint32_t)tree->nodes.count;
     if (!vs_list_push(&tree->nodes, (vs_kd_node){box.centre.at[axis], axis, node + 2}))
         return false;

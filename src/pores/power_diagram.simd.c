@@ -99,7 +99,8 @@ typedef struct {
 } polygon;
 
 /* The columns of a table of lines, which keep a x + b y <= c. Going anticlockwise, the circle is
- * cut off from the bearing ENTER to LEAVE. HALF_CHORD is times the length of (a, b). */
+ * cut off from the bearing ENTER to LEAVE. HALF_CHORD is half the line's length within the circle,
+ * multiplied by the length of (a, b). SLACK is scratch. */
 enum { A, B, C, SLACK, ENTER, LEAVE, HALF_CHORD, LINE_COLUMNS };
 
 static polygon polygon_for(spherical_cap cap, vs_corner *corners) {

@@ -114,6 +114,7 @@ static vs_status apply_influence_function(void *context, size_t plane, vs_error 
     const int *n = m->shape, l = (int)plane;
     double alpha = m->plan->alpha, *along_a = vs_new_array(double, n[0]);
     if (!along_a) return vs_no_memory(err);
+    /* A wave counts twice, for its conjugate too, unless it is its own. */
     for (int h = 0; h < m->waves; h++)
         along_a[h] = bspline_modulus(h, n[0]) / (h == 0 || 2 * h == n[0] ? 1 : 2);
     double complex *value = m->values + plane * (size_t)n[0] * (size_t)n[1];
