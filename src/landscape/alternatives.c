@@ -5,7 +5,7 @@
 #include "landscape/alternatives.h"
 
 #include "landscape/borders.h"
-#include "landscape/string_method.h"
+#include "landscape/path_barrier.h"
 
 /* The grid overstates a saddle by up to a bound, vs_grid_error(), so a path that looks higher
  * than the best may be lower once refined. A guest that does not turn misses a window in fewer
@@ -66,7 +66,7 @@ typedef struct {
     double limit; /* the level up to which windows are tried for now */
     link *links;
     VS_LIST(node) nodes;
-    uint32_t terminals[2];    /* the nodes of the goal's pair */
+    uint32_t terminals;       /* the first so many nodes hold the goal's pair or its wells */
     size_t first_new;         /* of the candidates */
     VS_LIST(uint32_t) owners; /* each candidate's border */
     VS_LIST(border_on_way) on_ways;
@@ -83,9 +83,12 @@ static bool link_components(lazy_search *s) {
     const size_t count = s->borders.list.count;
     uint32_t *numbers = vs_new_array(uint32_t, s->set->graph->basins.count);
     s->links = vs_new_array(link, count);
-    bool done = numbers && s->links && vs_list_reserve(&s->nodes, 2 * count + 2);
-    for (int k = 0; k < 2 && done && s->goal.pair; k++)
-        s->terminals[k] = node_of(s, numbers, vs_find_root(&s->borders.below, s->goal.pair[k]).id);
+    bool done =
+        numbers && s->links && vs_list_reserve(&s->nodes, 2 * count + 2 + s->goal.well_count);
+    const uint32_t *ends = s->goal.pair ? s->goal.pair : s->goal.wells;
+    for (size_t k = 0; k < (s->goal.pair ? 2 : s->goal.well_count) && done; k++)
+        node_of(s, numbers, vs_find_root(&s->borders.below, ends[k]).id);
+    s->terminals = (uint32_t)s->nodes.count;
     for (size_t i = 0; i < count && done; i++) {
         const vs_border_crossing *crossing = s->borders.list.at[i].crossings;
         uint32_t from = node_of(s, numbers, crossing->from);
@@ -114,16 +117,25 @@ static void mark_link(lazy_search *s, uint32_t number, bool is_on_way) {
 }
 
 static bool has_reached_goal(const lazy_search *s, vs_union_find *sets, uint32_t root) {
-    return s->goal.pair ? is_one_set(sets, s->terminals)
-                        : has_wanted_cycle(&sets->cycles[root], s->goal.axis);
+    if (s->goal.pair) return is_one_set(sets, (uint32_t[]){0, 1});
+    if (!has_wanted_cycle(&sets->cycles[root], s->goal.axis)) return false;
+    for (uint32_t i = 0; i < s->terminals; i++)
+        if (vs_find_root(sets, i).id == root) return true;
+    return !s->terminals;
+}
+
+/* A well gains nothing from a link whose ends are both in channels already. */
+static bool is_of_use(const lazy_search *s, vs_union_find *sets, const link *l) {
+    return vs_would_unite(sets, l->ends[0], l->ends[1], l->image) &&
+           !(s->goal.wells && sets->dimensions[vs_find_root(sets, l->ends[0]).id] &&
+             sets->dimensions[vs_find_root(sets, l->ends[1]).id]);
 }
 
 /* Whether a link within one set leads to an image that the goal wants. */
 static bool closes_way(const lazy_search *s, vs_union_find *sets, const link *l) {
     const vs_periodic_node a = vs_find_root(sets, l->ends[0]), b = vs_find_root(sets, l->ends[1]);
     vs_cycle_basis cycle = {0};
-    return !s->goal.pair && a.id == b.id &&
-           vs_add_cycle(&cycle, int3_add(l->image, int3_sub(a.image, b.image))) &&
+    return a.id == b.id && vs_add_cycle(&cycle, int3_add(l->image, int3_sub(a.image, b.image))) &&
            has_wanted_cycle(&cycle, s->goal.axis);
 }
 
@@ -133,15 +145,14 @@ typedef enum { NO_WAY, UNTRIED_WAYS, OPEN_WAY } outlook;
  * goal. The more windows have been tried in vain, the more ways it then goes on to collect, so that
  * threads can try them together. */
 static outlook grow_forest(lazy_search *s, vs_union_find *sets) {
-    const size_t wanted = s->goal.pair ? 1 : 1 + s->set->list.count / TRIED_FOR_EACH_WAY;
+    const size_t wanted = s->terminals ? 1 : 1 + s->set->list.count / TRIED_FOR_EACH_WAY;
     size_t ways = 0;
     for (border_state state = OPEN; state != CLOSED; state++)
         for (uint32_t i = 0; i < s->borders.list.count && ways < wanted; i++) {
             const link *l = &s->links[i];
             if (l->state != state) continue;
             const bool is_further_way = ways && closes_way(s, sets, l);
-            if (!is_further_way && !vs_would_unite(sets, l->ends[0], l->ends[1], l->image))
-                continue;
+            if (!is_further_way && !is_of_use(s, sets, l)) continue;
             mark_link(s, i, true);
             const uint32_t root = vs_unite(sets, l->ends[0], l->ends[1], l->image);
             ways += ways ? is_further_way : has_reached_goal(s, sets, root);
@@ -150,11 +161,19 @@ static outlook grow_forest(lazy_search *s, vs_union_find *sets) {
     return ways ? UNTRIED_WAYS : NO_WAY;
 }
 
-/* Takes the dead ends off the forest, which leaves the ways. */
-static void prune_forest(lazy_search *s) {
-    const uint32_t terminals = s->goal.pair ? 2 : 0; /* they are the first nodes */
+static bool is_dead_end(const lazy_search *s, uint32_t at) {
+    return at >= s->terminals && s->nodes.at[at].degree == 1 &&
+           !(s->goal.wells && s->borders.below.dimensions[s->nodes.at[at].root]);
+}
+
+/* Takes the dead ends off the forest, and the channels that reach no well. That leaves the ways. */
+static void prune_forest(lazy_search *s, vs_union_find *sets) {
+    for (uint32_t i = 0; s->goal.wells && i < s->borders.list.count; i++)
+        if (s->links[i].is_on_way &&
+            !has_reached_goal(s, sets, vs_find_root(sets, s->links[i].ends[0]).id))
+            mark_link(s, i, false);
     for (uint32_t first = 0; first < s->nodes.count; first++)
-        for (uint32_t at = first; at >= terminals && s->nodes.at[at].degree == 1;) {
+        for (uint32_t at = first; is_dead_end(s, at);) {
             const uint32_t number = s->nodes.at[at].links;
             mark_link(s, number, false);
             at ^= s->links[number].ends[0] ^ s->links[number].ends[1];
@@ -170,7 +189,7 @@ static vs_status find_ways(lazy_search *s, outlook *found, vs_error *err) {
     }
     for (size_t i = 0; i < s->borders.list.count; i++) s->links[i].is_on_way = false;
     *found = status ? NO_WAY : grow_forest(s, &sets);
-    if (*found == UNTRIED_WAYS) prune_forest(s);
+    if (*found == UNTRIED_WAYS) prune_forest(s, &sets);
     vs_union_find_free(&sets);
     return status;
 }
@@ -229,7 +248,9 @@ static vs_status try_ways(lazy_search *s, vs_error *err) {
 /* The grid may have a way under the height all by itself. */
 static bool is_at_goal(lazy_search *s) {
     if (s->goal.pair) return is_one_set(&s->borders.below, s->goal.pair);
-    for (size_t i = 0; i < s->set->graph->basins.count; i++)
+    for (uint32_t i = 0; i < s->terminals; i++)
+        if (s->borders.below.dimensions[s->nodes.at[i].root]) return true;
+    for (size_t i = 0; !s->terminals && i < s->set->graph->basins.count; i++)
         if (s->borders.below.dimensions[i] &&
             has_wanted_cycle(&s->borders.below.cycles[i], s->goal.axis))
             return true;

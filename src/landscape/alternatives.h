@@ -14,10 +14,13 @@ double vs_likely_highest(const vs_path_set *set, double height);
 void vs_note_overstatement(vs_path_set *set, const vs_graph_path *path, double barrier);
 
 /* Where a path is to lead: from one basin to another, or, if `pair` is NULL, from any basin to its
- * own image. That must lie along `axis` unless this is -1. */
+ * own image. That must lie along `axis` unless this is -1. If there are `wells`, the path has to
+ * begin in one of those. */
 typedef struct {
     const uint32_t *pair;
     int axis;
+    const uint32_t *wells;
+    size_t well_count;
 } vs_path_goal;
 
 /* Looks for a path to the goal that is notably lower than `barrier`, and tells whether it has

@@ -16,10 +16,10 @@ typedef struct {
     vs_level *escapes;        /* the tree's, of each basin */
     uint64_t changes_in_tree; /* of the graph, when that was made */
     vs_path_set candidates;
-    bool joined;              /* components have been joined since they were last gathered */
-    bool escapes_outdated;    /* saddles have been lowered notably since they were found */
-    double *cycle_barriers;   /* of the basins at which a way out may end */
-    vs_refined_cycles cycles; /* one for each channel that opens, from every round */
+    bool joined;                /* components have been joined since they were last gathered */
+    bool escapes_outdated;      /* saddles have been lowered notably since they were found */
+    double *cycle_barriers;     /* of the basins at which a way out may end */
+    vs_graph_path lowest_cycle; /* of all rounds */
     vs_minima minima;
 } barrier_search;
 
@@ -90,7 +90,7 @@ static vs_status refine_cycles(barrier_search *s, vs_error *err) {
     const vs_percolation_event *events = s->tree.events.at;
     for (size_t i = 0; i < s->tree.events.count; i++)
         if (events[i].first)
-            vs_add_candidate(set, vs_find_cycle(&set->search, events[i].edge, -1), INFINITY);
+            vs_add_candidate(set, vs_cycle_of_event(&set->search, &events[i], -1), INFINITY);
     VS_TRY(vs_refine_candidates(set, -INFINITY, err));
     vs_search_reset(&set->search, highest_escape(s));
     set->search.escapes = s->escapes;
@@ -100,11 +100,13 @@ static vs_status refine_cycles(barrier_search *s, vs_error *err) {
     for (size_t i = 0, next = 0; i < s->tree.events.count; i++) {
         if (!events[i].first) continue;
         const vs_candidate_path *cycle = &set->list.at[next++];
-        if (!vs_list_push(&s->cycles, (vs_refined_cycle){cycle->path.start, cycle->barrier}))
-            return vs_no_memory(err);
         if (cycle->barrier < s->barriers->percolation) {
             s->barriers->percolation = cycle->barrier;
             vs_note_overstatement(set, &cycle->path, cycle->barrier);
+            s->lowest_cycle.start = cycle->path.start;
+            s->lowest_cycle.edges.count = 0;
+            if (!vs_list_extend(&s->lowest_cycle.edges, &cycle->path.edges))
+                return vs_no_memory(err);
         }
         if (graph->saddles.at[events[i].edge].level < graph->land->grid.threshold) continue;
         for (size_t k = 0; k < cycle->path.edges.count; k++) {
@@ -227,7 +229,7 @@ static vs_status lower_percolation(barrier_search *s, vs_error *err) {
     for (int round = 0; round < VS_MAX_ROUNDS && isfinite(s->barriers->percolation); round++) {
         bool found;
         VS_TRY(vs_refine_alternatives(&s->candidates, s->barriers->percolation,
-                                      (vs_path_goal){NULL, -1}, &found, err));
+                                      (vs_path_goal){.axis = -1}, &found, err));
         VS_TRY(apply_candidates(s, err));
         if (!found) break;
         VS_TRY(refine_lowest_cycles(s, err));
@@ -285,8 +287,9 @@ static vs_status find_activation(barrier_search *s, vs_error *err) {
     vs_barriers *barriers = s->barriers;
     barriers->activation = INFINITY;
     if (!isfinite(barriers->percolation)) return VS_OK;
+    const vs_candidate_path cycle = {s->lowest_cycle, barriers->percolation, INFINITY};
     double well;
-    VS_TRY(vs_find_deepest_well(&s->candidates, &s->cycles, barriers->lowest, &well, err));
+    VS_TRY(vs_find_deepest_well(&s->candidates, &cycle, barriers->lowest, &well, err));
     barriers->lowest = fmin(barriers->lowest, well);
     barriers->activation = fmax(barriers->percolation - well, 0);
     return VS_OK;
@@ -322,7 +325,7 @@ vs_status vs_find_barriers(vs_basin_graph *graph, vs_molecule_flood *flood, vs_w
     vs_merge_tree_free(&s.tree);
     free(s.escapes);
     free(s.cycle_barriers);
-    free(s.cycles.at);
+    free(s.lowest_cycle.edges.at);
     free(s.minima.list.at);
     return status;
 }

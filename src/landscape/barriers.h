@@ -1,7 +1,7 @@
 /* The barrier search: at what energy the crystal percolates, and each pocket has a way out.
  *
  * The graph of basins has a saddle for every window, but at its height on the grid, which is too
- * high by an amount that differs from window to window. vs_refine_saddle() in string_method.c gives
+ * high by an amount that differs from window to window. vs_refine_saddle() in path_barrier.c gives
  * a path's true barrier, but is too slow for all of them. So vs_find_barriers() goes in steps:
  *
  * 1. It refines the windows between components that the grid puts not far above the threshold.

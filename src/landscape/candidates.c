@@ -1,7 +1,7 @@
 #include "landscape/candidates.h"
 
 #include "landscape/borders.h"
-#include "landscape/string_method.h"
+#include "landscape/path_barrier.h"
 
 #define MAX_WINDOWS 6     /* of a border between open components */
 #define WINDOW_RADIUS 1.5 /* Å */

@@ -2,89 +2,200 @@
 
 #include "landscape/descent.h"
 #include "landscape/minima.h"
-#include "landscape/string_method.h"
+#include "landscape/path_barrier.h"
 
 /* Saddles that are alike but for the noise of a structure's coordinates open within this of each
  * other, and count as opening together. */
 #define TIE 0.2
-#define MAX_WELLS_TRIED 64 /* for a way into the channel that opens first */
-
-typedef enum { UNTRIED, JOINS, STAYS_APART } verdict;
+#define ALIKE 0.02      /* wells that differ by less are searched from together */
+#define MAX_WELLS 64    /* of those that the graph has joining late */
+#define MAX_SEARCHES 24 /* for alternative saddles, for all wells together */
 
 typedef struct {
-    vs_graph_search *search; /* from the cycles that are open at the height */
-    double height;
-    vs_union_find below; /* the basins that the grid joins under the height */
-    uint8_t *verdicts;   /* on each of those sets */
-    int tried;
+    vs_path_set *set;
+    double in_time; /* a well that joins under this counts with its whole depth */
+    vs_level level_in_time;
+    uint32_t on_cycle; /* the deepest basin of the lowest cycle */
+    double best;       /* what the best well so far counts as */
+    vs_level *escapes; /* from which each basin is in a channel, by the graph */
+    uint64_t changes;  /* of the graph, when those were found */
+    int searches;
 } well_search;
 
-static bool joins_channel(well_search *w, uint32_t basin) {
-    uint8_t *known = &w->verdicts[vs_find_root(&w->below, basin).id];
-    if (*known == UNTRIED && w->tried++ < MAX_WELLS_TRIED) {
-        vs_graph_path path = vs_path_to_source(w->search, basin);
-        double barrier = INFINITY;
-        w->search->failed |= !vs_try_under(w->search->graph, &path, w->height, &barrier);
-        *known = barrier < w->height ? JOINS : STAYS_APART;
-        free(path.edges.at);
-    }
-    return *known == JOINS;
+/* Wells of much the same energy. */
+typedef struct {
+    double energy;
+    uint32_t basins[MAX_WELLS + 1];
+    size_t count;
+} well_group;
+
+static vs_status find_escapes(well_search *w, vs_error *err) {
+    const vs_basin_graph *graph = w->set->graph;
+    if (w->changes == graph->changes) return VS_OK;
+    w->changes = graph->changes;
+    vs_merge_tree tree;
+    const vs_status status = vs_basin_merge_tree(&tree, graph, NULL, NULL, err);
+    for (size_t i = 0; i < graph->basins.count && !status; i++)
+        w->escapes[i] = (vs_level)VS_MIN(tree.escapes[i], VS_CLOSED);
+    vs_merge_tree_free(&tree);
+    return status;
 }
 
-static void search_from_cycles(well_search *w, const vs_refined_cycles *cycles, double highest) {
-    vs_search_reset(w->search, vs_level_of(w->search->graph->land, highest));
-    w->search->by_level = true;
-    for (const vs_refined_cycle *c = cycles->at; c < cycles->at + cycles->count; c++) {
-        if (c->barrier >= w->height) continue;
-        vs_search_from(w->search, c->basin);
-        w->verdicts[vs_find_root(&w->below, c->basin).id] = JOINS;
-    }
-    vs_search_run(w->search, VS_NO_GOAL);
+static bool is_in_time(const well_search *w, uint32_t basin) {
+    return w->escapes[basin] < w->level_in_time;
 }
 
-/* Lists the wells that join and may be the deepest, of those under `level` on the grid. */
-static void list_wells(well_search *w, vs_level level, vs_minima *wells) {
-    const vs_basin *basins = w->search->graph->basins.at;
+/* The height under which a well of this energy has to join, to count as deeper than the best. */
+static double height_of_use(const well_search *w, double energy) {
+    return w->in_time + w->best - energy;
+}
+
+/* Queues, from the deepest up, the basins that may count as deeper than all that are in time. */
+static bool queue_deep_basins(const well_search *w, vs_heap *queue) {
+    const vs_basin_graph *graph = w->set->graph;
+    const vs_basin *basins = graph->basins.at;
+    vs_level level = basins[w->on_cycle].level;
+    for (uint32_t i = 0; i < graph->basins.count; i++)
+        if (is_in_time(w, i)) level = VS_MIN(level, basins[i].level);
+    const vs_level under = vs_rivals_under(level);
+    for (uint32_t i = 0; i < graph->basins.count; i++)
+        if (basins[i].level < under &&
+            (is_in_time(w, i) ||
+             vs_kt_of(w->escapes[i]) <
+                 vs_likely_highest(w->set, w->in_time + vs_kt_of(under - basins[i].level))) &&
+            !vs_heap_push(queue, (float)basins[i].level, i))
+            return false;
+    return true;
+}
+
+typedef struct {
+    uint32_t root, count;
+    vs_level under; /* the rivals of its deepest basin are */
+} well_component;
+
+/* Takes from the queue the rivals for the lowest of each component. The first component stands for
+ * all that is in time, and the others are sets of `below`. */
+static bool take_rivals(const well_search *w, vs_heap *queue, vs_union_find *below,
+                        vs_minima *wells) {
+    well_component components[MAX_WELLS + 1] = {0};
+    for (uint32_t count = 1; queue->count;) {
+        const uint32_t basin = vs_heap_pop(queue).item, root = vs_find_root(below, basin).id;
+        const vs_level level = w->set->graph->basins.at[basin].level;
+        uint32_t number = !is_in_time(w, basin);
+        while (number && number < count && components[number].root != root) number++;
+        if (number > MAX_WELLS) continue;
+        count = VS_MAX(count, number + 1);
+        well_component *c = &components[number];
+        if (!c->count) *c = (well_component){root, .under = vs_rivals_under(level)};
+        if (level < c->under && c->count++ < VS_MAX_MINIMA &&
+            !vs_list_push(&wells->list, (vs_tried_basin){basin, .component = number}))
+            return false;
+    }
+    return true;
+}
+
+/* Finds the lowest minimum of each component that may hold the best well. */
+static vs_status find_wells(const well_search *w, vs_minima *wells, vs_error *err) {
+    const vs_basin_graph *graph = w->set->graph;
     vs_heap queue = {0};
-    for (size_t i = 0; i < w->search->seen.count; i++) {
-        uint32_t basin = w->search->seen.at[i];
-        if (basins[basin].level < level)
-            w->search->failed |= !vs_heap_push(&queue, (float)basins[basin].level, basin);
-    }
-    while (queue.count && wells->list.count < VS_MAX_MINIMA) {
-        uint32_t basin = vs_heap_pop(&queue).item;
-        if (basins[basin].level >= level) break;
-        if (!joins_channel(w, basin)) continue;
-        if (!wells->list.count) level = VS_MIN(level, vs_rivals_under(basins[basin].level));
-        w->search->failed |= !vs_list_push(&wells->list, (vs_tried_basin){.basin = basin});
-    }
+    vs_union_find below;
+    vs_status status = vs_join_basins_under(graph, w->level_in_time, &below, err);
+    if (!status && !(queue_deep_basins(w, &queue) && take_rivals(w, &queue, &below, wells)))
+        status = vs_no_memory(err);
     free(queue.at);
+    vs_union_find_free(&below);
+    return status ? status : vs_refine_minima(wells, w->set->work.pool, err);
 }
 
-vs_status vs_find_deepest_well(vs_path_set *set, const vs_refined_cycles *cycles,
+/* The graph's lowest way from a well to the lowest cycle, or to its own image if that is lower. */
+static vs_graph_path way_from(const well_search *w, uint32_t well) {
+    vs_graph_search *search = &w->set->search;
+    vs_search_reset(search, VS_MAX(w->escapes[well], w->level_in_time - 1));
+    search->by_level = true;
+    vs_search_from(search, w->on_cycle);
+    vs_search_run(search, well);
+    return vs_has_seen(search, well) ? vs_path_to_source(search, well)
+                                     : vs_find_cycle(search, well, w->escapes[well], -1);
+}
+
+/* Refines the way of the well that the graph has joining first. A way that is in time there is
+ * refined too: a string that lowered its saddles may have passed its basins by. */
+static vs_status try_lowest_way(well_search *w, const well_group *group, vs_error *err) {
+    VS_TRY(find_escapes(w, err));
+    uint32_t well = group->basins[0];
+    for (size_t i = 1; i < group->count; i++)
+        if (w->escapes[group->basins[i]] < w->escapes[well]) well = group->basins[i];
+    vs_graph_path way = way_from(w, well);
+    const vs_barrier_range range = {w->in_time, height_of_use(w, group->energy)};
+    double barrier;
+    const bool done =
+        !w->set->search.failed && vs_refine_saddle(w->set->graph, &way, range, &barrier);
+    free(way.edges.at);
+    if (!done) return vs_no_memory(err);
+    w->best = fmin(w->best, group->energy + fmax(barrier - w->in_time, 0));
+    return VS_OK;
+}
+
+/* Looks for ways that the grid has too high, for as long as one is found. */
+static vs_status try_other_ways(well_search *w, const well_group *group, vs_error *err) {
+    const vs_path_goal goal = {.axis = -1, .wells = group->basins, .well_count = group->count};
+    w->set->sought = INFINITY;
+    for (int round = 0; round < VS_MAX_ROUNDS && group->energy < w->best - VS_NOTABLE_GAIN &&
+                        w->searches++ < MAX_SEARCHES;
+         round++) {
+        bool found;
+        VS_TRY(vs_refine_alternatives(w->set, height_of_use(w, group->energy), goal, &found, err));
+        VS_TRY(vs_lower_saddles(w->set, err));
+        if (!found) break;
+        VS_TRY(try_lowest_way(w, group, err));
+    }
+    return VS_OK;
+}
+
+static int by_energy(const void *first, const void *second) {
+    const vs_tried_basin *a = first, *b = second;
+    return a->minimum.energy != b->minimum.energy ? VS_COMPARE(a->minimum.energy, b->minimum.energy)
+                                                  : VS_COMPARE(a->basin, b->basin);
+}
+
+/* The graph's own ways come first, since they are quick and rule out most wells. */
+static vs_status try_wells(well_search *w, vs_minima *wells, vs_error *err) {
+    vs_list_sort(&wells->list, by_energy);
+    const vs_tried_basin *end = wells->list.at + wells->list.count;
+    for (int pass = 0; pass < 2; pass++)
+        for (const vs_tried_basin *next = wells->list.at;
+             next < end && next->minimum.energy < w->best - VS_SLIGHT_ERROR;) {
+            well_group group = {.energy = next->minimum.energy};
+            for (; next < end && next->minimum.energy < group.energy + ALIKE; next++)
+                group.basins[group.count++] = next->basin;
+            VS_TRY(pass ? try_other_ways(w, &group, err) : try_lowest_way(w, &group, err));
+        }
+    return VS_OK;
+}
+
+vs_status vs_find_deepest_well(vs_path_set *set, const vs_candidate_path *cycle,
                                double lowest_of_all, double *energy, vs_error *err) {
-    const vs_basin_graph *graph = set->graph;
-    const vs_refined_cycle *first = cycles->at;
-    for (const vs_refined_cycle *c = cycles->at; c < cycles->at + cycles->count; c++)
-        if (c->barrier < first->barrier) first = c;
-    vs_string_image own = vs_true_minimum(graph, first->basin);
+    vs_basin_graph *graph = set->graph;
+    /* A basin this high may lie on the ridge between a well and the channel. */
+    const double ridge = cycle->barrier - vs_spline_error(graph->land, cycle->barrier);
+    vs_string_image own = vs_true_minimum(graph, cycle->path.start, ridge);
     vs_settle_minimum(graph->land, &own);
     *energy = own.energy;
-    if (*energy < lowest_of_all + VS_NOTABLE_GAIN / 4) return VS_OK;
-    well_search w = {&set->search, first->barrier + TIE,
-                     .verdicts = vs_new_array(uint8_t, graph->basins.count)};
-    if (!w.verdicts) return vs_no_memory(err);
-    vs_minima wells = {.graph = graph};
-    vs_status status =
-        vs_join_basins_under(graph, vs_level_of(graph->land, w.height), &w.below, err);
-    if (!status) {
-        search_from_cycles(&w, cycles, vs_likely_highest(set, w.height));
-        list_wells(&w, vs_rivals_under(graph->basins.at[first->basin].level), &wells);
-        status = vs_refine_minima(&wells, set->work.pool, err);
-    }
-    if (!status && wells.list.count) *energy = fmin(*energy, wells.list.at->minimum.energy);
+    if (*energy < lowest_of_all + VS_SLIGHT_ERROR) return VS_OK;
+    vs_lower_saddles_of(graph, cycle, INT32_MIN);
+    well_search w = {set,
+                     cycle->barrier + TIE,
+                     vs_level_of(graph->land, cycle->barrier + TIE),
+                     .on_cycle = cycle->path.start,
+                     .best = own.energy,
+                     .escapes = vs_new_array(vs_level, graph->basins.count),
+                     .changes = UINT64_MAX};
+    vs_minima wells = {graph, .ridge = ridge};
+    vs_status status = w.escapes ? find_escapes(&w, err) : vs_no_memory(err);
+    if (!status) status = find_wells(&w, &wells, err);
+    if (!status) status = try_wells(&w, &wells, err);
+    *energy = w.best;
     free(wells.list.at);
-    vs_union_find_free(&w.below);
-    free(w.verdicts);
-    return set->search.failed ? vs_no_memory(err) : status;
+    free(w.escapes);
+    return status;
 }

@@ -9,6 +9,9 @@
  */
 #define SLACK_FOR_ONE_SITE 0.2
 #define SLACK_FOR_MOLECULE 0.5
+/* The grid's saddle can also lie up the side of a tight window, where one step takes away most of
+ * its excess but not this share. */
+#define SHARE_LEFT 0.25
 
 /* Goes up to `most` against a direction, along which the energy rises by `slope` per Å. A trial
  * step gives the curvature, and the step then goes to the lowest point of that parabola. */
@@ -54,6 +57,7 @@ static bool falls_under(const vs_landscape *land, vs_grid_config from, double he
 bool vs_is_near_height(const vs_landscape *land, const vs_saddle *saddle, double height) {
     height += (land->grid.sites == 1 ? SLACK_FOR_ONE_SITE : SLACK_FOR_MOLECULE) +
               (vs_spline_error(land, height) - vs_spline_error(land, 0));
+    height += SHARE_LEFT * fmax(vs_kt_of(saddle->level) - height, 0);
     return vs_kt_of(saddle->level) < height || (falls_under(land, saddle->sides[0], height) &&
                                                 falls_under(land, saddle->sides[1], height));
 }
@@ -81,9 +85,14 @@ static double conjugate_step(const vs_landscape *land, vs_string_image *at,
     return before - at->energy;
 }
 
-vs_string_image vs_minimise(const vs_landscape *land, const vs_basin *basin) {
+vs_string_image vs_minimise(const vs_landscape *land, const vs_basin *basin, double ridge) {
     vs_configuration start = vs_grid_configuration(land, basin->minimum, (int3){{0}});
     vs_string_image at = {start, vs_energy_of(land, &start)};
+    for (int step = 0; step < MAX_STEPS && at.energy > ridge; step++) {
+        const double before = at.energy;
+        vs_descent_step(land, &at, (vs_body_move){0});
+        if (!(before - at.energy >= VS_AT_REST)) break;
+    }
     conjugate_search search = {0};
     for (int step = 0; step < MAX_STEPS; step++)
         if (conjugate_step(land, &at, &search) < VS_MIN_GAIN / 20) break;
@@ -98,7 +107,7 @@ void vs_correct_image(const vs_landscape *land, vs_string_image *image) {
 void vs_settle_minimum(const vs_landscape *land, vs_string_image *minimum) {
     if (fabs(minimum->energy - vs_energy_of(land, &minimum->configuration)) < VS_SLIGHT_ERROR)
         return;
-    const vs_landscape summed = vs_summed_landscape(land);
+    const vs_landscape summed = vs_summed_landscape(land, -INFINITY);
     conjugate_search search = {0};
     for (int step = 0; step < STEPS_BY_SUMS; step++)
         if (conjugate_step(&summed, minimum, &search) < VS_MIN_GAIN / 10) break;

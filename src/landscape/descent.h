@@ -12,15 +12,15 @@ void vs_descent_step(const vs_landscape *land, vs_string_image *at, vs_body_move
  * saddle. It must be, if the saddle lies on the grid's copy of a path that stays under that. */
 bool vs_is_near_height(const vs_landscape *land, const vs_saddle *saddle, double height);
 
-/* Goes downhill from a basin's minimum on the grid to the one off it. */
-vs_string_image vs_minimise(const vs_landscape *land, const vs_basin *basin);
+/* Goes downhill from a basin's minimum on the grid to the one off it. Above `ridge` it goes by
+ * steepest descent, which is slow, but ends on the same side of a ridge as a string's end does. */
+vs_string_image vs_minimise(const vs_landscape *land, const vs_basin *basin, double ridge);
 
 /* Takes the splines' error out of an image's energy, by summing that over the atoms. */
 void vs_correct_image(const vs_landscape *land, vs_string_image *image);
 
 /* The splines put a minimum slightly beside its place, which matters on a coarse grid or in a flat
- * well. This moves a corrected one on to where the direct sums have it. That takes a hundred or so.
- */
+ * well. This moves a corrected one on to where the direct sums have it. */
 void vs_settle_minimum(const vs_landscape *land, vs_string_image *minimum);
 
 #endif

@@ -145,10 +145,10 @@ static vs_graph_path started_at_deepest(const vs_basin_graph *graph, vs_graph_pa
     return cycle;
 }
 
-vs_graph_path vs_find_cycle(vs_graph_search *search, uint32_t saddle, int axis) {
+vs_graph_path vs_find_cycle(vs_graph_search *search, uint32_t from, vs_level limit, int axis) {
     const vs_basin_graph *graph = search->graph;
-    vs_search_reset(search, graph->saddles.at[saddle].level);
-    vs_search_from(search, graph->saddles.at[saddle].ends[0]);
+    vs_search_reset(search, limit);
+    vs_search_from(search, from);
     for (uint32_t basin; settle_next(search, &basin);)
         for (uint32_t i = graph->exit_starts[basin]; i < graph->exit_starts[basin + 1]; i++) {
             const vs_exit *way = &graph->exits.at[i];
@@ -158,8 +158,15 @@ vs_graph_path vs_find_cycle(vs_graph_search *search, uint32_t saddle, int axis) 
             const int3 image = int3_sub(image_beyond(search, basin, way), far->source.image);
             if (!(axis < 0 ? image.at[0] | image.at[1] | image.at[2] : image.at[axis])) continue;
             bool backward = axis >= 0 && image.at[axis] < 0;
-            return started_at_deepest(graph, vs_path_across(search, way->edge ^ backward));
+            return vs_path_across(search, way->edge ^ backward);
         }
     assert(search->failed);
     return (vs_graph_path){0};
+}
+
+vs_graph_path vs_cycle_of_event(vs_graph_search *search, const vs_percolation_event *event,
+                                int axis) {
+    const vs_saddle *saddle = &search->graph->saddles.at[event->edge];
+    return started_at_deepest(search->graph,
+                              vs_find_cycle(search, saddle->ends[0], saddle->level, axis));
 }

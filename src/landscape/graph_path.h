@@ -52,8 +52,11 @@ vs_graph_path vs_path_to_source(vs_graph_search *search, uint32_t from);
 /* The path over a half-edge, from the source of its origin to the source of its target. */
 vs_graph_path vs_path_across(vs_graph_search *search, uint32_t edge);
 
-/* A short path from a basin to its own image, for the saddle of a percolation event. It crosses no
- * higher saddle, starts at its deepest basin, and advances along `axis` unless that is -1. */
-vs_graph_path vs_find_cycle(vs_graph_search *search, uint32_t saddle, int axis);
+/* A short path from a basin to its own image, which must exist. It crosses no saddle above `limit`,
+ * and advances along `axis` unless that is -1. */
+vs_graph_path vs_find_cycle(vs_graph_search *search, uint32_t from, vs_level limit, int axis);
+/* Such a cycle for the saddle of a percolation event. It starts at its deepest basin. */
+vs_graph_path vs_cycle_of_event(vs_graph_search *search, const vs_percolation_event *event,
+                                int axis);
 
 #endif

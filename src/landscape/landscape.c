@@ -18,6 +18,7 @@
 #define MIN_WALL 3.0
 #define LEAST_SPLINE_ERROR 0.5  /* kT */
 #define SPLINE_ERROR_FACTOR 1.5 /* times the height and the cube of the step in Å */
+#define SPLINE_WALL 10.0        /* kT; on a coarse grid, so much is added to that height */
 
 typedef float four __attribute__((vector_size(16), aligned(4)));
 
@@ -72,41 +73,41 @@ FUNCTION float site_energy(const vs_site_potentials *potentials, const site_sten
                               potentials->scales[stencil->kind]);
 }
 
-vs_energy_terms vs_summed_energy_of(const vs_landscape *land,
-                                    const vs_configuration *configuration) {
+/* Unless NULL, `gradient` is as for vs_evaluate(). */
+static vs_energy_terms sum_sites(const vs_landscape *land, const vs_configuration *configuration,
+                                 vec3 gradient[2]) {
     vs_energy_terms sum = {0};
+    if (gradient) gradient[0] = gradient[1] = vec(0, 0, 0);
     for (int i = 0; i < land->grid.sites; i++) {
-        vec3 place = vec_add(configuration->position, vs_site_offset(land, configuration, i));
-        vs_energy_terms site =
-            vs_sum_site_energy(land->direct, (size_t)land->stencils[i].kind, place);
+        vec3 offset = vs_site_offset(land, configuration, i), of_site;
+        vs_energy_terms site = vs_sum_site_energy(land->direct, (size_t)land->stencils[i].kind,
+                                                  vec_add(configuration->position, offset),
+                                                  gradient ? &of_site : NULL);
         sum.whole += site.whole / land->temperature;
         sum.quantum += site.quantum / land->temperature;
+        if (!gradient) continue;
+        gradient[0] = vec_step(gradient[0], of_site, 1 / land->temperature);
+        gradient[1] = vec_step(gradient[1], vec_cross(offset, of_site), 1 / land->temperature);
     }
     return sum;
 }
 
-static double evaluate_by_sums(const vs_landscape *land, const vs_configuration *configuration,
-                               vec3 gradient[2]) {
-    const double nudge = 0.002; /* Å or radians */
-    const double energy = vs_summed_energy_of(land, configuration).whole;
-    for (int k = 0; gradient && k < 6; k++) {
-        vs_configuration near = *configuration;
-        vec3 by = vec(0, 0, 0);
-        by.at[k % 3] = nudge;
-        if (k < 3)
-            near.position = vec_add(near.position, by);
-        else
-            near.rotation = vs_rotated(&near.rotation, by);
-        gradient[k / 3].at[k % 3] = k < 3 || land->grid.sites > 1
-                                        ? (vs_summed_energy_of(land, &near).whole - energy) / nudge
-                                        : 0;
-    }
-    return energy;
+vs_energy_terms vs_summed_energy_of(const vs_landscape *land,
+                                    const vs_configuration *configuration) {
+    return sum_sites(land, configuration, NULL);
 }
 
-vs_landscape vs_summed_landscape(const vs_landscape *land) {
+static double evaluate_by_sums(const vs_landscape *land, const vs_configuration *configuration,
+                               vec3 gradient[2]) {
+    const double by_splines = vs_evaluate(land, configuration, gradient);
+    return by_splines < land->summed_from ? by_splines
+                                          : sum_sites(land, configuration, gradient).whole;
+}
+
+vs_landscape vs_summed_landscape(const vs_landscape *land, double from) {
     vs_landscape summed = *land;
     summed.evaluate = evaluate_by_sums;
+    summed.summed_from = from;
     return summed;
 }
 
@@ -152,8 +153,9 @@ double vs_lowest_off_grid(const vs_landscape *land, double height) {
 }
 
 double vs_spline_error(const vs_landscape *land, double height) {
-    return LEAST_SPLINE_ERROR +
-           SPLINE_ERROR_FACTOR * pow(vs_longest_move(&land->layout), 3) * fmax(height, 0);
+    const double cube = pow(vs_longest_move(&land->layout), 3);
+    return fmax(LEAST_SPLINE_ERROR, SPLINE_ERROR_FACTOR * cube * SPLINE_WALL) +
+           SPLINE_ERROR_FACTOR * cube * fmax(height, 0);
 }
 
 slab_layout vs_tile_grid(const int shape[3], double poses, double spacing) {

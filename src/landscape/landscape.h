@@ -35,7 +35,8 @@ struct vs_landscape {
     const vs_direct_sum *direct;
     /* vs_evaluate(), with its instruction set chosen once. */
     double (*evaluate)(const vs_landscape *, const vs_configuration *, vec3[2]);
-    vs_layout layout; /* each brick is one row, which holds all poses */
+    double summed_from; /* see vs_summed_landscape() */
+    vs_layout layout;   /* each brick is one row, which holds all poses */
     double temperature;
     float ceiling;          /* kT */
     slab_layout grid;       /* as the kernels get it, but for the slab and the capacities */
@@ -93,9 +94,9 @@ static inline vec3 vs_site_offset(const vs_landscape *land, const vs_configurati
 vs_energy_terms vs_summed_energy_of(const vs_landscape *land,
                                     const vs_configuration *configuration);
 
-/* A view of the landscape that evaluates by those sums, with gradients from their differences. It
- * owns nothing. */
-vs_landscape vs_summed_landscape(const vs_landscape *land);
+/* A view of the landscape that evaluates by those sums, wherever the splines give at least `from`.
+ * It owns nothing. */
+vs_landscape vs_summed_landscape(const vs_landscape *land, double from);
 
 /* The splines' energy with its error taken out. What they put under the threshold stays under it,
  * as the regions have it. */

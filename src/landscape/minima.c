@@ -3,8 +3,11 @@
 #include "base/heap.h"
 #include "landscape/descent.h"
 
-vs_string_image vs_true_minimum(const vs_basin_graph *graph, uint32_t basin) {
-    vs_string_image minimum = vs_minimise(graph->land, &graph->basins.at[basin]);
+#define MAX_SETTLED 32 /* in each component */
+#define FARTHER 3.0    /* times the farthest that one has fallen */
+
+vs_string_image vs_true_minimum(const vs_basin_graph *graph, uint32_t basin, double ridge) {
+    vs_string_image minimum = vs_minimise(graph->land, &graph->basins.at[basin], ridge);
     vs_correct_image(graph->land, &minimum);
     return minimum;
 }
@@ -13,7 +16,7 @@ vs_status vs_choose_minima(vs_minima *minima, const vs_basin_graph *graph,
                            const vs_molecule_flood *flood,
                            const vs_component_energies *of_components, vs_error *err) {
     const vs_basin *basins = graph->basins.at;
-    *minima = (vs_minima){.graph = graph};
+    *minima = (vs_minima){graph, .ridge = INFINITY};
     bool any_open = false;
     for (uint32_t i = 0; i < graph->basins.count && !any_open; i++) any_open = basins[i].label != 0;
     vs_heap queue = {0};
@@ -39,7 +42,8 @@ vs_status vs_choose_minima(vs_minima *minima, const vs_basin_graph *graph,
 static vs_status try_basin(void *context, size_t index, vs_error *err) {
     (void)err;
     const vs_minima *minima = context;
-    minima->list.at[index].minimum = vs_true_minimum(minima->graph, minima->list.at[index].basin);
+    minima->list.at[index].minimum =
+        vs_true_minimum(minima->graph, minima->list.at[index].basin, minima->ridge);
     return VS_OK;
 }
 
@@ -51,20 +55,37 @@ static int by_component_and_minimum(const void *first, const void *second) {
     return VS_COMPARE(a->basin, b->basin);
 }
 
-static vs_status settle_basin(void *context, size_t index, vs_error *err) {
+/* A minimum falls as it settles, in some wells farther than in others. So a component's first is
+ * compared with each rival that could pass it by falling FARTHER. */
+static vs_status settle_component(void *context, size_t index, vs_error *err) {
     (void)err;
     const vs_minima *minima = context;
-    vs_settle_minimum(minima->graph->land, &minima->list.at[index].minimum);
+    vs_tried_basin *lowest = &minima->list.at[index];
+    if (index && lowest[-1].component == lowest->component) return VS_OK;
+    const size_t end = VS_MIN(index + MAX_SETTLED, minima->list.count);
+    double fall = 0;
+    for (size_t i = index; i < end && minima->list.at[i].component == lowest->component; i++) {
+        vs_tried_basin rival = minima->list.at[i];
+        if (i > index &&
+            rival.minimum.energy - FARTHER * fall > lowest->minimum.energy - VS_SLIGHT_ERROR)
+            break;
+        vs_settle_minimum(minima->graph->land, &rival.minimum);
+        fall = fmax(fall, minima->list.at[i].minimum.energy - rival.minimum.energy);
+        if (rival.minimum.energy >= lowest->minimum.energy) continue;
+        lowest->basin = rival.basin;
+        lowest->minimum = rival.minimum;
+    }
     return VS_OK;
 }
 
 vs_status vs_refine_minima(vs_minima *minima, vs_pool *pool, vs_error *err) {
     VS_TRY(vs_pool_run(pool, minima->list.count, try_basin, minima, err));
     vs_list_sort(&minima->list, by_component_and_minimum);
+    VS_TRY(vs_pool_run(pool, minima->list.count, settle_component, minima, err));
     vs_tried_basin *all = minima->list.at;
     size_t kept = 0;
     for (size_t i = 0; i < minima->list.count; i++)
         if (!kept || all[i].component != all[kept - 1].component) all[kept++] = all[i];
     minima->list.count = kept;
-    return vs_pool_run(pool, kept, settle_basin, minima, err);
+    return VS_OK;
 }

@@ -9,14 +9,14 @@
 /* The level under which another basin may turn out lower than one at this level. Above the energy
  * of the gas a well is squeezed, and the grid misses its bottom by more. */
 static inline vs_level vs_rivals_under(vs_level level) {
-    return level + 2 * VS_LEVELS_IN_KT + VS_MAX(level, 0) / 16;
+    return level + 2 * VS_LEVELS_IN_KT + VS_MAX(level, 0) / 4;
 }
 
 #define VS_MAX_MINIMA 200 /* tried in each component */
 
 /* A basin's minimum off the grid, with its energy summed over the atoms: the splines can be 0.3 kT
  * off in a tight well. */
-vs_string_image vs_true_minimum(const vs_basin_graph *graph, uint32_t basin);
+vs_string_image vs_true_minimum(const vs_basin_graph *graph, uint32_t basin, double ridge);
 
 typedef struct {
     uint32_t basin, component;
@@ -26,6 +26,7 @@ typedef struct {
 /* Release with free(list.at), after a failure too. */
 typedef struct {
     const vs_basin_graph *graph;
+    double ridge; /* see vs_minimise() */
     VS_LIST(vs_tried_basin) list;
 } vs_minima;
 

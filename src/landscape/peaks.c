@@ -57,9 +57,14 @@ double vs_doubt_of_peak(const vs_string *string, const vs_landscape *land, size_
     return slope > 0 && bend > 0 ? slope * slope / (8 * bend) : 0;
 }
 
-bool vs_is_at_saddle(const vs_string *string, size_t i, const vs_saddle_point *saddle) {
-    return fabs(vs_peak_at(string, i) - saddle->at.energy) <
-           AT_SADDLE + error_of_parabola(string, i);
+/* A parabola misses more of a lopsided peak, so a top that is under a saddle point right beside it
+ * has reached that too. */
+bool vs_is_at_saddle(const vs_string *string, const vs_landscape *land, size_t i,
+                     const vs_saddle_point *saddle) {
+    const double above = vs_peak_at(string, i) - saddle->at.energy;
+    const vs_body_move apart = vs_move_between(vs_body_in(land), &string->at[i], &saddle->at);
+    return fabs(above) < AT_SADDLE + error_of_parabola(string, i) ||
+           (above < 0 && vs_move_dot(apart, apart) < VS_IMAGE_GAP * VS_IMAGE_GAP);
 }
 
 void vs_pull_through(vs_string *string, const vs_landscape *land, size_t i,
@@ -70,29 +75,4 @@ void vs_pull_through(vs_string *string, const vs_landscape *land, size_t i,
         const double apart = fabs((double)k - (double)i) / (IMAGES_PULLED + 1);
         if (apart < 1) string->at[k] = vs_moved_image(land, &string->at[k], by, 1 - apart * apart);
     }
-}
-
-/* A peak's energy by direct sums. If it `settles`, that is taken at its saddle point. */
-static double summed_peak(const vs_string *string, const vs_landscape *land, size_t i,
-                          bool settles) {
-    vs_saddle_point saddle;
-    if (settles && vs_find_saddle_of(string, land, i, VS_SADDLE_REACH, &saddle))
-        return vs_summed_saddle_energy(land, saddle);
-    const vs_string_image *image = &string->at[i];
-    return vs_peak_at(string, i) + vs_summed_energy_of(land, &image->configuration).whole -
-           image->energy;
-}
-
-double vs_error_of_top(const vs_string *string, const vs_landscape *land, bool settles) {
-    const size_t top = vs_highest_peak(string);
-    const double by_splines = vs_peak_at(string, top);
-    double highest = summed_peak(string, land, top, settles);
-    for (size_t i = 0; i < string->count; i++) {
-        if (i == top || !(vs_peak_at(string, i) > by_splines - vs_spline_error(land, by_splines)))
-            continue;
-        double peak = summed_peak(string, land, i, false);
-        if (settles && peak > highest + VS_MIN_GAIN) peak = summed_peak(string, land, i, true);
-        highest = fmax(highest, peak);
-    }
-    return isfinite(highest) ? highest - by_splines : 0;
 }

@@ -18,13 +18,10 @@ size_t vs_highest_peak(const vs_string *string);
 /* False if there is none within `reach` Å. At an end of the string, it is a minimum. */
 bool vs_find_saddle_of(const vs_string *string, const vs_landscape *land, size_t i, double reach,
                        vs_saddle_point *saddle);
-bool vs_is_at_saddle(const vs_string *string, size_t i, const vs_saddle_point *saddle);
+bool vs_is_at_saddle(const vs_string *string, const vs_landscape *land, size_t i,
+                     const vs_saddle_point *saddle);
 /* Bends the string sideways, so that a peak lies on a saddle point. */
 void vs_pull_through(vs_string *string, const vs_landscape *land, size_t i,
                      const vs_saddle_point *saddle);
-
-/* How much higher the string's top is by direct sums than by the splines. If it has reached its
- * saddle point, it `settles` where the sums have that. */
-double vs_error_of_top(const vs_string *string, const vs_landscape *land, bool settles);
 
 #endif

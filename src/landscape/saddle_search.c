@@ -6,9 +6,6 @@
 #define MAX_STEPS 24
 #define MAX_STEPS_OFF_RIDGE 2
 #define CONVERGED 0.0005 /* kT that are still to be gained */
-#define STEPS_BY_SUMS 10
-#define CONVERGED_BY_SUMS 0.005 /* kT; looser, since a plain cutoff makes the sums rough */
-#define MOST_LEFT_BY_SUMS 0.03  /* kT; a larger gain may be foreseen from a step at the cutoff */
 #define JACOBI_SWEEPS 4
 
 /* The eigenvectors of the Hessian, with the curvature along each. */
@@ -92,9 +89,7 @@ static double step_down(double slope, double curvature) {
 /* A step toward the saddle point, which goes up along the mode `uphill`. */
 typedef struct {
     vs_body_move move;
-    double lengths[MAX_FREEDOMS];
-    double change; /* of the energy, as foreseen */
-    double left;   /* the same with every mode's part counted as positive */
+    double left; /* the foreseen change of energy, with every mode's part counted as positive */
 } saddle_step;
 
 static saddle_step step_toward(const normal_modes *m, int uphill, vs_body_move gradient) {
@@ -102,9 +97,7 @@ static saddle_step step_toward(const normal_modes *m, int uphill, vs_body_move g
     for (int k = 0; k < m->count; k++) {
         const double sign = k == uphill ? -1 : 1, curvature = sign * m->curvatures[k];
         const double slope = vs_move_dot(gradient, m->modes[k]);
-        step.lengths[k] = step_down(sign * slope, curvature);
-        step.move = vs_move_plus(step.move, m->modes[k], step.lengths[k]);
-        step.change += slope * step.lengths[k] / 2;
+        step.move = vs_move_plus(step.move, m->modes[k], step_down(sign * slope, curvature));
         step.left += curvature > 0 ? slope * slope / (2 * curvature) : INFINITY;
     }
     return step;
@@ -127,39 +120,4 @@ bool vs_find_saddle(const vs_landscape *land, vs_saddle_point *saddle, double re
         at->configuration = vs_moved(land, &at->configuration, step.move, 1);
     }
     return false;
-}
-
-/* Corrects the curvature of each mode that had a fair part in a step, by how its slope changed. */
-static void learn_curvatures(normal_modes *m, const saddle_step *step, vs_body_move change) {
-    for (int k = 0; k < m->count; k++) {
-        const double length = step->lengths[k];
-        if (length * length < 0.1 * vs_move_dot(step->move, step->move)) continue;
-        const double ratio = vs_move_dot(change, m->modes[k]) / length / m->curvatures[k];
-        m->curvatures[k] *= fmin(fmax(ratio, 1.0 / 3), 3);
-    }
-}
-
-/* The sums are too slow and too rough for a Hessian of their own, so they borrow the splines'. */
-double vs_summed_saddle_energy(const vs_landscape *land, vs_saddle_point saddle) {
-    vs_configuration *at = &saddle.at.configuration;
-    double best = vs_summed_energy_of(land, at).whole, least_left = INFINITY;
-    if (fabs(best - saddle.at.energy) < VS_SLIGHT_ERROR) return best;
-    const vs_landscape summed = vs_summed_landscape(land);
-    normal_modes m;
-    vs_body_move gradient;
-    vs_gradient_at(land, at, &gradient);
-    find_modes(land, at, gradient, &m);
-    const int uphill = mode_most_like(&m, saddle.across);
-    saddle_step step;
-    for (int steps = 0; steps < STEPS_BY_SUMS && least_left > CONVERGED_BY_SUMS; steps++) {
-        const vs_body_move before = gradient;
-        const double energy = vs_gradient_at(&summed, at, &gradient);
-        if (steps) learn_curvatures(&m, &step, vs_move_plus(gradient, before, -1));
-        step = step_toward(&m, uphill, gradient);
-        if (!isfinite(step.left)) break;
-        if (step.left < fmin(least_left, MOST_LEFT_BY_SUMS)) best = energy + step.change;
-        least_left = fmin(least_left, step.left);
-        *at = vs_moved(land, at, step.move, 1);
-    }
-    return best;
 }

@@ -19,7 +19,4 @@ typedef struct {
  * `reach` Å of it. */
 bool vs_find_saddle(const vs_landscape *land, vs_saddle_point *saddle, double reach);
 
-/* The energy of a saddle point by direct sums, at the place where those have it. */
-double vs_summed_saddle_energy(const vs_landscape *land, vs_saddle_point saddle);
-
 #endif

@@ -26,9 +26,10 @@ typedef struct {
     double whole, quantum;
 } vs_energy_terms;
 
-/* In K, for one of the probe's kinds of site at a Cartesian position. */
+/* In K, for one of the probe's kinds of site at a Cartesian position. Unless NULL, `gradient` gets
+ * the whole energy's, per Å. That leaves out the steps at the cutoffs. */
 vs_energy_terms VS_FOR_EACH_SIMD(vs_sum_site_energy, const vs_direct_sum *sum, size_t kind,
-                                 vec3 position);
+                                 vec3 position, vec3 *gradient);
 #define vs_sum_site_energy VS_BY_SIMD(vs_sum_site_energy)
 
 #endif

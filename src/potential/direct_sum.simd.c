@@ -12,7 +12,7 @@ enum { REPULSION, ATTRACTION, SHIFT, QUANTUM };
 typedef enum { CLASSICAL_WELL, QUANTUM_WELL, CHARGE } pair_term;
 
 typedef struct {
-    floats whole, quantum;
+    floats whole, quantum, gradient[3];
 } lane_sums;
 
 FUNCTION floats read_part(const vs_direct_sum *sum, int entry, int part, int atom) {
@@ -26,34 +26,47 @@ FUNCTION floats feynman_hibbs(const vs_direct_sum *sum, int entry, int atom, flo
             30.0f * read_part(sum, entry, ATTRACTION, atom));
 }
 
-FUNCTION void add_wells(const vs_direct_sum *sum, int entry, int atom, floats square,
-                        bool is_quantum, lane_sums *sums) {
+/* This and add_charges() return the derivative of what they add by the square of the distance. */
+FUNCTION floats add_wells(const vs_direct_sum *sum, int entry, int atom, floats square,
+                          bool is_quantum, lane_sums *sums) {
     const float cutoff = sum->grid->parameters.lj_square;
     floats inverse = floats_inverse(square), sixth = inverse * inverse * inverse;
     floats shift = read_part(sum, entry, SHIFT, atom);
-    floats energy = shift + sixth * (read_part(sum, entry, REPULSION, atom) * sixth +
-                                     read_part(sum, entry, ATTRACTION, atom));
+    floats repulsion = read_part(sum, entry, REPULSION, atom) * sixth;
+    floats attraction = read_part(sum, entry, ATTRACTION, atom);
+    floats energy = shift + sixth * (repulsion + attraction);
+    floats slope = -6.0f * repulsion - 3.0f * attraction;
     if (is_quantum) {
         floats term = feynman_hibbs(sum, entry, atom, inverse);
         energy += term;
+        slope -= read_part(sum, entry, QUANTUM, atom) * inverse *
+                 (7 * 132.0f * repulsion + 4 * 30.0f * attraction);
         /* A pair's shift includes the term's value at the cutoff. */
         term -= floats_where(shift != 0, feynman_hibbs(sum, entry, atom, floats_of(1 / cutoff)),
                              floats_of(0));
         sums->quantum += floats_if_below(square, cutoff, term, floats_of(0));
     }
     sums->whole += floats_if_below(square, cutoff, energy, floats_of(0));
+    return floats_if_below(square, cutoff, slope * sixth * inverse, floats_of(0));
 }
 
-FUNCTION void add_charges(const vs_direct_sum *sum, int entry, int atom, floats square,
-                          lane_sums *sums) {
+FUNCTION floats add_charges(const vs_direct_sum *sum, int entry, int atom, floats square,
+                            lane_sums *sums) {
     const potential_grid *p = &sum->grid->parameters;
     floats u = square * (2 * p->per_charge_square) - 1.0f, screening = floats_of(0);
+    floats by_u = floats_of(0);
     UNROLL
-    for (int n = ENERGY_ERF_TERMS - 1; n >= 0; n--)
+    for (int n = ENERGY_ERF_TERMS - 1; n >= 0; n--) {
+        by_u = floats_mad(by_u, u, screening);
         screening = floats_mad(screening, u, floats_of(p->erf_poly[n]));
+    }
     floats bare = floats_if_below(square, 1.0f, 1.5f - 0.5f * square, lanes_inverse_root(square));
-    floats energy = (bare + screening) * read_part(sum, entry, 0, atom);
-    sums->whole += floats_if_below(square, p->charge_square, energy, floats_of(0));
+    floats slope = by_u * (2 * p->per_charge_square) -
+                   0.5f * floats_if_below(square, 1.0f, floats_of(1), bare * bare * bare);
+    floats charge = read_part(sum, entry, 0, atom);
+    sums->whole +=
+        floats_if_below(square, p->charge_square, (bare + screening) * charge, floats_of(0));
+    return floats_if_below(square, p->charge_square, slope * charge, floats_of(0));
 }
 
 FUNCTION int bin_at(const potential_grid *p, float at, float per_bin, int bins) {
@@ -66,8 +79,10 @@ FUNCTION float gap_to_column(const potential_grid *p, float at, int column) {
     return VS_MAX(fabsf(at - middle) - 0.5f * p->column_side, 0.0f);
 }
 
-/* One field's sum at a place in the ortho box, over the columns of atoms within its cutoff. */
-FUNCTION vs_energy_terms sum_field(const vs_direct_sum *sum, int field, pair_term term, vec3 at) {
+/* One field's sum at a place in the ortho box, over the columns of atoms within its cutoff.
+ * Unless NULL, `gradient` gets its gradient. */
+FUNCTION vs_energy_terms sum_field(const vs_direct_sum *sum, int field, pair_term term, vec3 at,
+                                   vec3 *gradient) {
     const potential_grid *p = &sum->grid->parameters;
     const float x = (float)at.x, y = (float)at.y, z = (float)at.z;
     const float cutoff_square = term == CHARGE ? p->charge_square : p->lj_square;
@@ -88,34 +103,64 @@ FUNCTION vs_energy_terms sum_field(const vs_direct_sum *sum, int field, pair_ter
                 floats dz = read_part(sum, 0, 2, atom) - z;
                 floats square = floats_if_below(LANE_NUMBERS, (float)(end - atom),
                                                 dx * dx + dy * dy + dz * dz, floats_of(FAR_AWAY));
-                if (term == CHARGE)
-                    add_charges(sum, field + 1, atom, square, &sums);
-                else
-                    add_wells(sum, field + 1, atom, square, term == QUANTUM_WELL, &sums);
+                floats slope = term == CHARGE ? add_charges(sum, field + 1, atom, square, &sums)
+                                              : add_wells(sum, field + 1, atom, square,
+                                                          term == QUANTUM_WELL, &sums);
+                if (!gradient) continue;
+                sums.gradient[0] += slope * dx;
+                sums.gradient[1] += slope * dy;
+                sums.gradient[2] += slope * dz;
             }
         }
     vs_energy_terms terms = {0};
+    vec3 toward_atoms = vec(0, 0, 0);
     for (int lane = 0; lane < LANES; lane++) {
+        for (int k = 0; k < 3; k++) toward_atoms.at[k] += sums.gradient[k][lane];
         terms.whole += sums.whole[lane];
         terms.quantum += sums.quantum[lane];
     }
+    if (gradient) *gradient = vec_scale(toward_atoms, -2);
     return terms;
 }
 
-vs_energy_terms vs_sum_site_energy(const vs_direct_sum *sum, size_t kind, vec3 position) {
+/* In K per e. */
+FUNCTION double sum_potential(const vs_direct_sum *sum, vec3 position, vec3 *gradient) {
+    const vs_reduced_cell *reduced = sum->reduced;
+    vec3 by_fraction;
+    const double potential =
+        sum_field(sum, sum->grid->parameters.lj_grids, CHARGE, vs_into_ortho_box(reduced, position),
+                  gradient)
+            .whole +
+        vs_mesh_potential(sum->mesh, vs_fractional(reduced, position), &by_fraction);
+    for (int k = 0; gradient && k < 3; k++)
+        gradient->at[k] += vec_dot(reduced->inverse.row[k], by_fraction);
+    return potential;
+}
+
+FUNCTION vs_energy_terms sum_site(const vs_direct_sum *sum, size_t kind, vec3 position,
+                                  vec3 *gradient) {
     const vs_potential_grid *grid = sum->grid;
     const vs_site_kind *site = &grid->plan.model->kinds[kind];
     const vec3 at = vs_into_ortho_box(sum->reduced, position);
     vs_energy_terms terms = {0};
     for (int field = 0; field < grid->parameters.lj_grids; field++)
         if (grid->kind_of_field[field] == kind)
-            terms = site->is_quantum ? sum_field(sum, field, QUANTUM_WELL, at)
-                                     : sum_field(sum, field, CLASSICAL_WELL, at);
+            terms = site->is_quantum ? sum_field(sum, field, QUANTUM_WELL, at, gradient)
+                                     : sum_field(sum, field, CLASSICAL_WELL, at, gradient);
     terms.whole += site->tail;
     terms.quantum += site->quantum_tail;
-    if (grid->plan.model->charges && site->site->charge != 0)
-        terms.whole += site->site->charge *
-                       (sum_field(sum, grid->parameters.lj_grids, CHARGE, at).whole +
-                        vs_mesh_potential(sum->mesh, vs_fractional(sum->reduced, position)));
+    if (!grid->plan.model->charges || site->site->charge == 0) return terms;
+    vec3 of_potential;
+    terms.whole +=
+        site->site->charge * sum_potential(sum, position, gradient ? &of_potential : NULL);
+    if (gradient) *gradient = vec_step(*gradient, of_potential, site->site->charge);
     return terms;
+}
+
+/* The sum is compiled twice, so that an energy alone costs nothing for the gradient. */
+vs_energy_terms vs_sum_site_energy(const vs_direct_sum *sum, size_t kind, vec3 position,
+                                   vec3 *gradient) {
+    if (!gradient) return sum_site(sum, kind, position, NULL);
+    *gradient = vec(0, 0, 0);
+    return sum_site(sum, kind, position, gradient);
 }

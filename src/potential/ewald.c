@@ -2,6 +2,7 @@
 
 #include <complex.h>
 
+#include "compute/host_prelude.h"
 #include "math/fft.h"
 #include "potential/kernels.h"
 
@@ -15,7 +16,7 @@
 /* The mesh points that a place touches along one axis. */
 typedef struct {
     size_t at[ORDER];
-    double weights[ORDER];
+    double weights[ORDER], slopes[ORDER]; /* the second by the fractional coordinate */
 } spline;
 
 typedef struct {
@@ -56,12 +57,17 @@ uint64_t vs_ewald_memory(const vs_potential_plan *plan) {
 static spline spline_at(double fraction, int size) {
     double place = fraction * size, part = place - floor(place);
     spline s = {.weights = {1}};
-    for (int order = 2; order <= ORDER; order++)
-        for (int i = order - 1; i >= 0; i--)
-            s.weights[i] =
-                ((part + i) * s.weights[i] + (i ? (order - part - i) * s.weights[i - 1] : 0)) /
-                (order - 1);
-    for (int i = 0; i < ORDER; i++) s.at[i] = (size_t)(((int)place + ORDER * size - i) % size);
+    UNROLL
+    for (int order = 2; order <= ORDER; order++) UNROLL
+    for (int i = order - 1; i >= 0; i--) {
+        const double before = i ? s.weights[i - 1] : 0;
+        s.slopes[i] = (s.weights[i] - before) * size;
+        s.weights[i] =
+            ((part + i) * s.weights[i] + (order - part - i) * before) * (1.0 / (order - 1));
+    }
+    for (int i = 0, at = ((int)place + ORDER * size) % size; i < ORDER;
+         i++, at = (at ? at : size) - 1)
+        s.at[i] = (size_t)at;
     return s;
 }
 
@@ -200,16 +206,26 @@ vs_status vs_ewald_mesh_copy(const vs_ewald_mesh *solved, vs_ewald_mesh *copy, v
     return VS_OK;
 }
 
-double vs_mesh_potential(const vs_ewald_mesh *solved, vec3 fractional) {
+double vs_mesh_potential(const vs_ewald_mesh *solved, vec3 fractional, vec3 *gradient) {
     const int *n = solved->shape;
     spline s[3];
     for (int k = 0; k < 3; k++) s[k] = spline_at(fractional.at[k] - floor(fractional.at[k]), n[k]);
     double sum = 0;
+    vec3 slopes = vec(0, 0, 0);
     for (int k = 0; k < ORDER; k++)
-        for (int j = 0; j < ORDER; j++)
-            for (int i = 0; i < ORDER; i++)
-                sum += solved->values[(s[2].at[k] * n[1] + s[1].at[j]) * n[0] + s[0].at[i]] *
-                       s[2].weights[k] * s[1].weights[j] * s[0].weights[i];
+        for (int j = 0; j < ORDER; j++) {
+            const float *row = solved->values + (s[2].at[k] * n[1] + s[1].at[j]) * n[0];
+            double value = 0, slope = 0;
+            for (int i = 0; i < ORDER; i++) {
+                value += row[s[0].at[i]] * s[0].weights[i];
+                slope += row[s[0].at[i]] * s[0].slopes[i];
+            }
+            sum += value * s[1].weights[j] * s[2].weights[k];
+            slopes.x += slope * s[1].weights[j] * s[2].weights[k];
+            slopes.y += value * s[1].slopes[j] * s[2].weights[k];
+            slopes.z += value * s[1].weights[j] * s[2].slopes[k];
+        }
+    *gradient = slopes;
     return sum;
 }
 

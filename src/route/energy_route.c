@@ -2,6 +2,7 @@
 
 #include "landscape/alternatives.h"
 #include "landscape/descent.h"
+#include "landscape/path_barrier.h"
 
 /* A given point, in the pose that is lowest at the nearest grid point. */
 typedef struct {
@@ -64,7 +65,7 @@ static vs_status find_path(path_search *s, vs_error *err) {
     }
     for (size_t i = 0; !status && s->kind != VS_BETWEEN && i < tree.events.count; i++) {
         if (!vs_spans_axis(&tree.events.at[i].cycles, (int)s->kind)) continue;
-        s->path = vs_find_cycle(search, tree.events.at[i].edge, (int)s->kind);
+        s->path = vs_cycle_of_event(search, &tree.events.at[i], (int)s->kind);
         break;
     }
     vs_merge_tree_free(&tree);
@@ -81,7 +82,7 @@ static vs_status find_lowest_path(path_search *s, vs_error *err) {
             return vs_no_memory(err);
         vs_note_overstatement(&s->alternatives, &s->path, barrier);
         const uint32_t pair[2] = {s->ends[0].basin.id, s->ends[1].basin.id};
-        vs_path_goal goal = {s->kind == VS_BETWEEN ? pair : NULL, (int)s->kind};
+        vs_path_goal goal = {.pair = s->kind == VS_BETWEEN ? pair : NULL, .axis = (int)s->kind};
         bool improved;
         VS_TRY(vs_refine_alternatives(&s->alternatives, barrier, goal, &improved, err));
         if (!improved) break;
@@ -97,7 +98,7 @@ static vs_status string_along(path_search *s, vs_string *string, vs_error *err) 
     VS_TRY(find_lowest_path(s, err));
     if (s->outcome != VS_ROUTE_FOUND) return VS_OK;
     if (!vs_string_add_path(string, s->graph, &s->path, &(int3){{0}})) return vs_no_memory(err);
-    vs_string_image first = vs_minimise(land, &s->graph->basins.at[s->path.start]);
+    vs_string_image first = vs_minimise(land, &s->graph->basins.at[s->path.start], INFINITY);
     vs_configuration last = first.configuration;
     last.position =
         vec_add(last.position, vec_sub(string->at[string->count - 1].configuration.position,

@@ -182,12 +182,13 @@ Test(energy_barriers, a_molecule_s_barriers_do_not_move_with_the_origin) {
     vs_probe_free(probe);
 }
 
-/* CO2 fits this MOF so tightly that its wells are 34 kT deep, and at the file's origin the grid
- * puts the lowest window over 5 kT too high. The sites and charges are those of ALUKAU in Nazarian,
- * Camp and Sholl, Chem. Mater. 28, 785 (2016). The barrier is that at a spacing of 0.15 Å. */
-Test(energy_barriers, the_lowest_window_is_found_between_deep_wells) {
+/* Expects CO2's energies in a MOF, at the file's origin and so many others. The sites and charges
+ * are from Nazarian, Camp and Sholl, Chem. Mater. 28, 785 (2016), and the energies that are wanted
+ * are those at a spacing of 0.15 Å. */
+static void expect_in_mof(const char *file, int other_origins, double percolation,
+                          double activation) {
     vs_structure *structure;
-    MUST(vs_structure_read("tests/data/deep_wells.xyz", NULL, &structure, &err));
+    MUST(vs_structure_read(file, NULL, &structure, &err));
     vs_forcefield *uff;
     MUST(vs_forcefield_load("uff", &uff, &err));
     vs_probe *probe = probe_of("co2");
@@ -196,14 +197,69 @@ Test(energy_barriers, the_lowest_window_is_found_between_deep_wells) {
     options.probe = probe;
     options.forcefield = uff;
     uint64_t random = 8;
-    for (int turn = 0; turn < 3; turn++, shift_origin(structure, &random)) {
+    for (int turn = 0; turn <= other_origins; turn++, shift_origin(structure, &random)) {
         vs_result *result = analyse_on(2, structure, options);
-        EXPECT_NEAR(energy_of(result)->percolation, -34.13, BARRIER_ERROR);
+        EXPECT_NEAR(energy_of(result)->percolation, percolation, BARRIER_ERROR);
+        EXPECT_NEAR(energy_of(result)->activation, activation, ORIGIN_ERROR);
         vs_result_free(result);
     }
     vs_probe_free(probe);
     vs_forcefield_free(uff);
     vs_structure_free(structure);
+}
+
+/* CO2 fits so tightly that its wells are 34 kT deep, and the grid puts the lowest window over 5 kT
+ * too high. */
+Test(energy_barriers, the_lowest_window_is_found_between_deep_wells) {
+    expect_in_mof("tests/data/deep_wells.xyz", 2, -34.13, 51.48);
+}
+
+/* The splines are exact at their own peak, but 0.3 kT too low on its shoulder. */
+Test(energy_barriers, a_peak_that_the_splines_have_as_a_shoulder_counts) {
+    expect_in_mof("tests/data/flat_top.xyz", 1, -30.71, 14.28);
+}
+
+/* So high on a wall, the splines are several kT out, and their saddle points lie elsewhere. */
+Test(energy_barriers, a_very_high_barrier_is_that_of_the_direct_sums) {
+    expect_in_mof("tests/data/high_barrier.xyz", 1, 1456.18, 1186.48);
+}
+
+/* The way to the deepest well leads through basins that lie on its ridge. If two strings went down
+ * opposite sides from there, the well would seem to join 10 kT too early. */
+Test(energy_barriers, strings_that_meet_on_a_ridge_do_not_skip_it) {
+    expect_in_mof("tests/data/ridge_basins.xyz", 0, 949.56, 646.10);
+}
+
+/* Square nets of atoms leave a wide gap and a narrow one in turn. The channels run in the wide
+ * gaps. The deepest wells are in the narrow ones, behind meshes that open later the smaller they
+ * are. By symmetry, the way from a well runs along the axis of a mesh. */
+Test(energy_barriers, a_well_that_joins_late_counts_as_shallower_by_that_much) {
+    const double narrow = 3.8, period = 10.4;
+    int late = 0, in_time = 0;
+    for (int run = 0; run < 5; run++) {
+        const double mesh = 5.4 + 0.05 * run;
+        vs_structure *structure;
+        MUST(vs_structure_new(
+            "nets", (double[]){mesh, period, mesh, 90, 90, 90}, 2, (const char *[]){"Si", "Si"},
+            (double[]){0.02, 0.01, 0.03, 0.02, 0.01 + narrow / period, 0.03}, &structure, &err));
+        const double well = methane_at(structure, vec(0.5, narrow / 2 / period, 0.5));
+        double joins = well;
+        for (int step = 0; step < 40; step++)
+            joins =
+                fmax(joins, methane_at(structure, vec(0.5, (narrow + 0.025 * step) / period, 0.5)));
+        vs_options options = by_energy(0);
+        options.cutoff = 12;
+        vs_result *result = analyse_on(1, structure, options);
+        const vs_energetics *energy = energy_of(result);
+        const double lateness = joins - energy->percolation - 0.2 * KT;
+        EXPECT_NEAR(energy->activation, energy->percolation - well - fmax(lateness, 0),
+                    BARRIER_ERROR);
+        late += lateness > 5 * BARRIER_ERROR;
+        in_time += lateness < 0;
+        vs_result_free(result);
+        vs_structure_free(structure);
+    }
+    cr_expect(late >= 3 && in_time, "%d late, %d in time", late, in_time);
 }
 
 /* Here the grid misses the channel's floor by more than its barrier is high, and the splines are

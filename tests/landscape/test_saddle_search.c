@@ -96,6 +96,7 @@ Test(saddle_search, the_splines_error_at_high_saddles_is_allowed_for) {
     sample_landscape s = {0};
     set_up_bundled_sample(&s, "LTA", "methane");
     const vs_landscape *land = &s.setup.land;
+    const vs_landscape summed = vs_summed_landscape(land, -INFINITY);
     const vs_saddle_list *saddles = &s.setup.graph.saddles;
     int high = 0, beyond = 0, beyond_that_of_low_ones = 0;
     for (const vs_saddle *next = saddles->at; next < saddles->at + saddles->count; next++) {
@@ -103,7 +104,9 @@ Test(saddle_search, the_splines_error_at_high_saddles_is_allowed_for) {
         vs_saddle_point saddle = {{.configuration = at}, {{vec(1, 1, 1)}}};
         if (!vs_find_saddle(land, &saddle, 1) || saddle.at.energy < 50 || saddle.at.energy > 2000)
             continue;
-        const double error = fabs(vs_summed_saddle_energy(land, saddle) - saddle.at.energy);
+        vs_saddle_point by_sums = saddle;
+        if (!vs_find_saddle(&summed, &by_sums, VS_SADDLE_REACH)) continue;
+        const double error = fabs(by_sums.at.energy - saddle.at.energy);
         high++;
         beyond += error > vs_spline_error(land, saddle.at.energy);
         beyond_that_of_low_ones += error > vs_spline_error(land, 0);

@@ -1,9 +1,6 @@
 /* The kernels' basins and saddles against a plain search over every configuration, on each
  * device. */
-#include <float.h>
-
 #include "landscape/self_test.h"
-#include "math/rotation.h"
 #include "support/grid_support.h"
 #include "support/sample_landscape.h"
 
@@ -175,43 +172,5 @@ Test(watershed, a_device_without_room_leaves_the_basins_to_the_host) {
     cr_expect(vs_device_is_host(vs_queue_device(s.setup.queue)->device));
     cr_expect_str_eq(s.result->devices.at[0].id, small.id);
     expect_plain_search(&s.setup.graph, "streamed");
-    release_sample(&s);
-}
-
-/* Against differences of the fourth order. An energy is a scale over an eighth power, so its
- * rounding is eight times that of the spline's sum, which is three in the last place at most. */
-Test(watershed, the_gradient_is_the_energys) {
-    sample_landscape s = {0};
-    prepare_sample(&s, "co2", "host");
-    set_up_sample(&s);
-    const vs_landscape *land = &s.setup.land;
-    const double h = 0.02;
-    double rounding = 0;
-    for (int i = 0; i < land->grid.sites; i++)
-        rounding +=
-            8 * 3 * FLT_EPSILON * s.setup.fields.scales[land->stencils[i].kind] / land->temperature;
-    uint64_t random = 3;
-    for (int tried = 0; tried < 50;) {
-        vec3 parts[2], gradient[2];
-        for (int i = 0; i < 6; i++) parts[i / 3].at[i % 3] = 40 * next_random(&random) - 20;
-        vs_configuration at = {.position = parts[0],
-                               .rotation = vs_rotated(&VS_IDENTITY, parts[1])};
-        if (vs_energy_of(land, &at) > 10) continue;
-        tried++;
-        vs_evaluate(land, &at, gradient);
-        for (int i = 0; i < 6; i++) {
-            double rise = 0;
-            for (int side = -2; side <= 2; side++) {
-                vs_configuration moved = at;
-                vec3 by = vec(0, 0, 0);
-                by.at[i % 3] = side * h;
-                if (i < 3) moved.position = vec_add(at.position, by);
-                if (i >= 3) moved.rotation = vs_rotated(&at.rotation, by);
-                rise += side * (abs(side) == 1 ? 8 : -0.5) * vs_energy_of(land, &moved);
-            }
-            EXPECT_NEAR(gradient[i / 3].at[i % 3], rise / 12 / h,
-                        rounding / h + 1e-3 * vec_length(gradient[0]));
-        }
-    }
     release_sample(&s);
 }

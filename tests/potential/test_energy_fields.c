@@ -131,7 +131,8 @@ Test(energy_fields, the_direct_sum_is_the_grid_s_energy_in_any_image_of_the_cell
             size_t kind = (size_t)i % 2;
             double wanted = value_at(&s, s.lj[kind], at) +
                             s.model.kinds[kind].site->charge * value_at(&s, s.potential, at);
-            double got = vs_sum_site_energy(&sum, kind, vec_times(position, &reduced.cell)).whole;
+            double got =
+                vs_sum_site_energy(&sum, kind, vec_times(position, &reduced.cell), NULL).whole;
             if (wanted > 1e7) continue;
             compared++;
             wrong += !(fabs(got - wanted) < 0.02 + 2e-4 * fabs(wanted));

@@ -1,0 +1,51 @@
+#include "landscape/summed_top.h"
+
+void vs_sum_near_top(const vs_string *string, const vs_landscape *land, double height,
+                     vs_string *summed) {
+    const size_t top = vs_highest_peak(string);
+    const double floor = height - vs_spline_error(land, height);
+    const double error =
+        vs_summed_energy_of(land, &string->at[top].configuration).whole - string->at[top].energy;
+    summed->count = string->count;
+    for (size_t i = 0; i < string->count; i++) {
+        vs_string_image *image = &summed->at[i];
+        *image = string->at[i];
+        const bool is_near = i != top && fmax(image->energy, vs_peak_at(string, i)) > floor;
+        image->energy = is_near ? vs_summed_energy_of(land, &image->configuration).whole
+                                : image->energy + error;
+    }
+}
+
+bool vs_tops_agree(const vs_string *string, const vs_string *summed) {
+    const size_t tops[] = {vs_highest_peak(string), vs_highest_peak(summed)};
+    for (int k = 0; k < 2; k++)
+        for (size_t i = tops[k] ? tops[k] - 1 : 0; i <= tops[k] + 1 && i < string->count; i++)
+            if (fabs(summed->at[i].energy - string->at[i].energy) >= VS_SLIGHT_ERROR) return false;
+    return true;
+}
+
+bool vs_settle_peaks(const vs_string *summed, const vs_landscape *land, double *top) {
+    const vs_landscape by_sums = vs_summed_landscape(land, -INFINITY);
+    const size_t highest = vs_highest_peak(summed);
+    vs_saddle_point saddle;
+    if (!vs_find_saddle_of(summed, &by_sums, highest, VS_SADDLE_REACH, &saddle)) return false;
+    *top = saddle.at.energy;
+    /* The string is a real path, so a saddle point above its peak belongs to another. */
+    if (*top >
+        vs_peak_at(summed, highest) + vs_doubt_of_peak(summed, &by_sums, highest) + VS_SLIGHT_ERROR)
+        return false;
+    for (size_t i = 0; i < summed->count; i++) {
+        if (i == highest || !(vs_peak_at(summed, i) > *top + VS_SLIGHT_ERROR)) continue;
+        if (!vs_find_saddle_of(summed, &by_sums, i, VS_SADDLE_REACH, &saddle)) return false;
+        *top = fmax(*top, saddle.at.energy);
+    }
+    return true;
+}
+
+bool vs_is_saddle_above(const vs_landscape *land, vs_saddle_point saddle, double height) {
+    if (saddle.at.energy > height + vs_spline_error(land, height)) return true;
+    const vs_landscape by_sums = vs_summed_landscape(land, -INFINITY);
+    const double summed = vs_energy_of(&by_sums, &saddle.at.configuration);
+    if (fabs(summed - saddle.at.energy) < VS_SLIGHT_ERROR) return summed >= height;
+    return vs_find_saddle(&by_sums, &saddle, VS_SADDLE_REACH) && saddle.at.energy >= height;
+}
