@@ -27,7 +27,7 @@
 /* Steps over a Gaussian of width σ miss its integral by up to 2 exp(−2π²σ² / step²), for each axis.
  */
 double vs_error_in_well(const vs_landscape *land, const vs_basin *well) {
-    vs_string_image minimum = vs_minimise(land, well, INFINITY);
+    vs_string_image minimum = vs_minimise(land, well);
     const vs_poses *poses = land->layout.poses;
     double error = 0;
     for (int k = 0; k < (poses->count > 1 ? 6 : 3); k++) {

@@ -4,6 +4,7 @@
 #define VS_LANDSCAPE_ALTERNATIVES_H
 
 #include "landscape/candidates.h"
+#include "landscape/ways.h"
 
 #define VS_NOTABLE_GAIN 0.04 /* a path must be lower by this much to count as a better one */
 #define VS_MAX_ROUNDS 12     /* of choosing paths anew, once others have turned out lower */
@@ -12,16 +13,6 @@
 double vs_likely_highest(const vs_path_set *set, double height);
 /* Tells the set of the best path so far and its refined barrier, which guides the next search. */
 void vs_note_overstatement(vs_path_set *set, const vs_graph_path *path, double barrier);
-
-/* Where a path is to lead: from one basin to another, or, if `pair` is NULL, from any basin to its
- * own image. That must lie along `axis` unless this is -1. If there are `wells`, the path has to
- * begin in one of those. */
-typedef struct {
-    const uint32_t *pair;
-    int axis;
-    const uint32_t *wells;
-    size_t well_count;
-} vs_path_goal;
 
 /* Looks for a path to the goal that is notably lower than `barrier`, and tells whether it has
  * `found` one. The candidates are replaced with the windows that were tried. */

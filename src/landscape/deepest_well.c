@@ -176,9 +176,7 @@ static vs_status try_wells(well_search *w, vs_minima *wells, vs_error *err) {
 vs_status vs_find_deepest_well(vs_path_set *set, const vs_candidate_path *cycle,
                                double lowest_of_all, double *energy, vs_error *err) {
     vs_basin_graph *graph = set->graph;
-    /* A basin this high may lie on the ridge between a well and the channel. */
-    const double ridge = cycle->barrier - vs_spline_error(graph->land, cycle->barrier);
-    vs_string_image own = vs_true_minimum(graph, cycle->path.start, ridge);
+    vs_string_image own = vs_true_minimum(graph, cycle->path.start);
     vs_settle_minimum(graph->land, &own);
     *energy = own.energy;
     if (*energy < lowest_of_all + VS_SLIGHT_ERROR) return VS_OK;
@@ -190,7 +188,8 @@ vs_status vs_find_deepest_well(vs_path_set *set, const vs_candidate_path *cycle,
                      .best = own.energy,
                      .escapes = vs_new_array(vs_level, graph->basins.count),
                      .changes = UINT64_MAX};
-    vs_minima wells = {graph, .ridge = ridge};
+    vs_minima wells = {graph,
+                       .ridge = cycle->barrier - vs_spline_error(graph->land, cycle->barrier)};
     vs_status status = w.escapes ? find_escapes(&w, err) : vs_no_memory(err);
     if (!status) status = find_wells(&w, &wells, err);
     if (!status) status = try_wells(&w, &wells, err);

@@ -57,7 +57,7 @@ static bool falls_under(const vs_landscape *land, vs_grid_config from, double he
 bool vs_is_near_height(const vs_landscape *land, const vs_saddle *saddle, double height) {
     height += (land->grid.sites == 1 ? SLACK_FOR_ONE_SITE : SLACK_FOR_MOLECULE) +
               (vs_spline_error(land, height) - vs_spline_error(land, 0));
-    height += SHARE_LEFT * fmax(vs_kt_of(saddle->level) - height, 0);
+    height += SHARE_LEFT * fmax(fmin(vs_kt_of(saddle->level) - height, height), 0);
     return vs_kt_of(saddle->level) < height || (falls_under(land, saddle->sides[0], height) &&
                                                 falls_under(land, saddle->sides[1], height));
 }
@@ -85,14 +85,9 @@ static double conjugate_step(const vs_landscape *land, vs_string_image *at,
     return before - at->energy;
 }
 
-vs_string_image vs_minimise(const vs_landscape *land, const vs_basin *basin, double ridge) {
+vs_string_image vs_minimise(const vs_landscape *land, const vs_basin *basin) {
     vs_configuration start = vs_grid_configuration(land, basin->minimum, (int3){{0}});
     vs_string_image at = {start, vs_energy_of(land, &start)};
-    for (int step = 0; step < MAX_STEPS && at.energy > ridge; step++) {
-        const double before = at.energy;
-        vs_descent_step(land, &at, (vs_body_move){0});
-        if (!(before - at.energy >= VS_AT_REST)) break;
-    }
     conjugate_search search = {0};
     for (int step = 0; step < MAX_STEPS; step++)
         if (conjugate_step(land, &at, &search) < VS_MIN_GAIN / 20) break;

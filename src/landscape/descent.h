@@ -12,9 +12,8 @@ void vs_descent_step(const vs_landscape *land, vs_string_image *at, vs_body_move
  * saddle. It must be, if the saddle lies on the grid's copy of a path that stays under that. */
 bool vs_is_near_height(const vs_landscape *land, const vs_saddle *saddle, double height);
 
-/* Goes downhill from a basin's minimum on the grid to the one off it. Above `ridge` it goes by
- * steepest descent, which is slow, but ends on the same side of a ridge as a string's end does. */
-vs_string_image vs_minimise(const vs_landscape *land, const vs_basin *basin, double ridge);
+/* Goes downhill from a basin's minimum on the grid to the one off it. */
+vs_string_image vs_minimise(const vs_landscape *land, const vs_basin *basin);
 
 /* Takes the splines' error out of an image's energy, by summing that over the atoms. */
 void vs_correct_image(const vs_landscape *land, vs_string_image *image);

@@ -3,11 +3,12 @@
 #include "base/heap.h"
 #include "landscape/descent.h"
 
+#define FAR_SLIDE 2.0  /* steps of the grid */
 #define MAX_SETTLED 32 /* in each component */
 #define FARTHER 3.0    /* times the farthest that one has fallen */
 
-vs_string_image vs_true_minimum(const vs_basin_graph *graph, uint32_t basin, double ridge) {
-    vs_string_image minimum = vs_minimise(graph->land, &graph->basins.at[basin], ridge);
+vs_string_image vs_true_minimum(const vs_basin_graph *graph, uint32_t basin) {
+    vs_string_image minimum = vs_minimise(graph->land, &graph->basins.at[basin]);
     vs_correct_image(graph->land, &minimum);
     return minimum;
 }
@@ -42,8 +43,16 @@ vs_status vs_choose_minima(vs_minima *minima, const vs_basin_graph *graph,
 static vs_status try_basin(void *context, size_t index, vs_error *err) {
     (void)err;
     const vs_minima *minima = context;
-    minima->list.at[index].minimum =
-        vs_true_minimum(minima->graph, minima->list.at[index].basin, minima->ridge);
+    const vs_landscape *land = minima->graph->land;
+    vs_tried_basin *tried = &minima->list.at[index];
+    const vs_basin *basin = &minima->graph->basins.at[tried->basin];
+    tried->minimum = vs_true_minimum(minima->graph, tried->basin);
+    const vs_string_image start = {.configuration =
+                                       vs_grid_configuration(land, basin->minimum, (int3){{0}})};
+    const vs_body_move slide = vs_move_between(vs_body_in(land), &start, &tried->minimum);
+    if (vs_kt_of(basin->level) >= minima->ridge &&
+        sqrt(vs_move_dot(slide, slide)) > FAR_SLIDE * vs_longest_move(&land->layout))
+        tried->minimum.energy = INFINITY;
     return VS_OK;
 }
 
@@ -62,6 +71,7 @@ static vs_status settle_component(void *context, size_t index, vs_error *err) {
     const vs_minima *minima = context;
     vs_tried_basin *lowest = &minima->list.at[index];
     if (index && lowest[-1].component == lowest->component) return VS_OK;
+    if (isinf(lowest->minimum.energy)) return VS_OK;
     const size_t end = VS_MIN(index + MAX_SETTLED, minima->list.count);
     double fall = 0;
     for (size_t i = index; i < end && minima->list.at[i].component == lowest->component; i++) {

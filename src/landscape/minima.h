@@ -16,7 +16,7 @@ static inline vs_level vs_rivals_under(vs_level level) {
 
 /* A basin's minimum off the grid, with its energy summed over the atoms: the splines can be 0.3 kT
  * off in a tight well. */
-vs_string_image vs_true_minimum(const vs_basin_graph *graph, uint32_t basin, double ridge);
+vs_string_image vs_true_minimum(const vs_basin_graph *graph, uint32_t basin);
 
 typedef struct {
     uint32_t basin, component;
@@ -26,7 +26,9 @@ typedef struct {
 /* Release with free(list.at), after a failure too. */
 typedef struct {
     const vs_basin_graph *graph;
-    double ridge; /* see vs_minimise() */
+    /* A basin this high that slides far to its minimum does not count. It lies on a slope, and may
+     * belong to either side of a ridge. */
+    double ridge;
     VS_LIST(vs_tried_basin) list;
 } vs_minima;
 

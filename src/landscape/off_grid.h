@@ -8,7 +8,6 @@
 
 #define VS_IMAGE_GAP 0.12 /* between a string's images */
 #define VS_MIN_GAIN 0.002 /* a search that lowers an energy by less has come to rest */
-#define VS_AT_REST 0.0002 /* the same for one step of a steepest descent, which are small */
 /* Splines that are this good have a minimum or a saddle point in its place. */
 #define VS_SLIGHT_ERROR 0.01
 

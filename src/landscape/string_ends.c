@@ -3,7 +3,8 @@
 #include "landscape/descent.h"
 
 #define MAX_STEPS 200
-#define MARGIN 0.5 /* beyond the splines' error */
+#define AT_REST 0.0002 /* the gain of one step */
+#define MARGIN 0.5     /* beyond the splines' error */
 
 static double safely_under(const vs_landscape *land, double height) {
     return height - MARGIN - vs_spline_error(land, height);
@@ -25,7 +26,7 @@ static bool extend_last(vs_string *string, const vs_landscape *land, double floo
     for (int step = 1; !*is_at_rest && end.energy > floor; step++) {
         const double before = end.energy;
         vs_descent_step(land, &end, (vs_body_move){0});
-        *is_at_rest = !(before - end.energy >= VS_AT_REST) || step == MAX_STEPS;
+        *is_at_rest = !(before - end.energy >= AT_REST) || step == MAX_STEPS;
         if (step > 1) {
             const vs_body_move gap =
                 vs_move_between(vs_body_in(land), &string->at[string->count - 2], &end);

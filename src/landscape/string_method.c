@@ -12,6 +12,8 @@
 #define FAR_SADDLE_REACH 1.2 /* Å */
 /* Images that are less than so many times the splines' error under the top are relaxed on the sums.
  */
+#define UNDER_HEIGHT 0.3
+#define FAST_FALL 0.15
 #define SUMMED_MARGIN 2.0
 #define SWEEPS_TO_SHOW 200
 #define LONGEST_LOOP 24 /* images; most sweeps look no farther for a loop to cut */
@@ -33,9 +35,9 @@ static void sweep(vs_string *string, const vs_landscape *land, double floor) {
 
 /* One sweep, in which the top is also drawn toward its saddle point, unless that is NULL. */
 static void lower_top(vs_string *string, const vs_landscape *land, size_t top,
-                      const vs_saddle_point *saddle) {
+                      const vs_saddle_point *saddle, double floor) {
     const double now = vs_peak_at(string, top);
-    double floor = now - NEAR_THE_TOP - 0.1 * fabs(now);
+    floor = fmax(floor, now - NEAR_THE_TOP - 0.1 * fabs(now));
     if (saddle) {
         floor = fmax(floor, saddle->at.energy - NEAR_THE_SADDLE);
         vs_pull_through(string, land, top, saddle);
@@ -61,6 +63,7 @@ typedef struct {
     size_t top;
     double now, at_most;        /* the top as it seems, and as it may be at most */
     double lowest_seen, lowest; /* the least of each of those so far */
+    double fall;
     int sweeps, idle;
     vs_saddle_point saddle;
     bool has_saddle, has_converged;
@@ -79,6 +82,7 @@ static bool find_top(relaxation *r, const vs_landscape *land) {
     r->now = vs_peak_at(r->string, r->top);
     r->at_most = r->now + vs_doubt_of_peak(r->string, land, r->top);
     r->idle = r->now < r->lowest_seen - VS_MIN_GAIN ? 0 : r->idle + 1;
+    r->fall = r->lowest_seen - r->now;
     r->lowest_seen = fmin(r->lowest_seen, r->now);
     r->lowest = fmin(r->lowest, r->at_most);
     return true;
@@ -96,7 +100,8 @@ static bool has_come_to_rest(relaxation *r, const vs_landscape *land) {
 static bool sweep_again(relaxation *r, const vs_landscape *land) {
     if (!r->has_saddle && r->idle == 1) pull_off_hump(r->string, land, r->top);
     /* After an idle sweep, more of the string moves, since that may be what holds the top. */
-    lower_top(r->string, land, r->top, r->has_saddle && r->idle % 2 == 0 ? &r->saddle : NULL);
+    lower_top(r->string, land, r->top, r->has_saddle && r->idle % 2 == 0 ? &r->saddle : NULL,
+              r->idle ? -INFINITY : fmin(r->range.low_enough - UNDER_HEIGHT, r->now - 1));
     r->sweeps++;
     return vs_extend_ends(r->string, &r->ends, r->splines, r->now);
 }
@@ -146,6 +151,13 @@ static bool relax_on_splines(relaxation *r, double *barrier) {
     double error = 0;
     for (begin_sweeps(r);;) {
         if (!find_top(r, land)) return false;
+        if ((*barrier = r->at_most + vs_spline_error(land, r->at_most)) < range.low_enough)
+            return true;
+        if (r->at_most < range.low_enough && r->fall > FAST_FALL) {
+            r->has_saddle = false;
+            if (!sweep_again(r, land)) return false;
+            continue;
+        }
         if (r->at_most + error < range.low_enough) error = error_of_top(r, range.low_enough);
         if ((*barrier = vs_corrected(land, r->at_most, error)) < range.low_enough) return true;
         if (has_come_to_rest(r, land)) return settle_top(r, barrier);

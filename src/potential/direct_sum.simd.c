@@ -4,6 +4,7 @@
 
 #include "compute/host_prelude.h"
 
+#define COLUMNS_AT_ONCE 16
 #define FAR_AWAY 1e12f /* Å², past any cutoff */
 
 /* The parts of a well's entry in the table. The second and the third are negative. */
@@ -79,38 +80,75 @@ FUNCTION float gap_to_column(const potential_grid *p, float at, int column) {
     return VS_MAX(fabsf(at - middle) - 0.5f * p->column_side, 0.0f);
 }
 
+/* Runs of atoms in the table. One more is kept than are used, so that a loop may read ahead. */
+typedef struct {
+    int count, firsts[COLUMNS_AT_ONCE + 1], ends[COLUMNS_AT_ONCE + 1];
+} atom_runs;
+
+/* Lists the atoms within a cutoff, in so many columns of row `k` from `first` on. A run is too
+ * short for the processor to foresee its end, so neither this nor add_runs() branches on one. */
+FUNCTION void list_runs(const vs_potential_grid *grid, const float at[3], float cutoff_square,
+                        int k, int first, int columns, atom_runs *runs) {
+    const potential_grid *p = &grid->parameters;
+    const float gap_z = gap_to_column(p, at[2], k);
+    int lowest[COLUMNS_AT_ONCE], highest[COLUMNS_AT_ONCE];
+    VECTOR_LOOP
+    for (int j = 0; j < COLUMNS_AT_ONCE; j++) {
+        const float gap_y = gap_to_column(p, at[1], first + j);
+        const float left = cutoff_square - gap_y * gap_y - gap_z * gap_z,
+                    reach = sqrtf(fabsf(left));
+        lowest[j] = bin_at(p, at[0] - reach, p->per_bin_x, p->bins_x);
+        highest[j] = left < 0 ? lowest[j] : bin_at(p, at[0] + reach, p->per_bin_x, p->bins_x) + 1;
+    }
+    const int *starts = grid->starts + (size_t)(k * p->bins_y + first) * (size_t)p->bins_x;
+    int count = 0;
+    for (int j = 0; j < columns; j++, starts += p->bins_x) {
+        runs->firsts[count] = starts[lowest[j]];
+        runs->ends[count] = starts[highest[j]];
+        count += starts[lowest[j]] < starts[highest[j]];
+    }
+    runs->firsts[runs->count = count] = 0;
+}
+
+FUNCTION void add_runs(const vs_direct_sum *sum, int field, pair_term term, const float at[3],
+                       const atom_runs *runs, bool with_gradient, lane_sums *sums) {
+    for (int run = 0, atom = runs->firsts[0]; run < runs->count;) {
+        const int left = runs->ends[run] - atom;
+        floats apart[3];
+        UNROLL
+        for (int k = 0; k < 3; k++) apart[k] = read_part(sum, 0, k, atom) - at[k];
+        const floats square = floats_if_below(
+            LANE_NUMBERS, (float)left,
+            apart[0] * apart[0] + apart[1] * apart[1] + apart[2] * apart[2], floats_of(FAR_AWAY));
+        const floats slope =
+            term == CHARGE ? add_charges(sum, field + 1, atom, square, sums)
+                           : add_wells(sum, field + 1, atom, square, term == QUANTUM_WELL, sums);
+        UNROLL
+        for (int k = 0; k < 3 * with_gradient; k++) sums->gradient[k] += slope * apart[k];
+        const int is_last = left <= LANES;
+        atom += LANES + (-is_last & (runs->firsts[run + 1] - atom - LANES));
+        run += is_last;
+    }
+}
+
 /* One field's sum at a place in the ortho box, over the columns of atoms within its cutoff.
  * Unless NULL, `gradient` gets its gradient. */
-FUNCTION vs_energy_terms sum_field(const vs_direct_sum *sum, int field, pair_term term, vec3 at,
+FUNCTION vs_energy_terms sum_field(const vs_direct_sum *sum, int field, pair_term term, vec3 place,
                                    vec3 *gradient) {
     const potential_grid *p = &sum->grid->parameters;
-    const float x = (float)at.x, y = (float)at.y, z = (float)at.z;
+    const float at[3] = {(float)place.x, (float)place.y, (float)place.z};
     const float cutoff_square = term == CHARGE ? p->charge_square : p->lj_square;
     const float cutoff = sqrtf(cutoff_square);
-    const int last_y = bin_at(p, y + cutoff, p->per_column, p->bins_y);
-    const int last_z = bin_at(p, z + cutoff, p->per_column, p->bins_z);
+    const int first_y = bin_at(p, at[1] - cutoff, p->per_column, p->bins_y);
+    const int end_y = bin_at(p, at[1] + cutoff, p->per_column, p->bins_y) + 1;
+    const int end_z = bin_at(p, at[2] + cutoff, p->per_column, p->bins_z) + 1;
     lane_sums sums = {0};
-    for (int k = bin_at(p, z - cutoff, p->per_column, p->bins_z); k <= last_z; k++)
-        for (int j = bin_at(p, y - cutoff, p->per_column, p->bins_y); j <= last_y; j++) {
-            float gap_y = gap_to_column(p, y, j), gap_z = gap_to_column(p, z, k);
-            float left = cutoff_square - gap_y * gap_y - gap_z * gap_z;
-            if (left < 0) continue;
-            const int *starts = sum->grid->starts + (size_t)(k * p->bins_y + j) * (size_t)p->bins_x;
-            const int end = starts[bin_at(p, x + sqrtf(left), p->per_bin_x, p->bins_x) + 1];
-            for (int atom = starts[bin_at(p, x - sqrtf(left), p->per_bin_x, p->bins_x)]; atom < end;
-                 atom += LANES) {
-                floats dx = read_part(sum, 0, 0, atom) - x, dy = read_part(sum, 0, 1, atom) - y;
-                floats dz = read_part(sum, 0, 2, atom) - z;
-                floats square = floats_if_below(LANE_NUMBERS, (float)(end - atom),
-                                                dx * dx + dy * dy + dz * dz, floats_of(FAR_AWAY));
-                floats slope = term == CHARGE ? add_charges(sum, field + 1, atom, square, &sums)
-                                              : add_wells(sum, field + 1, atom, square,
-                                                          term == QUANTUM_WELL, &sums);
-                if (!gradient) continue;
-                sums.gradient[0] += slope * dx;
-                sums.gradient[1] += slope * dy;
-                sums.gradient[2] += slope * dz;
-            }
+    for (int k = bin_at(p, at[2] - cutoff, p->per_column, p->bins_z); k < end_z; k++)
+        for (int j = first_y; j < end_y; j += COLUMNS_AT_ONCE) {
+            atom_runs runs;
+            list_runs(sum->grid, at, cutoff_square, k, j, VS_MIN(end_y - j, COLUMNS_AT_ONCE),
+                      &runs);
+            add_runs(sum, field, term, at, &runs, gradient, &sums);
         }
     vs_energy_terms terms = {0};
     vec3 toward_atoms = vec(0, 0, 0);

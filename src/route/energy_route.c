@@ -98,7 +98,7 @@ static vs_status string_along(path_search *s, vs_string *string, vs_error *err) 
     VS_TRY(find_lowest_path(s, err));
     if (s->outcome != VS_ROUTE_FOUND) return VS_OK;
     if (!vs_string_add_path(string, s->graph, &s->path, &(int3){{0}})) return vs_no_memory(err);
-    vs_string_image first = vs_minimise(land, &s->graph->basins.at[s->path.start], INFINITY);
+    vs_string_image first = vs_minimise(land, &s->graph->basins.at[s->path.start]);
     vs_configuration last = first.configuration;
     last.position =
         vec_add(last.position, vec_sub(string->at[string->count - 1].configuration.position,
