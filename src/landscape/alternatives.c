@@ -150,8 +150,10 @@ vs_status vs_refine_alternatives(vs_path_set *set, double barrier, vs_path_goal 
     lazy_search s = {.set = set};
     *found = false;
     vs_keep_candidates(set, 0);
+    vs_raise_low_saddles(set);
     vs_status status = vs_find_borders(&s.borders, &set->search, heights, set->work.pool, err);
     if (!status) status = search_lazily(&s, goal, heights, found, err);
+    *found |= s.ways.has_reached_well;
     vs_borders_free(&s.borders);
     free(s.on_ways.at);
     free(s.owners.at);

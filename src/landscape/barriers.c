@@ -5,6 +5,7 @@
 #include "landscape/deepest_well.h"
 #include "landscape/minima.h"
 
+#define MAX_ESCAPE_SEARCHES 12
 #define MAX_ESCAPE_TRIED 100.0 /* above the threshold; a higher way out gets no alternatives */
 
 typedef struct {
@@ -100,6 +101,7 @@ static vs_status refine_cycles(barrier_search *s, vs_error *err) {
     for (size_t i = 0, next = 0; i < s->tree.events.count; i++) {
         if (!events[i].first) continue;
         const vs_candidate_path *cycle = &set->list.at[next++];
+        VS_TRY(vs_note_low_saddles(set, cycle, err));
         if (cycle->barrier < s->barriers->percolation) {
             s->barriers->percolation = cycle->barrier;
             vs_note_overstatement(set, &cycle->path, cycle->barrier);
@@ -135,6 +137,7 @@ static vs_status refine_escapes(barrier_search *s, vs_error *err) {
         const vs_candidate_path *c = &set->list.at[i];
         double beyond = s->cycle_barriers[set->search.visits[c->path.start].source.id];
         vs_component_energies *pocket = energies_of(s, c->path.start);
+        if (c->barrier >= s->threshold) VS_TRY(vs_note_low_saddles(set, c, err));
         if (pocket)
             pocket->escape = fmin(pocket->escape, fmax(fmax(c->barrier, beyond), s->threshold));
         join_if_open(s, c);
@@ -251,13 +254,51 @@ static vs_status renew_paths(barrier_search *s, vs_error *err) {
     return is_needed ? refine_lowest_paths(s, err) : VS_OK;
 }
 
+/* Lists the pockets that get out at much the same energy as the lowest that is still to be searched
+ * from, by their deepest basins. Returns that energy, or INFINITY if none is left. */
+static double take_alike_pockets(barrier_search *s, uint32_t *wells, size_t *count) {
+    vs_component_energies *first = s->barriers->of_components,
+                          *end = first + s->flood->components.count;
+    double lowest = INFINITY;
+    for (const vs_component_energies *p = first; p < end; p++)
+        if (isfinite(escape_from(s, p->deepest)) && p->escape < p->searched - VS_NOTABLE_GAIN / 2)
+            lowest = fmin(lowest, p->escape);
+    *count = 0;
+    for (vs_component_energies *p = first; p < end; p++) {
+        if (!(p->escape >= lowest && p->escape < lowest + VS_NOTABLE_GAIN / 2)) continue;
+        p->searched = p->escape;
+        wells[(*count)++] = p->deepest;
+    }
+    return lowest;
+}
+
+/* A way out can also lead through wells that are not open, and then it has more windows than those
+ * between components. Each search for such ways takes in the whole graph, so only a few are made.
+ */
+static vs_status search_other_escapes(barrier_search *s, vs_error *err) {
+    uint32_t *wells = vs_new_array(uint32_t, s->flood->components.count);
+    vs_status status = wells ? VS_OK : vs_no_memory(err);
+    vs_path_goal goal = {.axis = -1, .wells = wells, .every_well = true};
+    for (int searches = 0; searches < MAX_ESCAPE_SEARCHES && !status; searches++) {
+        const double escape = take_alike_pockets(s, wells, &goal.well_count);
+        if (isinf(escape)) break;
+        s->candidates.sought = INFINITY;
+        status = vs_refine_alternatives(&s->candidates, escape, goal, &s->escapes_outdated, err);
+        if (!status) status = apply_candidates(s, err);
+        if (!status) status = renew_paths(s, err);
+    }
+    free(wells);
+    return status;
+}
+
 /* Steps 2 and 3. */
 static vs_status find_lowest_paths(barrier_search *s, vs_error *err) {
     VS_TRY(refine_lowest_paths(s, err));
     VS_TRY(lower_percolation(s, err));
     VS_TRY(renew_paths(s, err));
     VS_TRY(try_other_escapes(s, err));
-    return renew_paths(s, err);
+    VS_TRY(renew_paths(s, err));
+    return search_other_escapes(s, err);
 }
 
 /* The search for paths leaves most threads idle, and the minima need nothing of it. */

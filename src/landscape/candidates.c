@@ -25,6 +25,7 @@ vs_status vs_path_set_init(vs_path_set *set, vs_basin_graph *graph, vs_work work
 void vs_path_set_free(vs_path_set *set) {
     vs_keep_candidates(set, 0);
     free(set->list.at);
+    free(set->too_low.at);
     vs_search_free(&set->search);
 }
 
@@ -64,6 +65,33 @@ vs_status vs_lower_saddles(vs_path_set *set, vs_error *err) {
     done = done && vs_follow_saddles(graph, crossed.at, crossed.count);
     free(crossed.at);
     return done ? VS_OK : vs_no_memory(err);
+}
+
+vs_status vs_note_low_saddles(vs_path_set *set, const vs_candidate_path *refined, vs_error *err) {
+    const vs_basin_graph *graph = set->graph;
+    const vs_graph_path *path = &refined->path;
+    const double contradicted = refined->barrier - VS_ABOVE_THE_GRID;
+    for (size_t i = 0; i < path->edges.count; i++)
+        if (vs_kt_of(graph->saddles.at[path->edges.at[i] / 2].level) >= contradicted) return VS_OK;
+    for (size_t i = 0; i < path->edges.count && isfinite(contradicted); i++) {
+        const uint32_t edge = path->edges.at[i];
+        const vs_graph_path step = {vs_edge_origin(graph, edge),
+                                    {.at = path->edges.at + i, .count = 1}};
+        double barrier;
+        if (!vs_refine_saddle(graph, &step, (vs_barrier_range){contradicted, contradicted},
+                              &barrier) ||
+            (barrier >= contradicted &&
+             !vs_list_push(&set->too_low,
+                           (vs_low_saddle){edge / 2, vs_level_of(graph->land, refined->barrier)})))
+            return vs_no_memory(err);
+    }
+    return VS_OK;
+}
+
+void vs_raise_low_saddles(vs_path_set *set) {
+    for (size_t i = 0; i < set->too_low.count; i++)
+        vs_set_saddle_level(set->graph, set->too_low.at[i].saddle, set->too_low.at[i].level);
+    set->too_low.count = 0;
 }
 
 vs_status vs_add_windows_under(vs_path_set *set, double height, vs_error *err) {

@@ -10,12 +10,19 @@ typedef struct {
     double too_high; /* from here on, its barrier is of no interest */
 } vs_candidate_path;
 
+/* A saddle that has turned out higher than the graph has it. */
+typedef struct {
+    uint32_t saddle;
+    vs_level level;
+} vs_low_saddle;
+
 /* Paths that are refined together, on several threads. */
 typedef struct {
     vs_basin_graph *graph;
     vs_work work;
     vs_graph_search search; /* its `failed` stands for the list's want of memory too */
     VS_LIST(vs_candidate_path) list;
+    VS_LIST(vs_low_saddle) too_low;
     double low_enough; /* while they are refined */
     double sought;     /* the height under which the last search for alternatives looked */
     double overstated; /* by so much the grid has been seen to overstate the best path */
@@ -40,5 +47,11 @@ vs_status vs_refine_candidates(vs_path_set *set, double low_enough, vs_error *er
 vs_status vs_lower_saddles(vs_path_set *set, vs_error *err);
 /* The same for one, but saddles that are no higher than `spared` stay. */
 void vs_lower_saddles_of(vs_basin_graph *graph, const vs_candidate_path *c, vs_level spared);
+
+/* The grid can step over a thin ridge, and a string that lowered a saddle may have passed it by. So
+ * a path can come out higher than the graph has it. This notes the saddles that are at fault. */
+vs_status vs_note_low_saddles(vs_path_set *set, const vs_candidate_path *refined, vs_error *err);
+/* Raises those. Until then they hide the alternatives, by seeming open. */
+void vs_raise_low_saddles(vs_path_set *set);
 
 #endif

@@ -9,6 +9,7 @@ typedef struct {
     uint32_t deepest; /* basin */
     vec3 minimum;     /* Cartesian */
     double lowest, escape;
+    double searched; /* the escape energy under which no other way out was found */
 } vs_component_energies;
 
 /* Gives each open basin the label of the flood fill at its minimum. */

@@ -57,7 +57,7 @@ static bool queue_deep_basins(const well_search *w, vs_heap *queue) {
     vs_level level = basins[w->on_cycle].level;
     for (uint32_t i = 0; i < graph->basins.count; i++)
         if (is_in_time(w, i)) level = VS_MIN(level, basins[i].level);
-    const vs_level under = vs_rivals_under(level);
+    const vs_level under = vs_rivals_under(graph->land, level);
     for (uint32_t i = 0; i < graph->basins.count; i++)
         if (basins[i].level < under &&
             (is_in_time(w, i) ||
@@ -86,8 +86,9 @@ static bool take_rivals(const well_search *w, vs_heap *queue, vs_union_find *bel
         if (number > MAX_WELLS) continue;
         count = VS_MAX(count, number + 1);
         well_component *c = &components[number];
-        if (!c->count) *c = (well_component){root, .under = vs_rivals_under(level)};
-        if (level < c->under && c->count++ < VS_MAX_MINIMA &&
+        if (!c->count)
+            *c = (well_component){root, .under = vs_rivals_under(w->set->graph->land, level)};
+        if (level < c->under && c->count++ < VS_MAX_RIVALS &&
             !vs_list_push(&wells->list, (vs_tried_basin){basin, .component = number}))
             return false;
     }
@@ -130,8 +131,12 @@ static vs_status try_lowest_way(well_search *w, const well_group *group, vs_erro
     double barrier;
     const bool done =
         !w->set->search.failed && vs_refine_saddle(w->set->graph, &way, range, &barrier);
+    vs_status status = done ? VS_OK : vs_no_memory(err);
+    if (done && barrier >= w->in_time)
+        status = vs_note_low_saddles(
+            w->set, &(vs_candidate_path){way, fmin(barrier, range.too_high), INFINITY}, err);
     free(way.edges.at);
-    if (!done) return vs_no_memory(err);
+    VS_TRY(status);
     w->best = fmin(w->best, group->energy + fmax(barrier - w->in_time, 0));
     return VS_OK;
 }

@@ -2,6 +2,7 @@
 
 #define MAX_STEP 0.1 /* Å */
 #define MAX_STEPS 80
+#define ROUGH_STEPS 4
 #define STEPS_BY_SUMS 24
 #define STEPS_TO_LOOK_AROUND 4
 /* In kT. Where the landscape is flat, the saddle that the grid keeps of two basins can lie several
@@ -10,7 +11,7 @@
 #define SLACK_FOR_ONE_SITE 0.2
 #define SLACK_FOR_MOLECULE 0.5
 /* The grid's saddle can also lie up the side of a tight window, where one step takes away most of
- * its excess but not this share. */
+ * its excess but not this share. Only barriers above the energy of the gas are that tight. */
 #define SHARE_LEFT 0.25
 
 /* Goes up to `most` against a direction, along which the energy rises by `slope` per Å. A trial
@@ -85,13 +86,21 @@ static double conjugate_step(const vs_landscape *land, vs_string_image *at,
     return before - at->energy;
 }
 
-vs_string_image vs_minimise(const vs_landscape *land, const vs_basin *basin) {
+static vs_string_image minimise(const vs_landscape *land, const vs_basin *basin, int steps) {
     vs_configuration start = vs_grid_configuration(land, basin->minimum, (int3){{0}});
     vs_string_image at = {start, vs_energy_of(land, &start)};
     conjugate_search search = {0};
-    for (int step = 0; step < MAX_STEPS; step++)
+    for (int step = 0; step < steps; step++)
         if (conjugate_step(land, &at, &search) < VS_MIN_GAIN / 20) break;
     return at;
+}
+
+vs_string_image vs_minimise(const vs_landscape *land, const vs_basin *basin) {
+    return minimise(land, basin, MAX_STEPS);
+}
+
+vs_string_image vs_minimise_roughly(const vs_landscape *land, const vs_basin *basin) {
+    return minimise(land, basin, ROUGH_STEPS);
 }
 
 void vs_correct_image(const vs_landscape *land, vs_string_image *image) {
@@ -100,8 +109,6 @@ void vs_correct_image(const vs_landscape *land, vs_string_image *image) {
 }
 
 void vs_settle_minimum(const vs_landscape *land, vs_string_image *minimum) {
-    if (fabs(minimum->energy - vs_energy_of(land, &minimum->configuration)) < VS_SLIGHT_ERROR)
-        return;
     const vs_landscape summed = vs_summed_landscape(land, -INFINITY);
     conjugate_search search = {0};
     for (int step = 0; step < STEPS_BY_SUMS; step++)

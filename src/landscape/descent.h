@@ -14,6 +14,8 @@ bool vs_is_near_height(const vs_landscape *land, const vs_saddle *saddle, double
 
 /* Goes downhill from a basin's minimum on the grid to the one off it. */
 vs_string_image vs_minimise(const vs_landscape *land, const vs_basin *basin);
+/* Only the first few steps of that, which are enough to get down from a steep wall. */
+vs_string_image vs_minimise_roughly(const vs_landscape *land, const vs_basin *basin);
 
 /* Takes the splines' error out of an image's energy, by summing that over the atoms. */
 void vs_correct_image(const vs_landscape *land, vs_string_image *image);

@@ -3,9 +3,11 @@
 #include "base/heap.h"
 #include "landscape/descent.h"
 
-#define FAR_SLIDE 2.0  /* steps of the grid */
-#define MAX_SETTLED 32 /* in each component */
-#define FARTHER 3.0    /* times the farthest that one has fallen */
+#define STILL_TO_FALL 1.0 /* kT, after the first steps and beyond the splines' error */
+#define MAX_MINIMISED 200 /* in each component */
+#define FAR_SLIDE 2.0     /* steps of the grid */
+#define MAX_SETTLED 32    /* in each component */
+#define FARTHER 3.0       /* times the farthest that one has fallen */
 
 vs_string_image vs_true_minimum(const vs_basin_graph *graph, uint32_t basin) {
     vs_string_image minimum = vs_minimise(graph->land, &graph->basins.at[basin]);
@@ -25,19 +27,28 @@ vs_status vs_choose_minima(vs_minima *minima, const vs_basin_graph *graph,
     bool done = counts;
     for (uint32_t i = 0, component = 0; i < graph->basins.count && done; i++) {
         if (any_open && !vs_component_of(graph, flood, i, &component)) continue;
-        if (basins[i].level < vs_rivals_under(any_open
-                                                  ? basins[of_components[component].deepest].level
+        if (basins[i].level <
+            vs_rivals_under(graph->land, any_open ? basins[of_components[component].deepest].level
                                                   : graph->lowest))
             done = vs_heap_push(&queue, (float)basins[i].level, i);
     }
     while (done && queue.count) {
         vs_tried_basin next = {.basin = vs_heap_pop(&queue).item};
         vs_component_of(graph, flood, next.basin, &next.component);
-        if (counts[next.component]++ < VS_MAX_MINIMA) done = vs_list_push(&minima->list, next);
+        if (counts[next.component]++ < VS_MAX_RIVALS) done = vs_list_push(&minima->list, next);
     }
     free(counts);
     free(queue.at);
     return done ? VS_OK : vs_no_memory(err);
+}
+
+static vs_status screen_basin(void *context, size_t index, vs_error *err) {
+    (void)err;
+    const vs_minima *minima = context;
+    vs_tried_basin *tried = &minima->list.at[index];
+    tried->minimum =
+        vs_minimise_roughly(minima->graph->land, &minima->graph->basins.at[tried->basin]);
+    return VS_OK;
 }
 
 static vs_status try_basin(void *context, size_t index, vs_error *err) {
@@ -88,14 +99,29 @@ static vs_status settle_component(void *context, size_t index, vs_error *err) {
     return VS_OK;
 }
 
+/* Of a sorted list, keeps up to `most` of each component, as far as they may still pass its first.
+ */
+static void keep_lowest(vs_minima *minima, size_t most) {
+    vs_tried_basin *all = minima->list.at;
+    size_t kept = 0;
+    for (size_t i = 0, first = 0; i < minima->list.count; i++) {
+        if (!kept || all[i].component != all[first].component) first = kept;
+        const double lowest = all[first == kept ? i : first].minimum.energy;
+        if (kept - first < most &&
+            all[i].minimum.energy <=
+                lowest + STILL_TO_FALL + vs_spline_error(minima->graph->land, lowest))
+            all[kept++] = all[i];
+    }
+    minima->list.count = kept;
+}
+
 vs_status vs_refine_minima(vs_minima *minima, vs_pool *pool, vs_error *err) {
+    VS_TRY(vs_pool_run(pool, minima->list.count, screen_basin, minima, err));
+    vs_list_sort(&minima->list, by_component_and_minimum);
+    keep_lowest(minima, MAX_MINIMISED);
     VS_TRY(vs_pool_run(pool, minima->list.count, try_basin, minima, err));
     vs_list_sort(&minima->list, by_component_and_minimum);
     VS_TRY(vs_pool_run(pool, minima->list.count, settle_component, minima, err));
-    vs_tried_basin *all = minima->list.at;
-    size_t kept = 0;
-    for (size_t i = 0; i < minima->list.count; i++)
-        if (!kept || all[i].component != all[kept - 1].component) all[kept++] = all[i];
-    minima->list.count = kept;
+    keep_lowest(minima, 1);
     return VS_OK;
 }

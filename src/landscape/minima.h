@@ -6,13 +6,14 @@
 #include "landscape/components.h"
 #include "landscape/off_grid.h"
 
-/* The level under which another basin may turn out lower than one at this level. Above the energy
- * of the gas a well is squeezed, and the grid misses its bottom by more. */
-static inline vs_level vs_rivals_under(vs_level level) {
-    return level + 2 * VS_LEVELS_IN_KT + VS_MAX(level, 0) / 4;
+/* The level under which another basin may turn out lower than one at this level. A molecule can
+ * miss a tight well in more ways than a site. Above the energy of the gas a well is squeezed, and
+ * the grid misses its bottom by more. */
+static inline vs_level vs_rivals_under(const vs_landscape *land, vs_level level) {
+    return level + (land->grid.sites == 1 ? 2 : 5) * VS_LEVELS_IN_KT + VS_MAX(level, 0) / 4;
 }
 
-#define VS_MAX_MINIMA 200 /* tried in each component */
+#define VS_MAX_RIVALS 1000 /* in each component */
 
 /* A basin's minimum off the grid, with its energy summed over the atoms: the splines can be 0.3 kT
  * off in a tight well. */

@@ -4,7 +4,6 @@
 #define OUT_OF_REACH                                                                               \
     4.0 /* a stretch that the graph puts so far under the barrier is left alone                    \
          */
-#define ABOVE_THE_GRID 0.02 /* a barrier that is so much higher than on the grid is tried again */
 /* In Å. A centre of symmetry can be a saddle point and yet a minimum of the grid. From exactly
  * there, rounding could send the ends of two strings down opposite sides, so that neither crosses.
  */
@@ -44,7 +43,7 @@ static bool refine_stretches(const vs_basin_graph *graph, const vs_graph_path *p
 static bool refine_stretch(const vs_basin_graph *graph, const vs_graph_path *stretch,
                            vs_level highest, vs_barrier_range range, double *barrier) {
     if (!refine(graph, stretch, range, barrier)) return false;
-    if (*barrier < fmax(range.low_enough, vs_kt_of(highest) + ABOVE_THE_GRID) ||
+    if (*barrier < fmax(range.low_enough, vs_kt_of(highest) + VS_ABOVE_THE_GRID) ||
         stretch->edges.count == 1 || vs_kt_of(highest) >= range.too_high)
         return true;
     const bool has_low_basin =

@@ -6,6 +6,9 @@
 
 #include "landscape/string_method.h"
 
+#define VS_ABOVE_THE_GRID                                                                          \
+    0.02 /* a barrier that is so much higher than in the graph contradicts it */
+
 /* Sets `barrier` to the energy of the transition state along a path. Under the range it gets any
  * energy between the two, and above it INFINITY. */
 bool vs_refine_saddle(const vs_basin_graph *graph, const vs_graph_path *path,

@@ -7,13 +7,13 @@
 /* Energies are in kT. Only images that are so near the top, or else its saddle point, are moved. */
 #define NEAR_THE_TOP 4.0
 #define NEAR_THE_SADDLE 0.5
+#define LOW_ENOUGH_BY                                                                              \
+    0.3 /* an image that is so far under the range may stay, unless it is near the top */
 #define MAX_IDLE_SWEEPS 5 /* in a row */
 #define MAX_SWEEPS 80
 #define FAR_SADDLE_REACH 1.2 /* Å */
 /* Images that are less than so many times the splines' error under the top are relaxed on the sums.
  */
-#define UNDER_HEIGHT 0.3
-#define FAST_FALL 0.15
 #define SUMMED_MARGIN 2.0
 #define SWEEPS_TO_SHOW 200
 #define LONGEST_LOOP 24 /* images; most sweeps look no farther for a loop to cut */
@@ -33,7 +33,8 @@ static void sweep(vs_string *string, const vs_landscape *land, double floor) {
     }
 }
 
-/* One sweep, in which the top is also drawn toward its saddle point, unless that is NULL. */
+/* One sweep, in which the top is also drawn toward its saddle point, unless that is NULL. Images
+ * under `floor` stay. */
 static void lower_top(vs_string *string, const vs_landscape *land, size_t top,
                       const vs_saddle_point *saddle, double floor) {
     const double now = vs_peak_at(string, top);
@@ -63,7 +64,6 @@ typedef struct {
     size_t top;
     double now, at_most;        /* the top as it seems, and as it may be at most */
     double lowest_seen, lowest; /* the least of each of those so far */
-    double fall;
     int sweeps, idle;
     vs_saddle_point saddle;
     bool has_saddle, has_converged;
@@ -82,7 +82,6 @@ static bool find_top(relaxation *r, const vs_landscape *land) {
     r->now = vs_peak_at(r->string, r->top);
     r->at_most = r->now + vs_doubt_of_peak(r->string, land, r->top);
     r->idle = r->now < r->lowest_seen - VS_MIN_GAIN ? 0 : r->idle + 1;
-    r->fall = r->lowest_seen - r->now;
     r->lowest_seen = fmin(r->lowest_seen, r->now);
     r->lowest = fmin(r->lowest, r->at_most);
     return true;
@@ -100,8 +99,10 @@ static bool has_come_to_rest(relaxation *r, const vs_landscape *land) {
 static bool sweep_again(relaxation *r, const vs_landscape *land) {
     if (!r->has_saddle && r->idle == 1) pull_off_hump(r->string, land, r->top);
     /* After an idle sweep, more of the string moves, since that may be what holds the top. */
+    const double floor =
+        r->idle ? -INFINITY : fmin(r->range.low_enough - LOW_ENOUGH_BY, r->now - 1);
     lower_top(r->string, land, r->top, r->has_saddle && r->idle % 2 == 0 ? &r->saddle : NULL,
-              r->idle ? -INFINITY : fmin(r->range.low_enough - UNDER_HEIGHT, r->now - 1));
+              floor);
     r->sweeps++;
     return vs_extend_ends(r->string, &r->ends, r->splines, r->now);
 }
@@ -135,10 +136,9 @@ static bool settle_top(relaxation *r, double *barrier) {
     const double by_splines = *barrier = r->has_converged ? r->saddle.at.energy : r->lowest;
     if (by_splines >= r->range.too_high + vs_spline_error(land, r->range.too_high)) return true;
     double summed = by_splines + error_of_top(r, r->now);
-    if (!vs_tops_agree(r->string, &r->spare) &&
-        !(r->has_converged && vs_settle_peaks(&r->spare, land, &summed)) &&
-        !relax_on_sums(r, &summed))
-        return false;
+    const bool is_settled = (r->has_converged && vs_settle_peaks(&r->spare, land, &summed)) ||
+                            vs_tops_agree(r->string, &r->spare);
+    if (!is_settled && !relax_on_sums(r, &summed)) return false;
     *barrier = vs_corrected(land, by_splines, summed - by_splines);
     return true;
 }
@@ -153,11 +153,6 @@ static bool relax_on_splines(relaxation *r, double *barrier) {
         if (!find_top(r, land)) return false;
         if ((*barrier = r->at_most + vs_spline_error(land, r->at_most)) < range.low_enough)
             return true;
-        if (r->at_most < range.low_enough && r->fall > FAST_FALL) {
-            r->has_saddle = false;
-            if (!sweep_again(r, land)) return false;
-            continue;
-        }
         if (r->at_most + error < range.low_enough) error = error_of_top(r, range.low_enough);
         if ((*barrier = vs_corrected(land, r->at_most, error)) < range.low_enough) return true;
         if (has_come_to_rest(r, land)) return settle_top(r, barrier);

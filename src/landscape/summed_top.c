@@ -1,5 +1,9 @@
 #include "landscape/summed_top.h"
 
+/* Even where the splines happen to be exact, a saddle point may lie beside theirs. It is taken to
+ * be lower by no more than this share of their largest error, and twice their error there. */
+#define SHARE_OF_FALL 0.3
+
 void vs_sum_near_top(const vs_string *string, const vs_landscape *land, double height,
                      vs_string *summed) {
     const size_t top = vs_highest_peak(string);
@@ -29,16 +33,17 @@ bool vs_settle_peaks(const vs_string *summed, const vs_landscape *land, double *
     const size_t highest = vs_highest_peak(summed);
     vs_saddle_point saddle;
     if (!vs_find_saddle_of(summed, &by_sums, highest, VS_SADDLE_REACH, &saddle)) return false;
-    *top = saddle.at.energy;
+    double settled = saddle.at.energy;
     /* The string is a real path, so a saddle point above its peak belongs to another. */
-    if (*top >
+    if (settled >
         vs_peak_at(summed, highest) + vs_doubt_of_peak(summed, &by_sums, highest) + VS_SLIGHT_ERROR)
         return false;
     for (size_t i = 0; i < summed->count; i++) {
-        if (i == highest || !(vs_peak_at(summed, i) > *top + VS_SLIGHT_ERROR)) continue;
+        if (i == highest || !(vs_peak_at(summed, i) > settled + VS_SLIGHT_ERROR)) continue;
         if (!vs_find_saddle_of(summed, &by_sums, i, VS_SADDLE_REACH, &saddle)) return false;
-        *top = fmax(*top, saddle.at.energy);
+        settled = fmax(settled, saddle.at.energy);
     }
+    *top = settled;
     return true;
 }
 
@@ -46,6 +51,7 @@ bool vs_is_saddle_above(const vs_landscape *land, vs_saddle_point saddle, double
     if (saddle.at.energy > height + vs_spline_error(land, height)) return true;
     const vs_landscape by_sums = vs_summed_landscape(land, -INFINITY);
     const double summed = vs_energy_of(&by_sums, &saddle.at.configuration);
-    if (fabs(summed - saddle.at.energy) < VS_SLIGHT_ERROR) return summed >= height;
+    const double error = fabs(summed - saddle.at.energy);
+    if (summed > height + 2 * error + SHARE_OF_FALL * vs_spline_error(land, height)) return true;
     return vs_find_saddle(&by_sums, &saddle, VS_SADDLE_REACH) && saddle.at.energy >= height;
 }

@@ -45,7 +45,7 @@ static bool has_wanted_cycle(const vs_cycle_basis *cycles, int axis) {
 bool vs_is_at_goal(const vs_ways *w, size_t basins) {
     const vs_union_find *below = &w->borders->below;
     if (w->goal.pair) return w->terminals == 1;
-    for (uint32_t i = 0; i < w->terminals; i++)
+    for (uint32_t i = 0; i < w->terminals && !w->goal.every_well; i++)
         if (w->nodes.at[i].is_channel) return true;
     for (size_t i = 0; !w->terminals && i < basins; i++)
         if (below->dimensions[i] && has_wanted_cycle(&below->cycles[i], w->goal.axis)) return true;
@@ -86,20 +86,24 @@ static link_effect add_for_path(const vs_ways *w, vs_union_find *sets, const roo
     return is_at_goal && !has_way ? ENDS_WAY : GROWS_FOREST;
 }
 
-/* A link that would bring a well into a channel is not added, so that others can do the same. */
-static link_effect add_for_wells(vs_ways *w, vs_union_find *sets, const rooted_link *l) {
+/* An undecided link that would bring a well into a channel is not added, so that others can do the
+ * same. */
+static link_effect add_for_wells(vs_ways *w, vs_union_find *sets, const rooted_link *l,
+                                 bool is_open) {
     vs_way_node *a = &w->nodes.at[l->a.id], *b = &w->nodes.at[l->b.id];
     const bool is_a_channel = sets->dimensions[l->a.id], is_b_channel = sets->dimensions[l->b.id];
     if ((is_a_channel && is_b_channel) ||
         (a == b && !(l->cycle.at[0] | l->cycle.at[1] | l->cycle.at[2])))
         return OF_NO_USE;
     const bool holds_well = a->holds_well || b->holds_well, has_way = a->has_way || b->has_way;
-    if (holds_well && (is_a_channel || is_b_channel || a == b)) {
+    const bool reaches = holds_well && (is_a_channel || is_b_channel || a == b);
+    if (reaches && !(is_open && w->goal.every_well)) {
         a->has_way = b->has_way = true;
         return ENDS_WAY;
     }
     vs_way_node *root = &w->nodes.at[vs_unite_roots(sets, l->a, l->b, l->image)];
-    root->holds_well = holds_well;
+    w->has_reached_well |= reaches;
+    root->holds_well = holds_well && !reaches;
     root->has_way = has_way;
     return GROWS_FOREST;
 }
@@ -113,8 +117,9 @@ static vs_outlook grow_forest(vs_ways *w, vs_union_find *sets, size_t wanted) {
             rooted_link l = {vs_find_root(sets, w->links[i].ends[0]),
                              vs_find_root(sets, w->links[i].ends[1]), .image = w->links[i].image};
             l.cycle = int3_add(l.image, int3_sub(l.a.image, l.b.image));
-            const link_effect effect =
-                w->goal.wells ? add_for_wells(w, sets, &l) : add_for_path(w, sets, &l, ways);
+            const link_effect effect = w->goal.wells
+                                           ? add_for_wells(w, sets, &l, state == VS_BORDER_OPEN)
+                                           : add_for_path(w, sets, &l, ways);
             if (effect == OF_NO_USE) continue;
             mark_link(w, i, true);
             w->forest.at[w->forest.count++] = i;
@@ -148,7 +153,7 @@ vs_status vs_find_ways(vs_ways *w, size_t wanted, vs_outlook *found, vs_error *e
     for (uint32_t i = 0; i < w->nodes.count && !status; i++) {
         vs_way_node *node = &w->nodes.at[i];
         *node = (vs_way_node){node->root, .is_channel = node->is_channel,
-                              .holds_well = i < w->terminals};
+                              .holds_well = i < w->terminals && !node->is_channel};
         if (node->is_channel) vs_give_cycles(&sets, i, &w->borders->below.cycles[node->root]);
     }
     w->forest.count = 0;

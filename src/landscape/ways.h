@@ -14,6 +14,7 @@ typedef struct {
     int axis;
     const uint32_t *wells;
     size_t well_count;
+    bool every_well; /* a path is wanted from each of them that has one */
 } vs_path_goal;
 
 typedef enum { VS_BORDER_OPEN, VS_BORDER_UNDECIDED, VS_BORDER_CLOSED } vs_border_state;
@@ -40,6 +41,7 @@ typedef struct {
     uint8_t *states; /* a vs_border_state for each, which the caller keeps up */
     VS_LIST(vs_way_node) nodes;
     uint32_t terminals;       /* the first so many nodes hold the goal's pair or its wells */
+    bool has_reached_well;    /* some of those have an open way, if the goal is every well */
     VS_LIST(uint32_t) forest; /* the links that the last search has used */
 } vs_ways;
 
