@@ -36,7 +36,7 @@ void vs_descent_step(const vs_landscape *land, vs_string_image *at, vs_body_move
     double steepness = sqrt(vs_move_dot(gradient, gradient));
     if (!(steepness > 0 && isfinite(steepness))) return;
     /* On a slope, a longer step would swing the string past its valley, and so set it winding. */
-    double most = VS_MIN(VS_IMAGE_GAP / 2 * steepness / fabs(rise), MAX_STEP);
+    double most = VS_MIN(land->image_gap / 2 * steepness / fabs(rise), MAX_STEP);
     step_against(land, at, gradient, steepness, most / 2, most);
 }
 
@@ -104,8 +104,9 @@ vs_string_image vs_minimise_roughly(const vs_landscape *land, const vs_basin *ba
 }
 
 void vs_correct_image(const vs_landscape *land, vs_string_image *image) {
-    double summed = vs_summed_energy_of(land, &image->configuration).whole;
-    image->energy = vs_corrected(land, image->energy, summed - image->energy);
+    const double threshold = vs_kt_of(land->grid.threshold);
+    const double summed = vs_summed_energy_of(land, &image->configuration).whole;
+    if (image->energy >= threshold || summed < threshold) image->energy = summed;
 }
 
 void vs_settle_minimum(const vs_landscape *land, vs_string_image *minimum) {

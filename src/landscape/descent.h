@@ -17,7 +17,8 @@ vs_string_image vs_minimise(const vs_landscape *land, const vs_basin *basin);
 /* Only the first few steps of that, which are enough to get down from a steep wall. */
 vs_string_image vs_minimise_roughly(const vs_landscape *land, const vs_basin *basin);
 
-/* Takes the splines' error out of an image's energy, by summing that over the atoms. */
+/* Takes the splines' error out of an image's energy, by summing that over the atoms. What they put
+ * under the threshold stays under it, as the regions have it. */
 void vs_correct_image(const vs_landscape *land, vs_string_image *image);
 
 /* The splines put a minimum slightly beside its place, which matters on a coarse grid or in a flat

@@ -68,9 +68,10 @@ static double square_distance(const vs_body *body, const vs_string *string, size
 }
 
 /* From an image that is far away, it takes several gaps to come near, and those are skipped. */
-void vs_cut_loops(vs_string *string, const vs_body *body, size_t longest) {
+void vs_cut_loops(vs_string *string, const vs_landscape *land, size_t longest) {
+    const vs_body *body = vs_body_in(land);
     size_t kept = 0;
-    double widest = VS_IMAGE_GAP * VS_IMAGE_GAP;
+    double widest = land->image_gap * land->image_gap;
     for (size_t i = 1; i < string->count; i++) {
         double square = square_distance(body, string, i - 1, i);
         widest = VS_MAX(widest, square);
@@ -80,7 +81,7 @@ void vs_cut_loops(vs_string *string, const vs_body *body, size_t longest) {
         string->at[kept++] = string->at[i];
         next = VS_MIN(i + longest, string->count - 1);
         for (double beyond; next > i + 1 && (beyond = sqrt(square_distance(body, string, i, next)) -
-                                                      VS_IMAGE_GAP) > 0;)
+                                                      land->image_gap) > 0;)
             next -= VS_MIN((size_t)(beyond * per_gap) + 1, next - i - 1);
     }
     string->count = kept;
@@ -91,7 +92,7 @@ bool vs_space_images(vs_string *string, const vs_landscape *land, vs_string *spa
     double length = 0, covered = 0;
     for (size_t i = 1; i < string->count; i++)
         length += sqrt(square_distance(body, string, i - 1, i));
-    size_t gaps = (size_t)ceil(length / VS_IMAGE_GAP);
+    size_t gaps = (size_t)ceil(length / land->image_gap);
     if (!vs_list_reserve(spare, gaps + 1)) return false;
     vs_string spaced = {spare->at, 0, spare->capacity};
     for (size_t i = 0; i + 1 < string->count; i++) {

@@ -22,7 +22,7 @@ bool vs_string_add_path(vs_string *string, const vs_basin_graph *graph, const vs
                         int3 *cell);
 
 /* Leaves out stretches of up to `longest` images that lead back to where they began. */
-void vs_cut_loops(vs_string *string, const vs_body *body, size_t longest);
+void vs_cut_loops(vs_string *string, const vs_landscape *land, size_t longest);
 /* Spaces the images evenly, and gives them their energies. `spare` is scratch space. */
 bool vs_space_images(vs_string *string, const vs_landscape *land, vs_string *spare);
 

@@ -20,6 +20,9 @@
 #define SPLINE_ERROR_FACTOR 1.5 /* times the height and the cube of the step in Å */
 #define SPLINE_WALL 10.0        /* kT; on a coarse grid, so much is added to that height */
 
+#define GAP_IN_STEPS 0.6
+#define WIDEST_GAP 0.18 /* Å */
+
 typedef float four __attribute__((vector_size(16), aligned(4)));
 
 /* `place` is in grid steps. */
@@ -219,6 +222,7 @@ vs_status vs_landscape_init(vs_landscape *land, const vs_landscape_plan *plan, v
                            .ceiling = (float)plan->ceiling,
                            .grid = vs_tile_grid(shape, (double)poses->count, plan->spacing),
                            .stencils = vs_new_array(site_stencil, poses->count * sites)};
+    land->image_gap = fmin(fmax(GAP_IN_STEPS * plan->spacing, VS_FINEST_GAP), WIDEST_GAP);
     land->grid.sites = (int)sites;
     land->grid.threshold = (vs_level)rint(plan->threshold * VS_LEVELS_IN_KT);
     land->grid.ceiling = floorf(land->ceiling * VS_LEVELS_IN_KT);

@@ -9,6 +9,7 @@
 #include "potential/site_potentials.h"
 
 #define VS_MAX_ENERGY_POSES (1 << 20)
+#define VS_FINEST_GAP 0.12 /* Å between a string's images */
 
 /* An energy on the grid; see cl/basins.h. */
 typedef int32_t vs_level;
@@ -38,7 +39,8 @@ struct vs_landscape {
     double summed_from; /* see vs_summed_landscape() */
     vs_layout layout;   /* each brick is one row, which holds all poses */
     double temperature;
-    float ceiling;          /* kT */
+    double image_gap; /* of strings, in Å. The splines have no detail much finer than their grid. */
+    float ceiling;    /* kT */
     slab_layout grid;       /* as the kernels get it, but for the slab and the capacities */
     site_stencil *stencils; /* of each site, pose by pose */
     /* Where each pose's neighbours begin in this array, and after those the neighbours. They are
@@ -97,13 +99,6 @@ vs_energy_terms vs_summed_energy_of(const vs_landscape *land,
 /* A view of the landscape that evaluates by those sums, wherever the splines give at least `from`.
  * It owns nothing. */
 vs_landscape vs_summed_landscape(const vs_landscape *land, double from);
-
-/* The splines' energy with its error taken out. What they put under the threshold stays under it,
- * as the regions have it. */
-static inline double vs_corrected(const vs_landscape *land, double by_splines, double error) {
-    double threshold = vs_kt_of(land->grid.threshold), corrected = by_splines + error;
-    return by_splines < threshold && corrected >= threshold ? by_splines : corrected;
-}
 
 /* Each site's stencil, counted from a grid point, for a configuration near the origin. */
 void vs_stencils_of(const vs_landscape *land, const vs_configuration *configuration,

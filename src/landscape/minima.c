@@ -57,13 +57,21 @@ static vs_status try_basin(void *context, size_t index, vs_error *err) {
     const vs_landscape *land = minima->graph->land;
     vs_tried_basin *tried = &minima->list.at[index];
     const vs_basin *basin = &minima->graph->basins.at[tried->basin];
-    tried->minimum = vs_true_minimum(minima->graph, tried->basin);
+    tried->minimum = vs_minimise(land, basin);
     const vs_string_image start = {.configuration =
                                        vs_grid_configuration(land, basin->minimum, (int3){{0}})};
     const vs_body_move slide = vs_move_between(vs_body_in(land), &start, &tried->minimum);
     if (vs_kt_of(basin->level) >= minima->ridge &&
         sqrt(vs_move_dot(slide, slide)) > FAR_SLIDE * vs_longest_move(&land->layout))
         tried->minimum.energy = INFINITY;
+    return VS_OK;
+}
+
+static vs_status correct_basin(void *context, size_t index, vs_error *err) {
+    (void)err;
+    const vs_minima *minima = context;
+    vs_string_image *minimum = &minima->list.at[index].minimum;
+    if (isfinite(minimum->energy)) vs_correct_image(minima->graph->land, minimum);
     return VS_OK;
 }
 
@@ -99,29 +107,36 @@ static vs_status settle_component(void *context, size_t index, vs_error *err) {
     return VS_OK;
 }
 
-/* Of a sorted list, keeps up to `most` of each component, as far as they may still pass its first.
- */
-static void keep_lowest(vs_minima *minima, size_t most) {
+/* Of a sorted list, keeps up to `most` of each component. Each must be within `fall` and the
+ * splines' error of the first. */
+static void keep_lowest(vs_minima *minima, size_t most, double fall) {
     vs_tried_basin *all = minima->list.at;
     size_t kept = 0;
     for (size_t i = 0, first = 0; i < minima->list.count; i++) {
         if (!kept || all[i].component != all[first].component) first = kept;
         const double lowest = all[first == kept ? i : first].minimum.energy;
         if (kept - first < most &&
-            all[i].minimum.energy <=
-                lowest + STILL_TO_FALL + vs_spline_error(minima->graph->land, lowest))
+            all[i].minimum.energy <= lowest + fall + vs_spline_error(minima->graph->land, lowest))
             all[kept++] = all[i];
     }
     minima->list.count = kept;
 }
 
+/* Takes a step for every basin of the list, and sorts that. */
+static vs_status step_and_sort(vs_minima *minima, vs_pool *pool, vs_loop_body step, vs_error *err) {
+    VS_TRY(vs_pool_run(pool, minima->list.count, step, minima, err));
+    vs_list_sort(&minima->list, by_component_and_minimum);
+    return VS_OK;
+}
+
+/* Each step costs more than the last, and is taken for fewer basins. */
 vs_status vs_refine_minima(vs_minima *minima, vs_pool *pool, vs_error *err) {
-    VS_TRY(vs_pool_run(pool, minima->list.count, screen_basin, minima, err));
-    vs_list_sort(&minima->list, by_component_and_minimum);
-    keep_lowest(minima, MAX_MINIMISED);
-    VS_TRY(vs_pool_run(pool, minima->list.count, try_basin, minima, err));
-    vs_list_sort(&minima->list, by_component_and_minimum);
+    VS_TRY(step_and_sort(minima, pool, screen_basin, err));
+    keep_lowest(minima, MAX_MINIMISED, STILL_TO_FALL);
+    VS_TRY(step_and_sort(minima, pool, try_basin, err));
+    keep_lowest(minima, MAX_MINIMISED, 0);
+    VS_TRY(step_and_sort(minima, pool, correct_basin, err));
     VS_TRY(vs_pool_run(pool, minima->list.count, settle_component, minima, err));
-    keep_lowest(minima, 1);
+    keep_lowest(minima, 1, 0);
     return VS_OK;
 }

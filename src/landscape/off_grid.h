@@ -6,7 +6,6 @@
 #include "landscape/landscape.h"
 #include "math/rotation.h"
 
-#define VS_IMAGE_GAP 0.12 /* between a string's images */
 #define VS_MIN_GAIN 0.002 /* a search that lowers an energy by less has come to rest */
 /* Splines that are this good have a minimum or a saddle point in its place. */
 #define VS_SLIGHT_ERROR 0.01

@@ -64,7 +64,7 @@ bool vs_is_at_saddle(const vs_string *string, const vs_landscape *land, size_t i
     const double above = vs_peak_at(string, i) - saddle->at.energy;
     const vs_body_move apart = vs_move_between(vs_body_in(land), &string->at[i], &saddle->at);
     return fabs(above) < AT_SADDLE + error_of_parabola(string, i) ||
-           (above < 0 && vs_move_dot(apart, apart) < VS_IMAGE_GAP * VS_IMAGE_GAP);
+           (above < 0 && vs_move_dot(apart, apart) < land->image_gap * land->image_gap);
 }
 
 void vs_pull_through(vs_string *string, const vs_landscape *land, size_t i,

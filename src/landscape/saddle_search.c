@@ -5,7 +5,8 @@
 #define TRUST_RADIUS 0.15 /* Å; no step along one eigenvector is longer */
 #define MAX_STEPS 24
 #define MAX_STEPS_OFF_RIDGE 2
-#define CONVERGED 0.0005 /* kT that are still to be gained */
+#define CONVERGED 0.0005   /* kT that are still to be gained */
+#define TIMES_FORESEEN 4.0 /* the splines' curvatures may be too large by so much */
 #define JACOBI_SWEEPS 4
 
 /* The eigenvectors of the Hessian, with the curvature along each. */
@@ -120,4 +121,16 @@ bool vs_find_saddle(const vs_landscape *land, vs_saddle_point *saddle, double re
         at->configuration = vs_moved(land, &at->configuration, step.move, 1);
     }
     return false;
+}
+
+double vs_lowest_by_sums(const vs_landscape *land, const vs_saddle_point *saddle) {
+    const vs_configuration *at = &saddle->at.configuration;
+    const vs_landscape summed = vs_summed_landscape(land, -INFINITY);
+    normal_modes m;
+    vs_body_move gradient;
+    vs_gradient_at(land, at, &gradient);
+    find_modes(land, at, gradient, &m);
+    const double energy = vs_gradient_at(&summed, at, &gradient);
+    return energy -
+           TIMES_FORESEEN * step_toward(&m, mode_most_like(&m, saddle->across), gradient).left;
 }

@@ -19,4 +19,8 @@ typedef struct {
  * `reach` Å of it. */
 bool vs_find_saddle(const vs_landscape *land, vs_saddle_point *saddle, double reach);
 
+/* How low the direct sums may have a saddle point of the splines, judged by their gradient there.
+ * That takes a single sum, where a search on them takes dozens. */
+double vs_lowest_by_sums(const vs_landscape *land, const vs_saddle_point *saddle);
+
 #endif

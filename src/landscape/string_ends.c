@@ -30,7 +30,7 @@ static bool extend_last(vs_string *string, const vs_landscape *land, double floo
         if (step > 1) {
             const vs_body_move gap =
                 vs_move_between(vs_body_in(land), &string->at[string->count - 2], &end);
-            string->count -= vs_move_dot(gap, gap) < VS_IMAGE_GAP * VS_IMAGE_GAP;
+            string->count -= vs_move_dot(gap, gap) < land->image_gap * land->image_gap;
         }
         if (!vs_list_push(string, end)) return false;
     }

@@ -7,13 +7,12 @@
 /* Energies are in kT. Only images that are so near the top, or else its saddle point, are moved. */
 #define NEAR_THE_TOP 4.0
 #define NEAR_THE_SADDLE 0.5
-#define LOW_ENOUGH_BY                                                                              \
-    0.3 /* an image that is so far under the range may stay, unless it is near the top */
+/* An image may stay if it is so far under the range, and not within 1 kT of the top. */
+#define LOW_ENOUGH_BY 0.3
 #define MAX_IDLE_SWEEPS 5 /* in a row */
 #define MAX_SWEEPS 80
 #define FAR_SADDLE_REACH 1.2 /* Å */
-/* Images that are less than so many times the splines' error under the top are relaxed on the sums.
- */
+/* The sums are used down to so many times the splines' error under the top. */
 #define SUMMED_MARGIN 2.0
 #define SWEEPS_TO_SHOW 200
 #define LONGEST_LOOP 24 /* images; most sweeps look no farther for a loop to cut */
@@ -44,7 +43,7 @@ static void lower_top(vs_string *string, const vs_landscape *land, size_t top,
         vs_pull_through(string, land, top, saddle);
     }
     sweep(string, land, floor);
-    vs_cut_loops(string, vs_body_in(land), LONGEST_LOOP);
+    vs_cut_loops(string, land, LONGEST_LOOP);
 }
 
 /* A top can come to rest on a hump of its ridge, as in a mirror plane, where no force moves it. */
@@ -88,10 +87,12 @@ static bool find_top(relaxation *r, const vs_landscape *land) {
 }
 
 /* Looks for the top's saddle point, and tells whether further sweeps would be of no use. Before the
- * first sweep, the string zigzags too much to tell which ridge it crosses. */
+ * first sweep, the string zigzags too much to tell which ridge it crosses. A top that is slowly
+ * sliding along its ridge is looked at only every other time. */
 static bool has_come_to_rest(relaxation *r, const vs_landscape *land) {
-    r->has_saddle =
-        r->sweeps && vs_find_saddle_of(r->string, land, r->top, VS_SADDLE_REACH, &r->saddle);
+    const bool is_sliding = r->sweeps > 2 && !r->has_saddle && !r->idle;
+    r->has_saddle = r->sweeps && !(is_sliding && r->sweeps % 2) &&
+                    vs_find_saddle_of(r->string, land, r->top, VS_SADDLE_REACH, &r->saddle);
     r->has_converged = r->has_saddle && vs_is_at_saddle(r->string, land, r->top, &r->saddle);
     return r->has_converged || r->idle == MAX_IDLE_SWEEPS || r->sweeps == MAX_SWEEPS;
 }
@@ -133,14 +134,11 @@ static double error_of_top(relaxation *r, double height) {
 /* Gives a top that has come to rest on the splines its energy by the sums. */
 static bool settle_top(relaxation *r, double *barrier) {
     const vs_landscape *land = r->splines;
-    const double by_splines = *barrier = r->has_converged ? r->saddle.at.energy : r->lowest;
-    if (by_splines >= r->range.too_high + vs_spline_error(land, r->range.too_high)) return true;
-    double summed = by_splines + error_of_top(r, r->now);
-    const bool is_settled = (r->has_converged && vs_settle_peaks(&r->spare, land, &summed)) ||
-                            vs_tops_agree(r->string, &r->spare);
-    if (!is_settled && !relax_on_sums(r, &summed)) return false;
-    *barrier = vs_corrected(land, by_splines, summed - by_splines);
-    return true;
+    *barrier = r->has_converged ? r->saddle.at.energy : r->lowest;
+    if (*barrier >= r->range.too_high + vs_spline_error(land, r->range.too_high)) return true;
+    *barrier += error_of_top(r, r->now);
+    return (r->has_converged && vs_settle_peaks(&r->spare, land, barrier)) ||
+           vs_tops_agree(r->string, &r->spare) || relax_on_sums(r, barrier);
 }
 
 static bool relax_on_splines(relaxation *r, double *barrier) {
@@ -154,7 +152,7 @@ static bool relax_on_splines(relaxation *r, double *barrier) {
         if ((*barrier = r->at_most + vs_spline_error(land, r->at_most)) < range.low_enough)
             return true;
         if (r->at_most + error < range.low_enough) error = error_of_top(r, range.low_enough);
-        if ((*barrier = vs_corrected(land, r->at_most, error)) < range.low_enough) return true;
+        if ((*barrier = r->at_most + error) < range.low_enough) return true;
         if (has_come_to_rest(r, land)) return settle_top(r, barrier);
         if (r->has_saddle && fmin(r->saddle.at.energy, r->now) + error >= range.too_high &&
             vs_is_saddle_above(land, r->saddle, range.too_high))
@@ -171,12 +169,14 @@ bool vs_relax_top(vs_string *string, const vs_landscape *land, vs_barrier_range 
     return done;
 }
 
-bool vs_relax_string(vs_string *string, const vs_landscape *land) {
+bool vs_relax_string(vs_string *string, const vs_landscape *splines) {
+    vs_landscape finely = *splines, *land = &finely;
+    finely.image_gap = VS_FINEST_GAP;
     vs_string spare = {0};
     bool done = vs_space_images(string, land, &spare);
     for (int sweeps = 0; done && sweeps < SWEEPS_TO_SHOW; sweeps++) {
         sweep(string, land, -INFINITY);
-        vs_cut_loops(string, vs_body_in(land), sweeps % 10 ? LONGEST_LOOP : string->count);
+        vs_cut_loops(string, land, sweeps % 10 ? LONGEST_LOOP : string->count);
         done = vs_space_images(string, land, &spare);
     }
     for (size_t i = 0; done && i < string->count; i++) vs_correct_image(land, &string->at[i]);

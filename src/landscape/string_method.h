@@ -25,6 +25,6 @@ typedef struct {
 bool vs_relax_top(vs_string *string, const vs_landscape *land, vs_barrier_range range,
                   double *barrier);
 /* Relaxes all images but the two ends and corrects them all, for a path that is to be shown. */
-bool vs_relax_string(vs_string *string, const vs_landscape *land);
+bool vs_relax_string(vs_string *string, const vs_landscape *splines);
 
 #endif

@@ -1,9 +1,5 @@
 #include "landscape/summed_top.h"
 
-/* Even where the splines happen to be exact, a saddle point may lie beside theirs. It is taken to
- * be lower by no more than this share of their largest error, and twice their error there. */
-#define SHARE_OF_FALL 0.3
-
 void vs_sum_near_top(const vs_string *string, const vs_landscape *land, double height,
                      vs_string *summed) {
     const size_t top = vs_highest_peak(string);
@@ -49,9 +45,7 @@ bool vs_settle_peaks(const vs_string *summed, const vs_landscape *land, double *
 
 bool vs_is_saddle_above(const vs_landscape *land, vs_saddle_point saddle, double height) {
     if (saddle.at.energy > height + vs_spline_error(land, height)) return true;
+    if (vs_lowest_by_sums(land, &saddle) >= height) return true;
     const vs_landscape by_sums = vs_summed_landscape(land, -INFINITY);
-    const double summed = vs_energy_of(&by_sums, &saddle.at.configuration);
-    const double error = fabs(summed - saddle.at.energy);
-    if (summed > height + 2 * error + SHARE_OF_FALL * vs_spline_error(land, height)) return true;
     return vs_find_saddle(&by_sums, &saddle, VS_SADDLE_REACH) && saddle.at.energy >= height;
 }

@@ -165,11 +165,11 @@ FUNCTION vs_energy_terms sum_field(const vs_direct_sum *sum, int field, pair_ter
 FUNCTION double sum_potential(const vs_direct_sum *sum, vec3 position, vec3 *gradient) {
     const vs_reduced_cell *reduced = sum->reduced;
     vec3 by_fraction;
-    const double potential =
-        sum_field(sum, sum->grid->parameters.lj_grids, CHARGE, vs_into_ortho_box(reduced, position),
-                  gradient)
-            .whole +
-        vs_mesh_potential(sum->mesh, vs_fractional(reduced, position), &by_fraction);
+    const double potential = sum_field(sum, sum->grid->parameters.lj_grids, CHARGE,
+                                       vs_into_ortho_box(reduced, position), gradient)
+                                 .whole +
+                             vs_mesh_potential(sum->mesh, vs_fractional(reduced, position),
+                                               gradient ? &by_fraction : NULL);
     for (int k = 0; gradient && k < 3; k++)
         gradient->at[k] += vec_dot(reduced->inverse.row[k], by_fraction);
     return potential;

@@ -216,16 +216,15 @@ double vs_mesh_potential(const vs_ewald_mesh *solved, vec3 fractional, vec3 *gra
         for (int j = 0; j < ORDER; j++) {
             const float *row = solved->values + (s[2].at[k] * n[1] + s[1].at[j]) * n[0];
             double value = 0, slope = 0;
-            for (int i = 0; i < ORDER; i++) {
-                value += row[s[0].at[i]] * s[0].weights[i];
-                slope += row[s[0].at[i]] * s[0].slopes[i];
-            }
+            for (int i = 0; i < ORDER; i++) value += row[s[0].at[i]] * s[0].weights[i];
             sum += value * s[1].weights[j] * s[2].weights[k];
+            if (!gradient) continue;
+            for (int i = 0; i < ORDER; i++) slope += row[s[0].at[i]] * s[0].slopes[i];
             slopes.x += slope * s[1].weights[j] * s[2].weights[k];
             slopes.y += value * s[1].slopes[j] * s[2].weights[k];
             slopes.z += value * s[1].weights[j] * s[2].slopes[k];
         }
-    *gradient = slopes;
+    if (gradient) *gradient = slopes;
     return sum;
 }
 

@@ -20,7 +20,7 @@ typedef struct {
 size_t vs_ewald_mesh_bytes(const vs_ewald_mesh *solved);
 vs_status vs_ewald_mesh_copy(const vs_ewald_mesh *solved, vs_ewald_mesh *copy, vs_error *err);
 
-/* In K per e, at a fractional position. `gradient` gets the derivatives by that. */
+/* In K per e, at a fractional position. Unless NULL, `gradient` gets the derivatives by that. */
 double vs_mesh_potential(const vs_ewald_mesh *solved, vec3 fractional, vec3 *gradient);
 
 /* Makes a buffer with that part of the potential, in K per e, at each grid point. The host solves

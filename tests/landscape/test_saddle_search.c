@@ -80,7 +80,7 @@ Test(saddle_search, an_end_that_has_slid_over_the_ridge_does_not_hide_it) {
         vs_string_image images[3];
         for (int i = 0; i < 3; i++) {
             images[i] =
-                guess_at(vec((is_over ? 0.05 : -0.05) - i * VS_IMAGE_GAP, SIDE, 0), vec(1, 0, 0))
+                guess_at(vec((is_over ? 0.05 : -0.05) - i * VS_FINEST_GAP, SIDE, 0), vec(1, 0, 0))
                     .at;
             images[i].energy = vs_energy_of(&land, &images[i].configuration);
         }
