@@ -30,6 +30,12 @@ static vs_component_energies *energies_of(const barrier_search *s, uint32_t basi
     return vs_component_of(s->graph, s->flood, basin, &i) ? &s->barriers->of_components[i] : NULL;
 }
 
+static bool is_in_channel(const barrier_search *s, uint32_t basin) {
+    uint32_t i;
+    return vs_component_of(s->graph, s->flood, basin, &i) &&
+           s->flood->components.at[i].cycles.count;
+}
+
 /* If a refined path is under the threshold, joins the open basins along it in the flood fill. */
 static void join_if_open(barrier_search *s, const vs_candidate_path *c) {
     if (c->barrier >= s->threshold) return;
@@ -96,11 +102,16 @@ static vs_status refine_cycles(barrier_search *s, vs_error *err) {
     vs_search_reset(&set->search, highest_escape(s));
     set->search.escapes = s->escapes;
     for (uint32_t i = 0; i < graph->basins.count; i++)
-        if (VS_MAX(s->escapes[i], graph->basins.at[i].level) < graph->land->grid.threshold)
+        if (s->escapes[i] < graph->land->grid.threshold && is_in_channel(s, i))
             add_exit(s, i, -INFINITY);
     for (size_t i = 0, next = 0; i < s->tree.events.count; i++) {
         if (!events[i].first) continue;
-        const vs_candidate_path *cycle = &set->list.at[next++];
+        vs_candidate_path *cycle = &set->list.at[next++];
+        /* What the flood fill has passed stays open, even if the grid stepped over a ridge. */
+        const bool is_open =
+            events[i].height < graph->land->grid.threshold && is_in_channel(s, cycle->path.start);
+        if (is_open)
+            cycle->barrier = fmin(cycle->barrier, vs_kt_of(graph->land->grid.threshold - 1));
         VS_TRY(vs_note_low_saddles(set, cycle, err));
         if (cycle->barrier < s->barriers->percolation) {
             s->barriers->percolation = cycle->barrier;
@@ -110,7 +121,7 @@ static vs_status refine_cycles(barrier_search *s, vs_error *err) {
             if (!vs_list_extend(&s->lowest_cycle.edges, &cycle->path.edges))
                 return vs_no_memory(err);
         }
-        if (graph->saddles.at[events[i].edge].level < graph->land->grid.threshold) continue;
+        if (is_open) continue;
         for (size_t k = 0; k < cycle->path.edges.count; k++) {
             uint32_t basin = vs_edge_origin(graph, cycle->path.edges.at[k]);
             if (!k || vs_kt_of(graph->basins.at[basin].level) <= cycle->barrier)

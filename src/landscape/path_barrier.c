@@ -75,9 +75,6 @@ static bool refine_stretches(const vs_basin_graph *graph, const vs_graph_path *p
             const vs_barrier_range wanted = {fmax(range.low_enough, *barrier), range.too_high};
             double found;
             if (!refine_stretch(graph, &stretch, highest, wanted, &found)) return false;
-            /* What the flood fill has passed stays open, even if the grid stepped over a ridge. */
-            if (highest < graph->land->grid.threshold)
-                found = fmin(found, vs_kt_of(graph->land->grid.threshold - 1));
             *barrier = fmax(*barrier, found);
         }
     }
