@@ -455,7 +455,7 @@ typedef struct {
     double ceiling;                  /* above which no energy is followed */
     double lowest;                   /* INFINITY if all are past the ceiling, as for the next two */
     double percolation;              /* at which a way through the crystal first opens */
-    double activation;               /* from the lowest point of the region that opens then */
+    double activation;               /* from the deepest well that is in a channel by about then */
     double henry, henry_unblocked;   /* of the channels, and of the whole cell */
     double heat, heat_unblocked;     /* of adsorption at infinite dilution; NAN where henry is 0 */
     double void_fraction;            /* by helium at 298 K; with VS_MEASURE_VOLUME; may be NAN */

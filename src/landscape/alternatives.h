@@ -6,8 +6,8 @@
 #include "landscape/candidates.h"
 #include "landscape/ways.h"
 
-#define VS_NOTABLE_GAIN 0.04 /* a path must be lower by this much to count as a better one */
-#define VS_MAX_ROUNDS 12     /* of choosing paths anew, once others have turned out lower */
+#define VS_NOTABLE_GAIN 0.025 /* a path must be lower by this much to count as a better one */
+#define VS_MAX_ROUNDS 12      /* of choosing paths anew, once others have turned out lower */
 
 /* The highest that the grid is likely to put a barrier of this height. */
 double vs_likely_highest(const vs_path_set *set, double height);

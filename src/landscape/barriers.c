@@ -213,7 +213,8 @@ static void escape_through_windows(barrier_search *s) {
         s->escapes_outdated |= isfinite(c->barrier) && isfinite(escape_at_ends(s, &c->path));
 }
 
-/* Step 3 for the ways out of pockets. */
+/* Step 3 for the windows between open components. They are refined to their true height, so once is
+ * enough. */
 static vs_status try_other_escapes(barrier_search *s, vs_error *err) {
     double highest = -INFINITY;
     for (size_t i = 0; i < s->flood->components.count; i++)
@@ -236,9 +237,8 @@ static vs_status try_other_escapes(barrier_search *s, vs_error *err) {
     return apply_candidates(s, err);
 }
 
-/* Step 3 for percolation. Other ways out are refined to their true height, so once is enough. Other
- * cycles are refined only until they are notably lower than the best, and may have further to go.
- */
+/* Step 3 for percolation. Other cycles are refined only until they are notably lower than the best,
+ * and may have further to go. */
 static vs_status lower_percolation(barrier_search *s, vs_error *err) {
     for (int round = 0; round < VS_MAX_ROUNDS && isfinite(s->barriers->percolation); round++) {
         bool found;
@@ -283,8 +283,9 @@ static double take_alike_pockets(barrier_search *s, uint32_t *wells, size_t *cou
     return lowest;
 }
 
-/* A way out can also lead through wells that are not open, and then it has more windows than those
- * between components. Each search for such ways takes in the whole graph, so only a few are made.
+/* The rest of step 3. A way out can also lead through wells that are not open, and then it has more
+ * windows than those between components. Each search for such ways takes in the whole graph, so
+ * only a few are made.
  */
 static vs_status search_other_escapes(barrier_search *s, vs_error *err) {
     uint32_t *wells = vs_new_array(uint32_t, s->flood->components.count);

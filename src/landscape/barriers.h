@@ -9,6 +9,7 @@
  *    that opens, and a way out for each pocket.
  * 3. It refines the alternative saddles (alternatives.h), first for the cycles and then for the
  *    ways out. If one is lower than those paths, it lowers the graph's saddles and repeats step 2.
+ *    Saddles that step 2 has found higher than the graph had them are raised first.
  * 4. Meanwhile, it minimises the deepest basins off the grid (minima.h).
  * 5. It finds the well from which the activation energy counts (deepest_well.h).
  *

@@ -7,18 +7,25 @@
 /* Saddles that are alike but for the noise of a structure's coordinates open within this of each
  * other, and count as opening together. */
 #define TIE 0.2
-#define ALIKE 0.02      /* wells that differ by less are searched from together */
-#define MAX_WELLS 64    /* of those that the graph has joining late */
+#define ALIKE 0.02 /* wells that differ by less are searched from together */
+/* Of the components that the graph has joining late, so many are looked at. Those that it has no
+ * deeper than the best in time are mostly slopes, and have the lower limit. */
+#define MAX_WELLS 1024
+#define MAX_SHALLOW_WELLS 64
+#define MAX_GROUPS 64
 #define MAX_SEARCHES 24 /* for alternative saddles, for all wells together */
+#define MAX_LISTINGS 3
 
 typedef struct {
     vs_path_set *set;
     double in_time; /* a well that joins under this counts with its whole depth */
     vs_level level_in_time;
-    uint32_t on_cycle; /* the deepest basin of the lowest cycle */
-    double best;       /* what the best well so far counts as */
-    vs_level *escapes; /* from which each basin is in a channel, by the graph */
-    uint64_t changes;  /* of the graph, when those were found */
+    uint32_t on_cycle;        /* the deepest basin of the lowest cycle */
+    double best;              /* what the best well so far counts as */
+    vs_level *escapes;        /* from which each basin is in a channel, by the graph */
+    uint64_t changes;         /* of the graph, when those were found */
+    vs_level deepest_in_time; /* on the grid */
+    bool is_list_wrong;       /* the well that stood for all in time has turned out late */
     int searches;
 } well_search;
 
@@ -51,12 +58,13 @@ static double height_of_use(const well_search *w, double energy) {
 }
 
 /* Queues, from the deepest up, the basins that may count as deeper than all that are in time. */
-static bool queue_deep_basins(const well_search *w, vs_heap *queue) {
+static bool queue_deep_basins(well_search *w, vs_heap *queue) {
     const vs_basin_graph *graph = w->set->graph;
     const vs_basin *basins = graph->basins.at;
     vs_level level = basins[w->on_cycle].level;
     for (uint32_t i = 0; i < graph->basins.count; i++)
         if (is_in_time(w, i)) level = VS_MIN(level, basins[i].level);
+    w->deepest_in_time = level;
     const vs_level under = vs_rivals_under(graph->land, level);
     for (uint32_t i = 0; i < graph->basins.count; i++)
         if (basins[i].level < under &&
@@ -78,17 +86,21 @@ typedef struct {
 static bool take_rivals(const well_search *w, vs_heap *queue, vs_union_find *below,
                         vs_minima *wells) {
     well_component components[MAX_WELLS + 1] = {0};
-    for (uint32_t count = 1; queue->count;) {
+    for (uint32_t count = 1, shallow = 0; queue->count;) {
         const uint32_t basin = vs_heap_pop(queue).item, root = vs_find_root(below, basin).id;
         const vs_level level = w->set->graph->basins.at[basin].level;
         uint32_t number = !is_in_time(w, basin);
         while (number && number < count && components[number].root != root) number++;
-        if (number > MAX_WELLS) continue;
-        count = VS_MAX(count, number + 1);
+        if (number == count) {
+            if (count > MAX_WELLS ||
+                (level >= w->deepest_in_time && shallow++ >= MAX_SHALLOW_WELLS))
+                continue;
+            count++;
+        }
         well_component *c = &components[number];
         if (!c->count)
             *c = (well_component){root, .under = vs_rivals_under(w->set->graph->land, level)};
-        if (level < c->under && c->count++ < VS_MAX_RIVALS &&
+        if (level < c->under && c->count++ < vs_most_rivals(w->set->graph->land) &&
             !vs_list_push(&wells->list, (vs_tried_basin){basin, .component = number}))
             return false;
     }
@@ -96,7 +108,7 @@ static bool take_rivals(const well_search *w, vs_heap *queue, vs_union_find *bel
 }
 
 /* Finds the lowest minimum of each component that may hold the best well. */
-static vs_status find_wells(const well_search *w, vs_minima *wells, vs_error *err) {
+static vs_status find_wells(well_search *w, vs_minima *wells, vs_error *err) {
     const vs_basin_graph *graph = w->set->graph;
     vs_heap queue = {0};
     vs_union_find below;
@@ -137,6 +149,7 @@ static vs_status try_lowest_way(well_search *w, const well_group *group, vs_erro
             w->set, &(vs_candidate_path){way, fmin(barrier, range.too_high), INFINITY}, err);
     free(way.edges.at);
     VS_TRY(status);
+    w->is_list_wrong |= is_in_time(w, well) && barrier >= w->in_time && w->set->too_low.count;
     w->best = fmin(w->best, group->energy + fmax(barrier - w->in_time, 0));
     return VS_OK;
 }
@@ -167,14 +180,29 @@ static int by_energy(const void *first, const void *second) {
 static vs_status try_wells(well_search *w, vs_minima *wells, vs_error *err) {
     vs_list_sort(&wells->list, by_energy);
     const vs_tried_basin *end = wells->list.at + wells->list.count;
-    for (int pass = 0; pass < 2; pass++)
-        for (const vs_tried_basin *next = wells->list.at;
-             next < end && next->minimum.energy < w->best - VS_SLIGHT_ERROR;) {
+    for (int pass = 0; pass < 2; pass++) {
+        const vs_tried_basin *next = wells->list.at;
+        for (int groups = 0;
+             groups < MAX_GROUPS && next < end && next->minimum.energy < w->best - VS_SLIGHT_ERROR;
+             groups++) {
             well_group group = {.energy = next->minimum.energy};
             for (; next < end && next->minimum.energy < group.energy + ALIKE; next++)
                 group.basins[group.count++] = next->basin;
             VS_TRY(pass ? try_other_ways(w, &group, err) : try_lowest_way(w, &group, err));
         }
+    }
+    return VS_OK;
+}
+
+static vs_status search_wells(well_search *w, vs_minima *wells, vs_error *err) {
+    for (int listings = 0; !listings || (w->is_list_wrong && listings < MAX_LISTINGS); listings++) {
+        w->is_list_wrong = false;
+        wells->list.count = 0;
+        if (listings) vs_raise_low_saddles(w->set);
+        VS_TRY(find_escapes(w, err));
+        VS_TRY(find_wells(w, wells, err));
+        VS_TRY(try_wells(w, wells, err));
+    }
     return VS_OK;
 }
 
@@ -195,9 +223,7 @@ vs_status vs_find_deepest_well(vs_path_set *set, const vs_candidate_path *cycle,
                      .changes = UINT64_MAX};
     vs_minima wells = {graph,
                        .ridge = cycle->barrier - vs_spline_error(graph->land, cycle->barrier)};
-    vs_status status = w.escapes ? find_escapes(&w, err) : vs_no_memory(err);
-    if (!status) status = find_wells(&w, &wells, err);
-    if (!status) status = try_wells(&w, &wells, err);
+    const vs_status status = w.escapes ? search_wells(&w, &wells, err) : vs_no_memory(err);
     *energy = w.best;
     free(wells.list.at);
     free(w.escapes);

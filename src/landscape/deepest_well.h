@@ -1,7 +1,7 @@
-/* The well from which the activation energy counts. That is the deepest one that is part of a
- * channel as the first channel opens. A well that joins later still traps the guest, but counts as
- * shallower by as much as it is late. So the result has no step at which a small error in a barrier
- * could make it jump. Energies are in kT. */
+/* The well from which the activation energy counts. That is the deepest one that is in time: it is
+ * part of a channel within 0.2 kT of the percolation energy. A well that joins later still traps
+ * the guest, but counts as shallower by as much as it is late. So the result has no step at which a
+ * small error in a barrier could make it jump. Energies are in kT. */
 #ifndef VS_LANDSCAPE_DEEPEST_WELL_H
 #define VS_LANDSCAPE_DEEPEST_WELL_H
 

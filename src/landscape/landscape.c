@@ -16,11 +16,13 @@
 #define GRID_ERROR_FACTOR 12.0
 #define TYPICAL_WELL 15.0 /* kT deep; no well counts as shallower */
 #define MIN_WALL 3.0
-#define LEAST_SPLINE_ERROR 0.5  /* kT */
-#define SPLINE_ERROR_FACTOR 1.5 /* times the height and the cube of the step in Å */
-#define SPLINE_WALL 10.0        /* kT; on a coarse grid, so much is added to that height */
+/* The splines' error is at most this many times the cube of the step, times the height of the
+ * wall. */
+#define SPLINE_ERROR_FACTOR 1.5
+#define WALL_AT_ZERO 12.0      /* kT; that of a peak at the energy of the gas, or under it */
+#define LEAST_SPLINE_ERROR 0.1 /* kT; the steps at a plain cutoff do not shrink with the grid */
 
-#define GAP_IN_STEPS 0.6
+#define GAP_IN_STEPS 0.7
 #define WIDEST_GAP 0.18 /* Å */
 
 typedef float four __attribute__((vector_size(16), aligned(4)));
@@ -156,9 +158,9 @@ double vs_lowest_off_grid(const vs_landscape *land, double height) {
 }
 
 double vs_spline_error(const vs_landscape *land, double height) {
-    const double cube = pow(vs_longest_move(&land->layout), 3);
-    return fmax(LEAST_SPLINE_ERROR, SPLINE_ERROR_FACTOR * cube * SPLINE_WALL) +
-           SPLINE_ERROR_FACTOR * cube * fmax(height, 0);
+    return fmax(SPLINE_ERROR_FACTOR * pow(vs_longest_move(&land->layout), 3) *
+                    (fmax(height, 0) + WALL_AT_ZERO),
+                LEAST_SPLINE_ERROR);
 }
 
 slab_layout vs_tile_grid(const int shape[3], double poses, double spacing) {

@@ -35,7 +35,8 @@ vs_status vs_choose_minima(vs_minima *minima, const vs_basin_graph *graph,
     while (done && queue.count) {
         vs_tried_basin next = {.basin = vs_heap_pop(&queue).item};
         vs_component_of(graph, flood, next.basin, &next.component);
-        if (counts[next.component]++ < VS_MAX_RIVALS) done = vs_list_push(&minima->list, next);
+        if (counts[next.component]++ < vs_most_rivals(graph->land))
+            done = vs_list_push(&minima->list, next);
     }
     free(counts);
     free(queue.at);

@@ -13,7 +13,10 @@ static inline vs_level vs_rivals_under(const vs_landscape *land, vs_level level)
     return level + (land->grid.sites == 1 ? 2 : 5) * VS_LEVELS_IN_KT + VS_MAX(level, 0) / 4;
 }
 
-#define VS_MAX_RIVALS 1000 /* in each component */
+/* In each component. */
+static inline uint32_t vs_most_rivals(const vs_landscape *land) {
+    return land->grid.sites == 1 ? 200 : 1000;
+}
 
 /* A basin's minimum off the grid, with its energy summed over the atoms: the splines can be 0.3 kT
  * off in a tight well. */

@@ -1,9 +1,9 @@
 #include "landscape/path_barrier.h"
 
+/* A basin that is so far under the barrier can be the end of a stretch. */
 #define WELL_UNDER 1.0
-#define OUT_OF_REACH                                                                               \
-    4.0 /* a stretch that the graph puts so far under the barrier is left alone                    \
-         */
+/* A stretch that the graph puts so far under the barrier is left alone. */
+#define OUT_OF_REACH 4.0
 /* In Å. A centre of symmetry can be a saddle point and yet a minimum of the grid. From exactly
  * there, rounding could send the ends of two strings down opposite sides, so that neither crosses.
  */

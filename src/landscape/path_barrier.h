@@ -6,8 +6,8 @@
 
 #include "landscape/string_method.h"
 
-#define VS_ABOVE_THE_GRID                                                                          \
-    0.02 /* a barrier that is so much higher than in the graph contradicts it */
+/* A barrier that is so much higher than in the graph contradicts it. */
+#define VS_ABOVE_THE_GRID 0.02
 
 /* Sets `barrier` to the energy of the transition state along a path. Under the range it gets any
  * energy between the two, and above it INFINITY. */

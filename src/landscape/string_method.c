@@ -14,6 +14,8 @@
 #define FAR_SADDLE_REACH 1.2 /* Å */
 /* The sums are used down to so many times the splines' error under the top. */
 #define SUMMED_MARGIN 2.0
+/* A top that seems low enough by less than so many times its doubt goes on to its saddle point. */
+#define TIMES_THE_DOUBT 4.0
 #define SWEEPS_TO_SHOW 200
 #define LONGEST_LOOP 24 /* images; most sweeps look no farther for a loop to cut */
 
@@ -86,6 +88,10 @@ static bool find_top(relaxation *r, const vs_landscape *land) {
     return true;
 }
 
+static double surely_under(const relaxation *r) {
+    return r->now + TIMES_THE_DOUBT * (r->at_most - r->now);
+}
+
 /* Looks for the top's saddle point, and tells whether further sweeps would be of no use. Before the
  * first sweep, the string zigzags too much to tell which ridge it crosses. A top that is slowly
  * sliding along its ridge is looked at only every other time. */
@@ -114,12 +120,14 @@ static bool relax_on_sums(relaxation *r, double *barrier) {
         const vs_landscape summed = vs_summed_landscape(
             r->splines, r->now - SUMMED_MARGIN * vs_spline_error(r->splines, r->now));
         if (!find_top(r, &summed)) return false;
-        if ((*barrier = r->lowest) < r->range.low_enough) return true;
+        if ((*barrier = surely_under(r)) < r->range.low_enough) return true;
+        *barrier = r->lowest;
         if (has_come_to_rest(r, &summed)) {
             if (r->has_converged) *barrier = r->saddle.at.energy;
             return true;
         }
-        if (r->has_saddle && fmin(r->saddle.at.energy, r->now) >= r->range.too_high) return true;
+        if (r->has_saddle && (*barrier = fmin(r->saddle.at.energy, r->now)) >= r->range.too_high)
+            return true;
         vs_settle_ends(r->string, &r->ends, &summed, r->now);
         if (!sweep_again(r, &summed)) return false;
     }
@@ -149,10 +157,10 @@ static bool relax_on_splines(relaxation *r, double *barrier) {
     double error = 0;
     for (begin_sweeps(r);;) {
         if (!find_top(r, land)) return false;
-        if ((*barrier = r->at_most + vs_spline_error(land, r->at_most)) < range.low_enough)
+        if ((*barrier = surely_under(r) + vs_spline_error(land, r->now)) < range.low_enough)
             return true;
-        if (r->at_most + error < range.low_enough) error = error_of_top(r, range.low_enough);
-        if ((*barrier = r->at_most + error) < range.low_enough) return true;
+        if (surely_under(r) + error < range.low_enough) error = error_of_top(r, range.low_enough);
+        if ((*barrier = surely_under(r) + error) < range.low_enough) return true;
         if (has_come_to_rest(r, land)) return settle_top(r, barrier);
         if (r->has_saddle && fmin(r->saddle.at.energy, r->now) + error >= range.too_high &&
             vs_is_saddle_above(land, r->saddle, range.too_high))

@@ -20,8 +20,9 @@ typedef struct {
 
 #define VS_ANY_BARRIER ((vs_barrier_range){-INFINITY, INFINITY})
 
-/* Sweeps until the top has reached its saddle point, or is known to end outside the range. Then
- * `barrier` is the top's energy. The ends may go downhill. */
+/* Sweeps until the top has reached its saddle point, whose energy `barrier` then gets. If that is
+ * known to be outside the range, it stops early, with any energy on that side. The ends may go
+ * downhill. */
 bool vs_relax_top(vs_string *string, const vs_landscape *land, vs_barrier_range range,
                   double *barrier);
 /* Relaxes all images but the two ends and corrects them all, for a path that is to be shown. */

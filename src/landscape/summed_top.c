@@ -1,5 +1,8 @@
 #include "landscape/summed_top.h"
 
+/* A peak that sinks farther may have become two, of which the search has found the lower. */
+#define MOST_FALL 1.0
+
 void vs_sum_near_top(const vs_string *string, const vs_landscape *land, double height,
                      vs_string *summed) {
     const size_t top = vs_highest_peak(string);
@@ -30,10 +33,11 @@ bool vs_settle_peaks(const vs_string *summed, const vs_landscape *land, double *
     vs_saddle_point saddle;
     if (!vs_find_saddle_of(summed, &by_sums, highest, VS_SADDLE_REACH, &saddle)) return false;
     double settled = saddle.at.energy;
-    /* The string is a real path, so a saddle point above its peak belongs to another. */
-    if (settled >
-        vs_peak_at(summed, highest) + vs_doubt_of_peak(summed, &by_sums, highest) + VS_SLIGHT_ERROR)
+    /* The string is a real path, so a saddle point above its peak is another's, unless it is there.
+     */
+    if (settled > vs_peak_at(summed, highest) && !vs_is_at_saddle(summed, land, highest, &saddle))
         return false;
+    if (settled < vs_peak_at(summed, highest) - MOST_FALL) return false;
     for (size_t i = 0; i < summed->count; i++) {
         if (i == highest || !(vs_peak_at(summed, i) > settled + VS_SLIGHT_ERROR)) continue;
         if (!vs_find_saddle_of(summed, &by_sums, i, VS_SADDLE_REACH, &saddle)) return false;

@@ -6,9 +6,9 @@
 
 #include "landscape/borders.h"
 
-/* Where a path is to lead: from one basin to another, or, if `pair` is NULL, from any basin to its
- * own image. That must lie along `axis` unless this is -1. If there are `wells`, the path has to
- * begin in one of those. */
+/* Where a path is to lead: from one of a `pair` of basins to the other, or from one of the `wells`
+ * into any channel. If both are NULL, it leads from any basin to its own image, which must lie
+ * along `axis` unless this is -1. */
 typedef struct {
     const uint32_t *pair;
     int axis;

@@ -32,7 +32,8 @@ FUNCTION floats add_wells(const vs_direct_sum *sum, int entry, int atom, floats 
                           bool is_quantum, lane_sums *sums) {
     const float cutoff = sum->grid->parameters.lj_square;
     floats inverse = floats_inverse(square), sixth = inverse * inverse * inverse;
-    floats shift = read_part(sum, entry, SHIFT, atom);
+    floats shift =
+        sum->grid->parameters.shifted ? read_part(sum, entry, SHIFT, atom) : floats_of(0);
     floats repulsion = read_part(sum, entry, REPULSION, atom) * sixth;
     floats attraction = read_part(sum, entry, ATTRACTION, atom);
     floats energy = shift + sixth * (repulsion + attraction);
