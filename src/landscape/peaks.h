@@ -8,6 +8,9 @@
 
 #define VS_SADDLE_REACH 0.4 /* Å; a saddle point that is farther from a peak may be another's */
 
+/* A peak is surely under a height only if it is so by this many times its doubt. */
+#define VS_TIMES_THE_DOUBT 4.0
+
 /* A maximum lies between images, so it is taken from the parabola through three. -INFINITY unless
  * the middle one is the highest. */
 double vs_peak_at(const vs_string *string, size_t i);

@@ -14,8 +14,6 @@
 #define FAR_SADDLE_REACH 1.2 /* Å */
 /* The sums are used down to so many times the splines' error under the top. */
 #define SUMMED_MARGIN 2.0
-/* A top that seems low enough by less than so many times its doubt goes on to its saddle point. */
-#define TIMES_THE_DOUBT 4.0
 #define SWEEPS_TO_SHOW 200
 #define LONGEST_LOOP 24 /* images; most sweeps look no farther for a loop to cut */
 
@@ -89,7 +87,7 @@ static bool find_top(relaxation *r, const vs_landscape *land) {
 }
 
 static double surely_under(const relaxation *r) {
-    return r->now + TIMES_THE_DOUBT * (r->at_most - r->now);
+    return r->now + VS_TIMES_THE_DOUBT * (r->at_most - r->now);
 }
 
 /* Looks for the top's saddle point, and tells whether further sweeps would be of no use. Before the
@@ -123,7 +121,8 @@ static bool relax_on_sums(relaxation *r, double *barrier) {
         if ((*barrier = surely_under(r)) < r->range.low_enough) return true;
         *barrier = r->lowest;
         if (has_come_to_rest(r, &summed)) {
-            if (r->has_converged) *barrier = r->saddle.at.energy;
+            if (r->has_converged && !vs_settle_peaks(r->string, r->splines, barrier))
+                *barrier = r->saddle.at.energy;
             return true;
         }
         if (r->has_saddle && (*barrier = fmin(r->saddle.at.energy, r->now)) >= r->range.too_high)

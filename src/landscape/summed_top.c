@@ -27,21 +27,34 @@ bool vs_tops_agree(const vs_string *string, const vs_string *summed) {
     return true;
 }
 
+/* The energy of the saddle point to which a peak sinks. False if it has none nearby. */
+static bool settle_peak(const vs_string *summed, const vs_landscape *by_sums, size_t i,
+                        double *energy) {
+    const double peak = vs_peak_at(summed, i);
+    vs_saddle_point saddle;
+    if (!vs_find_saddle_of(summed, by_sums, i, VS_SADDLE_REACH, &saddle)) return false;
+    *energy = saddle.at.energy;
+    /* The string is a real path, so a saddle point above its peak is another's, unless it is there.
+     */
+    return *energy > peak ? vs_is_at_saddle(summed, by_sums, i, &saddle)
+                          : *energy > peak - MOST_FALL;
+}
+
+/* A sharp peak can seem lower than the top, and yet have the higher saddle point. */
 bool vs_settle_peaks(const vs_string *summed, const vs_landscape *land, double *top) {
     const vs_landscape by_sums = vs_summed_landscape(land, -INFINITY);
     const size_t highest = vs_highest_peak(summed);
-    vs_saddle_point saddle;
-    if (!vs_find_saddle_of(summed, &by_sums, highest, VS_SADDLE_REACH, &saddle)) return false;
-    double settled = saddle.at.energy;
-    /* The string is a real path, so a saddle point above its peak is another's, unless it is there.
-     */
-    if (settled > vs_peak_at(summed, highest) && !vs_is_at_saddle(summed, land, highest, &saddle))
-        return false;
-    if (settled < vs_peak_at(summed, highest) - MOST_FALL) return false;
+    double settled, other;
+    if (!settle_peak(summed, &by_sums, highest, &settled)) return false;
     for (size_t i = 0; i < summed->count; i++) {
-        if (i == highest || !(vs_peak_at(summed, i) > settled + VS_SLIGHT_ERROR)) continue;
-        if (!vs_find_saddle_of(summed, &by_sums, i, VS_SADDLE_REACH, &saddle)) return false;
-        settled = fmax(settled, saddle.at.energy);
+        const double peak = vs_peak_at(summed, i), passing = settled + VS_SLIGHT_ERROR;
+        const bool is_end = !i || i + 1 == summed->count;
+        const double doubt = is_end ? 0 : VS_TIMES_THE_DOUBT * vs_doubt_of_peak(summed, land, i);
+        if (i == highest || !(peak + doubt > passing)) continue;
+        if (settle_peak(summed, &by_sums, i, &other))
+            settled = fmax(settled, other);
+        else if (peak > passing)
+            return false;
     }
     *top = settled;
     return true;
