@@ -112,13 +112,15 @@ static bool sweep_again(relaxation *r, const vs_landscape *land) {
     return vs_extend_ends(r->string, &r->ends, r->splines, r->now);
 }
 
-/* Goes on where the splines have left off, if they are too far out to show the saddle point. */
+/* Goes on where the splines have left off, if they are too far out to show the saddle point. The
+ * ridge is then so sharp that it can rise well above the images on either side. */
 static bool relax_on_sums(relaxation *r, double *barrier) {
     for (begin_sweeps(r);;) {
         const vs_landscape summed = vs_summed_landscape(
             r->splines, r->now - SUMMED_MARGIN * vs_spline_error(r->splines, r->now));
         if (!find_top(r, &summed)) return false;
-        if ((*barrier = surely_under(r)) < r->range.low_enough) return true;
+        *barrier = surely_under(r) + vs_spline_error(r->splines, r->now);
+        if (*barrier < r->range.low_enough) return true;
         *barrier = r->lowest;
         if (has_come_to_rest(r, &summed)) {
             if (r->has_converged && !vs_settle_peaks(r->string, r->splines, barrier))
