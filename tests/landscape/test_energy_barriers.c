@@ -230,6 +230,36 @@ Test(energy_barriers, strings_that_meet_on_a_ridge_do_not_skip_it) {
     expect_in_mof("tests/data/ridge_basins.xyz", 0, 949.56, 646.10);
 }
 
+/* The splines happen to be exact at their minimum, which is 0.2 kJ/mol up the side of the true one.
+ */
+Test(energy_barriers, a_minimum_is_settled_where_the_splines_seem_exact) {
+    expect_in_mof("tests/data/tight_well.xyz", 0, -33.37, 20.75);
+}
+
+/* The source and the spacing of the wanted energy are as for expect_in_mof(). */
+static void expect_escapes(const char *file, const char *gas, size_t pockets, double escape) {
+    json_t *result =
+        shell_json(text("voidscope analyze %s --cost energy --forcefield uff --probe %s "
+                        "--measure none --device host --json",
+                        file, gas));
+    const json_t *found = json_at(result, "pockets");
+    cr_expect_eq(json_array_size(found), pockets);
+    for (size_t i = 0; i < json_array_size(found); i++)
+        EXPECT_NEAR(json_number_value(json_object_get(json_array_get(found, i), "escape_energy")),
+                    escape, BARRIER_ERROR);
+    json_decref(result);
+}
+
+/* The splines put a window under the threshold of 37.17 kJ/mol, and the sums above it. */
+Test(energy_barriers, pockets_that_open_just_above_the_threshold_stay_pockets) {
+    expect_escapes("tests/data/pockets_at_threshold.xyz", "co2", 2, 37.66);
+}
+
+/* One step of the grid crosses the higher of two windows, and so has it as the lower. */
+Test(energy_barriers, a_ridge_that_the_grid_steps_over_hides_no_lower_way_out) {
+    expect_escapes("tests/data/thin_ridge.xyz", "methane", 1, 76.97);
+}
+
 /* Square nets of atoms leave a wide gap and a narrow one in turn. The channels run in the wide
  * gaps. The deepest wells are in the narrow ones, behind meshes that open later the smaller they
  * are. By symmetry, the way from a well runs along the axis of a mesh. */
