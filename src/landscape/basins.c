@@ -50,8 +50,8 @@ static vs_saddle saddle_from(const saddle_record *step, const uint32_t *numbers)
         step->level,
         {numbers[step->basins[first]], numbers[step->basins[!first]]},
         {{step->points[first], step->poses[first]}, {step->points[!first], step->poses[!first]}},
-        axis,
-        fmaxf((float)(step->slot_and_axis >> 2) / (1 << FLUX_BITS), 1)};
+        (short)axis,
+        .flux = fmaxf((float)(step->slot_and_axis >> 2) / (1 << FLUX_BITS), 1)};
 }
 
 /* Of steps that tie, the kernels are sure to have listed the first in this order. */

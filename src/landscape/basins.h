@@ -38,7 +38,8 @@ typedef struct {
     vs_level level;
     uint32_t ends[2];        /* basins */
     vs_grid_config sides[2]; /* the two neighbours, one in each */
-    int axis;                /* along which the second end is in the next cell, or -1 */
+    short axis;              /* along which the second end is in the next cell, or -1 */
+    bool is_proved;          /* a string over this saddle alone has come down to its level */
     /* The Boltzmann factors of all steps between the two, in units of this one's. It is 1 unless
      * the watershed was asked for fluxes. */
     float flux;

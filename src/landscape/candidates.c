@@ -46,8 +46,9 @@ void vs_lower_saddles_of(vs_basin_graph *graph, const vs_candidate_path *c, vs_l
     vs_level barrier = vs_level_of(graph->land, c->barrier);
     for (size_t i = 0; i < c->path.edges.count; i++) {
         const uint32_t saddle = c->path.edges.at[i] / 2;
-        if (graph->saddles.at[saddle].level > VS_MAX(barrier, spared))
-            vs_set_saddle_level(graph, saddle, barrier);
+        if (graph->saddles.at[saddle].level <= VS_MAX(barrier, spared)) continue;
+        vs_set_saddle_level(graph, saddle, barrier);
+        graph->saddles.at[saddle].is_proved = c->path.edges.count == 1;
     }
 }
 
@@ -89,8 +90,10 @@ vs_status vs_note_low_saddles(vs_path_set *set, const vs_candidate_path *refined
 }
 
 void vs_raise_low_saddles(vs_path_set *set) {
-    for (size_t i = 0; i < set->too_low.count; i++)
-        vs_set_saddle_level(set->graph, set->too_low.at[i].saddle, set->too_low.at[i].level);
+    for (const vs_low_saddle *low = set->too_low.at; low < set->too_low.at + set->too_low.count;
+         low++)
+        if (!set->graph->saddles.at[low->saddle].is_proved)
+            vs_set_saddle_level(set->graph, low->saddle, low->level);
     set->too_low.count = 0;
 }
 

@@ -4,6 +4,7 @@
 #define WELL_UNDER 1.0
 /* A stretch that the graph puts so far under the barrier is left alone. */
 #define OUT_OF_REACH 4.0
+#define MAX_TRIES 12
 /* In Å. A centre of symmetry can be a saddle point and yet a minimum of the grid. From exactly
  * there, rounding could send the ends of two strings down opposite sides, so that neither crosses.
  */
@@ -37,6 +38,24 @@ static vs_graph_path stretch_from(const vs_basin_graph *graph, const vs_graph_pa
 static bool refine_stretches(const vs_basin_graph *graph, const vs_graph_path *path, vs_level level,
                              vs_barrier_range range, double *barrier);
 
+/* Where two saddle points lie side by side, it can depend on a string's range which it comes to. So
+ * a step that comes out above its `level` in the graph keeps that if it is proved. Or else it is
+ * tried as the search for alternatives would try it: under that level, and failing that under its
+ * own `barrier` for as long as that falls. */
+static bool try_step_again(const vs_basin_graph *graph, const vs_graph_path *step, vs_level level,
+                           double *barrier) {
+    if (graph->saddles.at[step->edges.at[0] / 2].is_proved) *barrier = vs_kt_of(level);
+    const double in_graph = vs_kt_of(level) + VS_ABOVE_THE_GRID;
+    for (int tries = 0; tries < MAX_TRIES && *barrier >= in_graph && isfinite(*barrier); tries++) {
+        const double height = tries ? *barrier - VS_ABOVE_THE_GRID : in_graph;
+        double found;
+        if (!refine(graph, step, (vs_barrier_range){height, height}, &found)) return false;
+        if (tries && found >= height) break;
+        if (found < height) *barrier = found;
+    }
+    return true;
+}
+
 /* A long string can catch on a saddle point that shorter ones avoid. So a stretch that comes out
  * above its `highest` saddle in the graph is cut again: at the basins under that, as vs_try_under()
  * would cut it, or else at all. */
@@ -44,8 +63,9 @@ static bool refine_stretch(const vs_basin_graph *graph, const vs_graph_path *str
                            vs_level highest, vs_barrier_range range, double *barrier) {
     if (!refine(graph, stretch, range, barrier)) return false;
     if (*barrier < fmax(range.low_enough, vs_kt_of(highest) + VS_ABOVE_THE_GRID) ||
-        stretch->edges.count == 1 || vs_kt_of(highest) >= range.too_high)
+        vs_kt_of(highest) >= range.too_high)
         return true;
+    if (stretch->edges.count == 1) return try_step_again(graph, stretch, highest, barrier);
     const bool has_low_basin =
         stretch_from(graph, stretch, 0, highest, &(vs_level){0}).edges.count < stretch->edges.count;
     double in_parts;

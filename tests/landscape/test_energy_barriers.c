@@ -236,6 +236,11 @@ Test(energy_barriers, a_minimum_is_settled_where_the_splines_seem_exact) {
     expect_in_mof("tests/data/tight_well.xyz", 0, -33.37, 20.75);
 }
 
+/* Two saddle points lie in one step of the graph, and a string can come to either. */
+Test(energy_barriers, a_lower_saddle_point_once_found_is_kept) {
+    expect_in_mof("tests/data/twin_saddles.xyz", 0, -36.62, 13.49);
+}
+
 /* The source and the spacing of the wanted energy are as for expect_in_mof(). */
 static void expect_escapes(const char *file, const char *gas, size_t pockets, double escape) {
     json_t *result =
