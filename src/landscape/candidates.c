@@ -48,7 +48,8 @@ void vs_lower_saddles_of(vs_basin_graph *graph, const vs_candidate_path *c, vs_l
         const uint32_t saddle = c->path.edges.at[i] / 2;
         if (graph->saddles.at[saddle].level <= VS_MAX(barrier, spared)) continue;
         vs_set_saddle_level(graph, saddle, barrier);
-        graph->saddles.at[saddle].is_proved = c->path.edges.count == 1;
+        graph->saddles.at[saddle].is_proved =
+            c->path.edges.count == 1 && c->barrier < VS_BROAD_UNDER;
     }
 }
 

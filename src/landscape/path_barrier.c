@@ -65,7 +65,8 @@ static bool refine_stretch(const vs_basin_graph *graph, const vs_graph_path *str
     if (*barrier < fmax(range.low_enough, vs_kt_of(highest) + VS_ABOVE_THE_GRID) ||
         vs_kt_of(highest) >= range.too_high)
         return true;
-    if (stretch->edges.count == 1) return try_step_again(graph, stretch, highest, barrier);
+    if (stretch->edges.count == 1)
+        return *barrier >= VS_BROAD_UNDER || try_step_again(graph, stretch, highest, barrier);
     const bool has_low_basin =
         stretch_from(graph, stretch, 0, highest, &(vs_level){0}).edges.count < stretch->edges.count;
     double in_parts;

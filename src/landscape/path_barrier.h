@@ -9,6 +9,9 @@
 /* A barrier that is so much higher than in the graph contradicts it. */
 #define VS_ABOVE_THE_GRID 0.02
 
+/* A lower peak is broad, so that a string which has stopped early is sure to show its height. */
+#define VS_BROAD_UNDER 10.0
+
 /* Sets `barrier` to the energy of the transition state along a path. Under the range it gets any
  * energy between the two, and above it INFINITY. */
 bool vs_refine_saddle(const vs_basin_graph *graph, const vs_graph_path *path,

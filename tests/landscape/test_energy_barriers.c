@@ -265,6 +265,11 @@ Test(energy_barriers, a_ridge_that_the_grid_steps_over_hides_no_lower_way_out) {
     expect_escapes("tests/data/thin_ridge.xyz", "methane", 1, 76.97);
 }
 
+/* A string that stops early has one of these windows 0.3 kT too low, between two of its images. */
+Test(energy_barriers, a_sharp_peak_has_the_energy_of_its_saddle_point) {
+    expect_escapes("tests/data/sharp_peaks.xyz", "methane", 2, 264.11);
+}
+
 /* Square nets of atoms leave a wide gap and a narrow one in turn. The channels run in the wide
  * gaps. The deepest wells are in the narrow ones, behind meshes that open later the smaller they
  * are. By symmetry, the way from a well runs along the axis of a mesh. */
