@@ -7,6 +7,8 @@
 #define MAX_STEPS_OFF_RIDGE 2
 #define CONVERGED 0.0005   /* kT that are still to be gained */
 #define TIMES_FORESEEN 4.0 /* the splines' curvatures may be too large by so much */
+#define BESIDE 0.5         /* Å along the ridge, where another saddle point is looked for */
+#define LOWER_BY 0.02      /* kT */
 #define JACOBI_SWEEPS 4
 
 /* The eigenvectors of the Hessian, with the curvature along each. */
@@ -133,4 +135,24 @@ double vs_lowest_by_sums(const vs_landscape *land, const vs_saddle_point *saddle
     const double energy = vs_gradient_at(&summed, at, &gradient);
     return energy -
            TIMES_FORESEEN * step_toward(&m, mode_most_like(&m, saddle->across), gradient).left;
+}
+
+bool vs_find_lower_saddle(const vs_landscape *land, vs_saddle_point *saddle) {
+    const vs_saddle_point first = *saddle;
+    normal_modes m;
+    vs_body_move gradient;
+    const double energy = vs_gradient_at(land, &first.at.configuration, &gradient);
+    find_modes(land, &first.at.configuration, gradient, &m);
+    const int uphill = mode_most_like(&m, first.across);
+    double lowest = energy - LOWER_BY;
+    for (int k = 0; k < 2 * m.count && uphill >= 0; k++) {
+        if (k / 2 == uphill) continue;
+        vs_saddle_point other = first;
+        other.at.configuration =
+            vs_moved(land, &first.at.configuration, m.modes[k / 2], k % 2 ? BESIDE : -BESIDE);
+        if (!vs_find_saddle(land, &other, 2 * BESIDE) || other.at.energy >= lowest) continue;
+        lowest = other.at.energy;
+        *saddle = other;
+    }
+    return lowest < energy - LOWER_BY;
 }

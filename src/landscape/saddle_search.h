@@ -23,4 +23,7 @@ bool vs_find_saddle(const vs_landscape *land, vs_saddle_point *saddle, double re
  * That takes a single sum, where a search on them takes dozens. */
 double vs_lowest_by_sums(const vs_landscape *land, const vs_saddle_point *saddle);
 
+/* Replaces a saddle point with a lower one right beside it on its ridge. False if none is found. */
+bool vs_find_lower_saddle(const vs_landscape *land, vs_saddle_point *saddle);
+
 #endif

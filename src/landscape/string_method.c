@@ -71,6 +71,7 @@ typedef struct {
 static void begin_sweeps(relaxation *r) {
     r->lowest_seen = r->lowest = INFINITY;
     r->sweeps = r->idle = 0;
+    r->has_converged = false;
 }
 
 static bool find_top(relaxation *r, const vs_landscape *land) {
@@ -170,10 +171,23 @@ static bool relax_on_splines(relaxation *r, double *barrier) {
     }
 }
 
+/* The graph keeps one saddle for two basins, though their ridge may have two passes side by side. A
+ * molecule's basins are many more, and keep such passes apart. */
+static bool try_pass_beside(relaxation *r, double *barrier) {
+    if (r->splines->grid.sites > 1 || !r->has_converged || isfinite(r->range.too_high) ||
+        *barrier < r->range.low_enough || !vs_find_lower_saddle(r->splines, &r->saddle))
+        return true;
+    vs_pull_through(r->string, r->splines, r->top, &r->saddle);
+    double beside;
+    if (!relax_on_splines(r, &beside)) return false;
+    *barrier = fmin(*barrier, beside);
+    return true;
+}
+
 bool vs_relax_top(vs_string *string, const vs_landscape *land, vs_barrier_range range,
                   double *barrier) {
     relaxation r = {land, range, .string = string};
-    const bool done = relax_on_splines(&r, barrier);
+    const bool done = relax_on_splines(&r, barrier) && try_pass_beside(&r, barrier);
     free(r.spare.at);
     return done;
 }

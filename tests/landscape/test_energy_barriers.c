@@ -270,6 +270,11 @@ Test(energy_barriers, a_sharp_peak_has_the_energy_of_its_saddle_point) {
     expect_escapes("tests/data/sharp_peaks.xyz", "methane", 2, 264.11);
 }
 
+/* Each window has two passes 0.5 Å apart, and the grid keeps the higher in half of the windows. */
+Test(energy_barriers, the_lower_of_two_passes_between_the_same_basins_counts) {
+    expect_escapes("tests/data/passes_side_by_side.xyz", "methane", 4, 43.13);
+}
+
 /* Square nets of atoms leave a wide gap and a narrow one in turn. The channels run in the wide
  * gaps. The deepest wells are in the narrow ones, behind meshes that open later the smaller they
  * are. By symmetry, the way from a well runs along the axis of a mesh. */
