@@ -5,6 +5,7 @@
 #include "landscape/deepest_well.h"
 #include "landscape/minima.h"
 
+/* Each of these searches serves the pockets of one escape energy. */
 #define MAX_ESCAPE_SEARCHES 12
 #define MAX_ESCAPE_TRIED 100.0 /* above the threshold; a higher way out gets no alternatives */
 

@@ -12,9 +12,9 @@
  * deeper than the best in time are mostly slopes, and have the lower limit. */
 #define MAX_WELLS 1024
 #define MAX_SHALLOW_WELLS 64
-#define MAX_GROUPS 64
+#define MAX_GROUPS 64   /* of alike wells, whose ways are refined */
 #define MAX_SEARCHES 24 /* for alternative saddles, for all wells together */
-#define MAX_LISTINGS 3
+#define MAX_LISTINGS 3  /* of the wells, which are listed anew if the graph was wrong */
 
 typedef struct {
     vs_path_set *set;
@@ -78,7 +78,7 @@ static bool queue_deep_basins(well_search *w, vs_heap *queue) {
 
 typedef struct {
     uint32_t root, count;
-    vs_level under; /* the rivals of its deepest basin are */
+    vs_level under; /* a basin under this level may be its lowest */
 } well_component;
 
 /* Takes from the queue the rivals for the lowest of each component. The first component stands for

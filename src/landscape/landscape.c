@@ -22,6 +22,7 @@
 #define WALL_AT_ZERO 12.0      /* kT; that of a peak at the energy of the gas, or under it */
 #define LEAST_SPLINE_ERROR 0.1 /* kT; the steps at a plain cutoff do not shrink with the grid */
 
+/* A string's images are so many steps of the grid apart, from VS_FINEST_GAP up to the widest. */
 #define GAP_IN_STEPS 0.7
 #define WIDEST_GAP 0.18 /* Å */
 
@@ -104,9 +105,11 @@ vs_energy_terms vs_summed_energy_of(const vs_landscape *land,
 
 static double evaluate_by_sums(const vs_landscape *land, const vs_configuration *configuration,
                                vec3 gradient[2]) {
-    const double by_splines = vs_evaluate(land, configuration, gradient);
-    return by_splines < land->summed_from ? by_splines
-                                          : sum_sites(land, configuration, gradient).whole;
+    if (land->summed_from > -INFINITY) {
+        const double by_splines = vs_evaluate(land, configuration, gradient);
+        if (by_splines < land->summed_from) return by_splines;
+    }
+    return sum_sites(land, configuration, gradient).whole;
 }
 
 vs_landscape vs_summed_landscape(const vs_landscape *land, double from) {

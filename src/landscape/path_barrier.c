@@ -4,7 +4,7 @@
 #define WELL_UNDER 1.0
 /* A stretch that the graph puts so far under the barrier is left alone. */
 #define OUT_OF_REACH 4.0
-#define MAX_TRIES 12
+#define MAX_TRIES 12 /* of one step that contradicts the graph */
 /* In Å. A centre of symmetry can be a saddle point and yet a minimum of the grid. From exactly
  * there, rounding could send the ends of two strings down opposite sides, so that neither crosses.
  */

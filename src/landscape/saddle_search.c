@@ -8,7 +8,7 @@
 #define CONVERGED 0.0005   /* kT that are still to be gained */
 #define TIMES_FORESEEN 4.0 /* the splines' curvatures may be too large by so much */
 #define BESIDE 0.5         /* Å along the ridge, where another saddle point is looked for */
-#define LOWER_BY 0.02      /* kT */
+#define LOWER_BY 0.02      /* kT, for that one to count as another */
 #define JACOBI_SWEEPS 4
 
 /* The eigenvectors of the Hessian, with the curvature along each. */
