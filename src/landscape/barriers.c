@@ -14,9 +14,7 @@ typedef struct {
     vs_molecule_flood *flood;
     vs_barriers *barriers;
     double threshold;
-    vs_merge_tree tree;
-    vs_level *escapes;        /* the tree's, of each basin */
-    uint64_t changes_in_tree; /* of the graph, when that was made */
+    vs_escapes escapes;
     vs_path_set candidates;
     bool joined;                /* components have been joined since they were last gathered */
     bool escapes_outdated;      /* saddles have been lowered notably since they were found */
@@ -85,7 +83,7 @@ static vs_level highest_escape(const barrier_search *s) {
     vs_level highest = s->graph->land->grid.threshold;
     for (size_t i = 0; i < s->flood->components.count && s->graph->basins.count; i++)
         if (!s->flood->components.at[i].cycles.count)
-            highest = VS_MAX(highest, s->escapes[s->barriers->of_components[i].deepest]);
+            highest = VS_MAX(highest, s->escapes.levels[s->barriers->of_components[i].deepest]);
     return highest;
 }
 
@@ -95,17 +93,17 @@ static vs_level highest_escape(const barrier_search *s) {
 static vs_status refine_cycles(barrier_search *s, vs_error *err) {
     const vs_basin_graph *graph = s->graph;
     vs_path_set *set = &s->candidates;
-    const vs_percolation_event *events = s->tree.events.at;
-    for (size_t i = 0; i < s->tree.events.count; i++)
+    const vs_percolation_event *events = s->escapes.tree.events.at;
+    for (size_t i = 0; i < s->escapes.tree.events.count; i++)
         if (events[i].first)
             vs_add_candidate(set, vs_cycle_of_event(&set->search, &events[i], -1), INFINITY);
     VS_TRY(vs_refine_candidates(set, -INFINITY, err));
     vs_search_reset(&set->search, highest_escape(s));
-    set->search.escapes = s->escapes;
+    set->search.escapes = s->escapes.levels;
     for (uint32_t i = 0; i < graph->basins.count; i++)
-        if (s->escapes[i] < graph->land->grid.threshold && is_in_channel(s, i))
+        if (s->escapes.levels[i] < graph->land->grid.threshold && is_in_channel(s, i))
             add_exit(s, i, -INFINITY);
-    for (size_t i = 0, next = 0; i < s->tree.events.count; i++) {
+    for (size_t i = 0, next = 0; i < s->escapes.tree.events.count; i++) {
         if (!events[i].first) continue;
         vs_candidate_path *cycle = &set->list.at[next++];
         /* What the flood fill has passed stays open, even if the grid stepped over a ridge. */
@@ -160,13 +158,7 @@ static vs_status refine_escapes(barrier_search *s, vs_error *err) {
 
 static vs_status refine_lowest_cycles(barrier_search *s, vs_error *err) {
     VS_TRY(gather_components(s, err));
-    if (s->changes_in_tree != s->graph->changes) {
-        vs_merge_tree_free(&s->tree);
-        VS_TRY(vs_basin_merge_tree(&s->tree, s->graph, NULL, NULL, err));
-        s->changes_in_tree = s->graph->changes;
-        for (size_t i = 0; i < s->graph->basins.count; i++)
-            s->escapes[i] = (vs_level)VS_MIN(s->tree.escapes[i], VS_CLOSED);
-    }
+    VS_TRY(vs_update_escapes(&s->escapes, s->graph, err));
     return refine_cycles(s, err);
 }
 
@@ -343,7 +335,7 @@ static vs_status find_activation(barrier_search *s, vs_error *err) {
     if (!isfinite(barriers->percolation)) return VS_OK;
     const vs_candidate_path cycle = {s->lowest_cycle, barriers->percolation, INFINITY};
     double well;
-    VS_TRY(vs_find_deepest_well(&s->candidates, &cycle, barriers->lowest, &well, err));
+    VS_TRY(vs_find_deepest_well(&s->candidates, &s->escapes, &cycle, barriers->lowest, &well, err));
     barriers->lowest = fmin(barriers->lowest, well);
     barriers->activation = fmax(barriers->percolation - well, 0);
     return VS_OK;
@@ -367,17 +359,11 @@ static vs_status search_barriers(barrier_search *s, vs_work work, vs_error *err)
 vs_status vs_find_barriers(vs_basin_graph *graph, vs_molecule_flood *flood, vs_work work,
                            vs_barriers *barriers, vs_error *err) {
     *barriers = (vs_barriers){.percolation = INFINITY};
-    barrier_search s = {graph,
-                        flood,
-                        barriers,
-                        .threshold = vs_kt_of(graph->land->grid.threshold),
-                        .escapes = vs_new_array(vs_level, graph->basins.count),
+    barrier_search s = {graph, flood, barriers, .threshold = vs_kt_of(graph->land->grid.threshold),
                         .cycle_barriers = vs_new_array(double, graph->basins.count)};
-    vs_status status =
-        s.escapes && s.cycle_barriers ? search_barriers(&s, work, err) : vs_no_memory(err);
+    vs_status status = s.cycle_barriers ? search_barriers(&s, work, err) : vs_no_memory(err);
     vs_path_set_free(&s.candidates);
-    vs_merge_tree_free(&s.tree);
-    free(s.escapes);
+    vs_escapes_free(&s.escapes);
     free(s.cycle_barriers);
     free(s.lowest_cycle.edges.at);
     free(s.minima.list.at);

@@ -18,12 +18,11 @@
 
 typedef struct {
     vs_path_set *set;
+    vs_escapes *escapes;
     double in_time; /* a well that joins under this counts with its whole depth */
     vs_level level_in_time;
     uint32_t on_cycle;        /* the deepest basin of the lowest cycle */
     double best;              /* what the best well so far counts as */
-    vs_level *escapes;        /* from which each basin is in a channel, by the graph */
-    uint64_t changes;         /* of the graph, when those were found */
     vs_level deepest_in_time; /* on the grid */
     bool is_list_wrong;       /* the well that stood for all in time has turned out late */
     int searches;
@@ -36,20 +35,8 @@ typedef struct {
     size_t count;
 } well_group;
 
-static vs_status find_escapes(well_search *w, vs_error *err) {
-    const vs_basin_graph *graph = w->set->graph;
-    if (w->changes == graph->changes) return VS_OK;
-    w->changes = graph->changes;
-    vs_merge_tree tree;
-    const vs_status status = vs_basin_merge_tree(&tree, graph, NULL, NULL, err);
-    for (size_t i = 0; i < graph->basins.count && !status; i++)
-        w->escapes[i] = (vs_level)VS_MIN(tree.escapes[i], VS_CLOSED);
-    vs_merge_tree_free(&tree);
-    return status;
-}
-
 static bool is_in_time(const well_search *w, uint32_t basin) {
-    return w->escapes[basin] < w->level_in_time;
+    return w->escapes->levels[basin] < w->level_in_time;
 }
 
 /* The height under which a well of this energy has to join, to count as deeper than the best. */
@@ -69,40 +56,31 @@ static bool queue_deep_basins(well_search *w, vs_heap *queue) {
     for (uint32_t i = 0; i < graph->basins.count; i++)
         if (basins[i].level < under &&
             (is_in_time(w, i) ||
-             vs_kt_of(w->escapes[i]) <
+             vs_kt_of(w->escapes->levels[i]) <
                  vs_likely_highest(w->set, w->in_time + vs_kt_of(under - basins[i].level))) &&
             !vs_heap_push(queue, (float)basins[i].level, i))
             return false;
     return true;
 }
 
-typedef struct {
-    uint32_t root, count;
-    vs_level under; /* a basin under this level may be its lowest */
-} well_component;
-
 /* Takes from the queue the rivals for the lowest of each component. The first component stands for
  * all that is in time, and the others are sets of `below`. */
 static bool take_rivals(const well_search *w, vs_heap *queue, vs_union_find *below,
                         vs_minima *wells) {
-    well_component components[MAX_WELLS + 1] = {0};
+    uint32_t roots[MAX_WELLS + 1];
+    vs_rivals rivals[MAX_WELLS + 1] = {0};
     for (uint32_t count = 1, shallow = 0; queue->count;) {
         const uint32_t basin = vs_heap_pop(queue).item, root = vs_find_root(below, basin).id;
         const vs_level level = w->set->graph->basins.at[basin].level;
         uint32_t number = !is_in_time(w, basin);
-        while (number && number < count && components[number].root != root) number++;
+        while (number && number < count && roots[number] != root) number++;
         if (number == count) {
             if (count > MAX_WELLS ||
                 (level >= w->deepest_in_time && shallow++ >= MAX_SHALLOW_WELLS))
                 continue;
-            count++;
+            roots[count++] = root;
         }
-        well_component *c = &components[number];
-        if (!c->count)
-            *c = (well_component){root, .under = vs_rivals_under(w->set->graph->land, level)};
-        if (level < c->under && c->count++ < vs_most_rivals(w->set->graph->land) &&
-            !vs_list_push(&wells->list, (vs_tried_basin){basin, .component = number}))
-            return false;
+        if (!vs_add_rival(wells, rivals, basin, number)) return false;
     }
     return true;
 }
@@ -123,21 +101,22 @@ static vs_status find_wells(well_search *w, vs_minima *wells, vs_error *err) {
 /* The graph's lowest way from a well to the lowest cycle, or to its own image if that is lower. */
 static vs_graph_path way_from(const well_search *w, uint32_t well) {
     vs_graph_search *search = &w->set->search;
-    vs_search_reset(search, VS_MAX(w->escapes[well], w->level_in_time - 1));
+    vs_search_reset(search, VS_MAX(w->escapes->levels[well], w->level_in_time - 1));
     search->by_level = true;
     vs_search_from(search, w->on_cycle);
     vs_search_run(search, well);
     return vs_has_seen(search, well) ? vs_path_to_source(search, well)
-                                     : vs_find_cycle(search, well, w->escapes[well], -1);
+                                     : vs_find_cycle(search, well, w->escapes->levels[well], -1);
 }
 
 /* Refines the way of the well that the graph has joining first. A way that is in time there is
  * refined too: a string that lowered its saddles may have passed its basins by. */
 static vs_status try_lowest_way(well_search *w, const well_group *group, vs_error *err) {
-    VS_TRY(find_escapes(w, err));
+    VS_TRY(vs_update_escapes(w->escapes, w->set->graph, err));
     uint32_t well = group->basins[0];
     for (size_t i = 1; i < group->count; i++)
-        if (w->escapes[group->basins[i]] < w->escapes[well]) well = group->basins[i];
+        if (w->escapes->levels[group->basins[i]] < w->escapes->levels[well])
+            well = group->basins[i];
     vs_graph_path way = way_from(w, well);
     const vs_barrier_range range = {w->in_time, height_of_use(w, group->energy)};
     double barrier;
@@ -199,15 +178,16 @@ static vs_status search_wells(well_search *w, vs_minima *wells, vs_error *err) {
         w->is_list_wrong = false;
         wells->list.count = 0;
         if (listings) vs_raise_low_saddles(w->set);
-        VS_TRY(find_escapes(w, err));
+        VS_TRY(vs_update_escapes(w->escapes, w->set->graph, err));
         VS_TRY(find_wells(w, wells, err));
         VS_TRY(try_wells(w, wells, err));
     }
     return VS_OK;
 }
 
-vs_status vs_find_deepest_well(vs_path_set *set, const vs_candidate_path *cycle,
-                               double lowest_of_all, double *energy, vs_error *err) {
+vs_status vs_find_deepest_well(vs_path_set *set, vs_escapes *escapes,
+                               const vs_candidate_path *cycle, double lowest_of_all, double *energy,
+                               vs_error *err) {
     vs_basin_graph *graph = set->graph;
     vs_string_image own = vs_true_minimum(graph, cycle->path.start);
     vs_settle_minimum(graph->land, &own);
@@ -215,17 +195,15 @@ vs_status vs_find_deepest_well(vs_path_set *set, const vs_candidate_path *cycle,
     if (*energy < lowest_of_all + VS_SLIGHT_ERROR) return VS_OK;
     vs_lower_saddles_of(graph, cycle, INT32_MIN);
     well_search w = {set,
+                     escapes,
                      cycle->barrier + TIE,
                      vs_level_of(graph->land, cycle->barrier + TIE),
                      .on_cycle = cycle->path.start,
-                     .best = own.energy,
-                     .escapes = vs_new_array(vs_level, graph->basins.count),
-                     .changes = UINT64_MAX};
+                     .best = own.energy};
     vs_minima wells = {graph,
                        .ridge = cycle->barrier - vs_spline_error(graph->land, cycle->barrier)};
-    const vs_status status = w.escapes ? search_wells(&w, &wells, err) : vs_no_memory(err);
+    const vs_status status = search_wells(&w, &wells, err);
     *energy = w.best;
     free(wells.list.at);
-    free(w.escapes);
     return status;
 }

@@ -6,11 +6,13 @@
 #define VS_LANDSCAPE_DEEPEST_WELL_H
 
 #include "landscape/alternatives.h"
+#include "landscape/escapes.h"
 
 /* Sets `energy` to what that well counts as, given the lowest cycle with its refined barrier.
  * Nothing is searched for if that already runs through a well as deep as `lowest_of_all`. It lowers
  * saddles, and uses the set's search and candidates. */
-vs_status vs_find_deepest_well(vs_path_set *set, const vs_candidate_path *cycle,
-                               double lowest_of_all, double *energy, vs_error *err);
+vs_status vs_find_deepest_well(vs_path_set *set, vs_escapes *escapes,
+                               const vs_candidate_path *cycle, double lowest_of_all, double *energy,
+                               vs_error *err);
 
 #endif

@@ -3,6 +3,8 @@
 #include "base/heap.h"
 #include "landscape/descent.h"
 
+#define MAX_RIVALS_FOR_ONE_SITE 200 /* in each component, as is the next */
+#define MAX_RIVALS_FOR_MOLECULE 1000
 #define STILL_TO_FALL 1.0 /* kT, after the first steps and beyond the splines' error */
 #define MAX_MINIMISED 200 /* in each component */
 #define FAR_SLIDE 2.0     /* steps of the grid */
@@ -15,6 +17,17 @@ vs_string_image vs_true_minimum(const vs_basin_graph *graph, uint32_t basin) {
     return minimum;
 }
 
+bool vs_add_rival(vs_minima *minima, vs_rivals *rivals, uint32_t basin, uint32_t component) {
+    const vs_landscape *land = minima->graph->land;
+    const vs_level level = minima->graph->basins.at[basin].level;
+    const uint32_t most = land->grid.sites == 1 ? MAX_RIVALS_FOR_ONE_SITE : MAX_RIVALS_FOR_MOLECULE;
+    vs_rivals *own = &rivals[component];
+    if (!own->count) own->under = vs_rivals_under(land, level);
+    if (level >= own->under || own->count == most) return true;
+    own->count++;
+    return vs_list_push(&minima->list, (vs_tried_basin){basin, .component = component});
+}
+
 vs_status vs_choose_minima(vs_minima *minima, const vs_basin_graph *graph,
                            const vs_molecule_flood *flood,
                            const vs_component_energies *of_components, vs_error *err) {
@@ -23,8 +36,8 @@ vs_status vs_choose_minima(vs_minima *minima, const vs_basin_graph *graph,
     bool any_open = false;
     for (uint32_t i = 0; i < graph->basins.count && !any_open; i++) any_open = basins[i].label != 0;
     vs_heap queue = {0};
-    uint32_t *counts = vs_new_array(uint32_t, flood->components.count);
-    bool done = counts;
+    vs_rivals *rivals = vs_new_array(vs_rivals, flood->components.count);
+    bool done = rivals;
     for (uint32_t i = 0, component = 0; i < graph->basins.count && done; i++) {
         if (any_open && !vs_component_of(graph, flood, i, &component)) continue;
         if (basins[i].level <
@@ -33,12 +46,11 @@ vs_status vs_choose_minima(vs_minima *minima, const vs_basin_graph *graph,
             done = vs_heap_push(&queue, (float)basins[i].level, i);
     }
     while (done && queue.count) {
-        vs_tried_basin next = {.basin = vs_heap_pop(&queue).item};
-        vs_component_of(graph, flood, next.basin, &next.component);
-        if (counts[next.component]++ < vs_most_rivals(graph->land))
-            done = vs_list_push(&minima->list, next);
+        uint32_t basin = vs_heap_pop(&queue).item, component = 0;
+        vs_component_of(graph, flood, basin, &component);
+        done = vs_add_rival(minima, rivals, basin, component);
     }
-    free(counts);
+    free(rivals);
     free(queue.at);
     return done ? VS_OK : vs_no_memory(err);
 }

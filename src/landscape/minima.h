@@ -13,11 +13,6 @@ static inline vs_level vs_rivals_under(const vs_landscape *land, vs_level level)
     return level + (land->grid.sites == 1 ? 2 : 5) * VS_LEVELS_IN_KT + VS_MAX(level, 0) / 4;
 }
 
-/* In each component. */
-static inline uint32_t vs_most_rivals(const vs_landscape *land) {
-    return land->grid.sites == 1 ? 200 : 1000;
-}
-
 /* A basin's minimum off the grid, with its energy summed over the atoms: the splines can be 0.3 kT
  * off in a tight well. */
 vs_string_image vs_true_minimum(const vs_basin_graph *graph, uint32_t basin);
@@ -36,6 +31,15 @@ typedef struct {
     VS_LIST(vs_tried_basin) list;
 } vs_minima;
 
+/* The basins that vie for the lowest of one component. It begins zeroed. */
+typedef struct {
+    uint32_t count;
+    vs_level under;
+} vs_rivals;
+
+/* Lists a basin if it may be the lowest of its component. Basins must come from the deepest up, and
+ * `rivals` has an entry for each component. False without memory. */
+bool vs_add_rival(vs_minima *minima, vs_rivals *rivals, uint32_t basin, uint32_t component);
 /* Lists the rivals of each component's `deepest` basin. Where no basin is open, all count as one
  * component. */
 vs_status vs_choose_minima(vs_minima *minima, const vs_basin_graph *graph,
