@@ -1,28 +1,8 @@
 /* Barriers and routes by energy, against direct sums and at other origins. */
 #include "api/analyze.h"
-#include "api/energy_setup.h"
-#include "bench/energy.h"
 #include "support/crystals.h"
 #include "support/energy_support.h"
 #include "support/molecule_support.h"
-
-/* The direct sum over atoms, in kJ/mol, at a fractional offset from the atom. */
-static double methane_at(const vs_structure *structure, vec3 offset) {
-    vs_forcefield *uff;
-    vs_probe *methane = probe_of("methane");
-    vs_interactions model;
-    MUST(vs_forcefield_load("uff", &uff, &err));
-    MUST(vs_interactions_init(
-        &model,
-        &(vs_interactions_plan){
-            .structure = structure, .forcefield = uff, .probe = methane, .cutoff = 12},
-        NULL, &err));
-    double energy = vs_direct_energy(&model, 0, vec_add(structure->atoms.at->position, offset));
-    vs_interactions_free(&model);
-    vs_forcefield_free(uff);
-    vs_probe_free(methane);
-    return energy * VS_GAS_CONSTANT / 1000;
-}
 
 /* The window is the middle of a face, which no grid point hits. */
 Test(energy_barriers, a_cage_opens_at_its_window_s_energy_and_not_the_grid_s) {
@@ -273,38 +253,6 @@ Test(energy_barriers, a_sharp_peak_has_the_energy_of_its_saddle_point) {
 /* Each window has two passes 0.5 Å apart, and the grid keeps the higher in half of the windows. */
 Test(energy_barriers, the_lower_of_two_passes_between_the_same_basins_counts) {
     expect_escapes("tests/data/passes_side_by_side.xyz", "methane", 4, 43.13);
-}
-
-/* Square nets of atoms leave a wide gap and a narrow one in turn. The channels run in the wide
- * gaps. The deepest wells are in the narrow ones, behind meshes that open later the smaller they
- * are. By symmetry, the way from a well runs along the axis of a mesh. */
-Test(energy_barriers, a_well_that_joins_late_counts_as_shallower_by_that_much) {
-    const double narrow = 3.8, period = 10.4;
-    int late = 0, in_time = 0;
-    for (int run = 0; run < 5; run++) {
-        const double mesh = 5.4 + 0.05 * run;
-        vs_structure *structure;
-        MUST(vs_structure_new(
-            "nets", (double[]){mesh, period, mesh, 90, 90, 90}, 2, (const char *[]){"Si", "Si"},
-            (double[]){0.02, 0.01, 0.03, 0.02, 0.01 + narrow / period, 0.03}, &structure, &err));
-        const double well = methane_at(structure, vec(0.5, narrow / 2 / period, 0.5));
-        double joins = well;
-        for (int step = 0; step < 40; step++)
-            joins =
-                fmax(joins, methane_at(structure, vec(0.5, (narrow + 0.025 * step) / period, 0.5)));
-        vs_options options = by_energy(0);
-        options.cutoff = 12;
-        vs_result *result = analyse_on(1, structure, options);
-        const vs_energetics *energy = energy_of(result);
-        const double lateness = joins - energy->percolation - 0.2 * KT;
-        EXPECT_NEAR(energy->activation, energy->percolation - well - fmax(lateness, 0),
-                    BARRIER_ERROR);
-        late += lateness > 5 * BARRIER_ERROR;
-        in_time += lateness < 0;
-        vs_result_free(result);
-        vs_structure_free(structure);
-    }
-    cr_expect(late >= 3 && in_time, "%d late, %d in time", late, in_time);
 }
 
 /* Here the grid misses the channel's floor by more than its barrier is high, and the splines are

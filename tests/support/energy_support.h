@@ -2,6 +2,9 @@
 #ifndef VS_TESTS_SUPPORT_ENERGY_SUPPORT_H
 #define VS_TESTS_SUPPORT_ENERGY_SUPPORT_H
 
+#include "api/energy_setup.h"
+#include "bench/energy.h"
+#include "support/molecule_support.h"
 #include "support/support.h"
 
 #define KT (VS_GAS_CONSTANT * 0.298)
@@ -38,6 +41,24 @@ static inline vs_structure *carbon_lattice(double edge) {
     MUST(vs_structure_new("lattice", (double[]){edge, edge, edge, 90, 90, 90}, 1,
                           (const char *[]){"C"}, (double[]){0.013, 0.27, 0.61}, &structure, &err));
     return structure;
+}
+
+/* The direct sum over atoms, in kJ/mol, at a fractional offset from the first atom. */
+static inline double methane_at(const vs_structure *structure, vec3 offset) {
+    vs_forcefield *uff;
+    vs_probe *methane = probe_of("methane");
+    vs_interactions model;
+    MUST(vs_forcefield_load("uff", &uff, &err));
+    MUST(vs_interactions_init(
+        &model,
+        &(vs_interactions_plan){
+            .structure = structure, .forcefield = uff, .probe = methane, .cutoff = 12},
+        NULL, &err));
+    double energy = vs_direct_energy(&model, 0, vec_add(structure->atoms.at->position, offset));
+    vs_interactions_free(&model);
+    vs_forcefield_free(uff);
+    vs_probe_free(methane);
+    return energy * VS_GAS_CONSTANT / 1000;
 }
 
 #endif
