@@ -7,7 +7,9 @@
 
 /* Each of these searches serves the pockets of one escape energy. */
 #define MAX_ESCAPE_SEARCHES 12
-#define MAX_ESCAPE_TRIED 100.0 /* above the threshold; a higher way out gets no alternatives */
+/* A way out that seems higher than this above the threshold gets no alternatives. That leaves room
+ * for one that is truly 100 kT above it to seem some per cent higher. */
+#define MAX_ESCAPE_TRIED 110.0
 
 typedef struct {
     vs_basin_graph *graph;
@@ -106,11 +108,6 @@ static vs_status refine_cycles(barrier_search *s, vs_error *err) {
     for (size_t i = 0, next = 0; i < s->escapes.tree.events.count; i++) {
         if (!events[i].first) continue;
         vs_candidate_path *cycle = &set->list.at[next++];
-        /* What the flood fill has passed stays open, even if the grid stepped over a ridge. */
-        const bool is_open =
-            events[i].height < graph->land->grid.threshold && is_in_channel(s, cycle->path.start);
-        if (is_open)
-            cycle->barrier = fmin(cycle->barrier, vs_kt_of(graph->land->grid.threshold - 1));
         VS_TRY(vs_note_low_saddles(set, cycle, err));
         if (cycle->barrier < s->barriers->percolation) {
             s->barriers->percolation = cycle->barrier;
@@ -120,7 +117,8 @@ static vs_status refine_cycles(barrier_search *s, vs_error *err) {
             if (!vs_list_extend(&s->lowest_cycle.edges, &cycle->path.edges))
                 return vs_no_memory(err);
         }
-        if (is_open) continue;
+        if (events[i].height < graph->land->grid.threshold && is_in_channel(s, cycle->path.start))
+            continue;
         for (size_t k = 0; k < cycle->path.edges.count; k++) {
             uint32_t basin = vs_edge_origin(graph, cycle->path.edges.at[k]);
             if (!k || vs_kt_of(graph->basins.at[basin].level) <= cycle->barrier)
