@@ -1,6 +1,7 @@
 #include "adsorption/henry.h"
 
 #include "adsorption/narrow_wells.h"
+#include "adsorption/well_sampling.h"
 
 #define WELLS_SAMPLED 100
 /* Wells count as narrow if their curvature allows the grid's sum the first error. A molecule's
@@ -17,6 +18,7 @@
 /* The pockets, and the configurations over the threshold, are refined if they have this share of
  * the cell's weight. */
 #define NOTABLE_SHARE 1e-3
+#define CONVERGED 0.005 /* the error that the shifts and the reweighting leave if both converge */
 
 typedef struct {
     const vs_basin_graph *graph;
@@ -116,6 +118,32 @@ static vs_status refine_part(const summation *s, vs_cell_part part, vs_work work
     return status;
 }
 
+/* Gives a part the weight and the mean energy that were sampled. Its components keep their shares.
+ */
+static void take_sampled(const summation *s, vs_cell_part part, vs_boltzmann_sums sampled) {
+    const vs_boltzmann_sums before = s->of_parts[part];
+    const double factor = sampled.weight / before.weight,
+                 rise = sampled.moment / sampled.weight - before.moment / before.weight;
+    for (size_t i = 0; i <= s->flood->components.count; i++)
+        if (vs_part_of(s->flood, i) == part)
+            vs_correct_sums(&s->sums->of_components[i], factor, rise);
+}
+
+/* Where a guest has no channel, all its wells can be too narrow for the grid, however shifted. */
+static vs_status sample_wells(summation *s, vs_work work, vs_error *err) {
+    vs_sampled_sums sampled;
+    VS_TRY(vs_sample_wells(s->graph, work, &sampled, err));
+    if (2 * sampled.error >= s->sums->error) return VS_OK;
+    s->sums->error = 2 * sampled.error;
+    const double notable = NOTABLE_SHARE * (sampled.of_parts[VS_IN_POCKETS].weight +
+                                            sampled.of_parts[VS_OVER_THRESHOLD].weight);
+    for (vs_cell_part part = 0; part < VS_PART_COUNT; part++)
+        if (isnormal(s->of_parts[part].weight) && sampled.of_parts[part].weight > notable)
+            take_sampled(s, part, sampled.of_parts[part]);
+    sum_parts(s);
+    return VS_OK;
+}
+
 static vs_status sum_and_refine(summation *s, vs_work work, vs_error *err) {
     work.trace = NULL; /* the loops are too many and too short to show */
     sum_basins(s);
@@ -128,6 +156,8 @@ static vs_status sum_and_refine(summation *s, vs_work work, vs_error *err) {
     }
     s->sums->error = fmax(errors[VS_IN_CHANNELS], of_cell);
     sum_parts(s);
+    if (s->sums->error > CONVERGED && s->sums->of_channels.weight == 0)
+        VS_TRY(sample_wells(s, vs_work_share(work, work.name, 0), err));
     return vs_work_advance(work, 1, err);
 }
 

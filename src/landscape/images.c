@@ -1,7 +1,6 @@
 #include "landscape/images.h"
 
-/* Of the rotations that differ only by exchanging like atoms, the one nearest to `before`. */
-static mat3 nearest_equivalent(const vs_body *body, const mat3 *rotation, const mat3 *before) {
+mat3 vs_nearest_equivalent(const vs_body *body, const mat3 *rotation, const mat3 *before) {
     mat3 best = *rotation;
     double least = INFINITY;
     for (size_t symmetry = 0; symmetry < body->symmetry_count; symmetry++) {
@@ -20,14 +19,15 @@ double vs_turn_between(const vs_landscape *land, uint32_t pose, uint32_t other) 
     if (pose == other) return 0;
     mat3 first = vs_pose_configuration(land->layout.poses, pose).rotation;
     mat3 second = vs_pose_configuration(land->layout.poses, other).rotation;
-    second = nearest_equivalent(body, &second, &first);
+    second = vs_nearest_equivalent(body, &second, &first);
     return body->max_radius * vs_rotation_angle(&first, &second);
 }
 
 bool vs_string_add(vs_string *string, const vs_landscape *land, vs_configuration next) {
     if (string->count && vs_body_in(land)->max_radius > 0)
-        next.rotation = nearest_equivalent(vs_body_in(land), &next.rotation,
-                                           &string->at[string->count - 1].configuration.rotation);
+        next.rotation =
+            vs_nearest_equivalent(vs_body_in(land), &next.rotation,
+                                  &string->at[string->count - 1].configuration.rotation);
     return vs_list_push(string, (vs_string_image){.configuration = next});
 }
 

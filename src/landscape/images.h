@@ -26,4 +26,7 @@ void vs_cut_loops(vs_string *string, const vs_landscape *land, size_t longest);
 /* Spaces the images evenly, and gives them their energies. `spare` is scratch space. */
 bool vs_space_images(vs_string *string, const vs_landscape *land, vs_string *spare);
 
+/* Of the rotations that differ only by exchanging like atoms, the one nearest to `before`. */
+mat3 vs_nearest_equivalent(const vs_body *body, const mat3 *rotation, const mat3 *before);
+
 #endif

@@ -1,7 +1,7 @@
 #include "landscape/saddle_search.h"
 
-#define MAX_FREEDOMS 6
-#define NUDGE 0.004       /* Å, for the Hessian from differences of the gradient */
+#include "landscape/normal_modes.h"
+
 #define TRUST_RADIUS 0.15 /* Å; no step along one eigenvector is longer */
 #define MAX_STEPS 24
 #define MAX_STEPS_OFF_RIDGE 2
@@ -9,68 +9,9 @@
 #define TIMES_FORESEEN 4.0 /* the splines' curvatures may be too large by so much */
 #define BESIDE 0.5         /* Å along the ridge, where another saddle point is looked for */
 #define LOWER_BY 0.02      /* kT, for that one to count as another */
-#define JACOBI_SWEEPS 4
-
-/* The eigenvectors of the Hessian, with the curvature along each. */
-typedef struct {
-    int count;
-    vs_body_move modes[MAX_FREEDOMS];
-    double curvatures[MAX_FREEDOMS];
-} normal_modes;
-
-static int list_freedoms(const vs_body *body, const mat3 *rotation, vs_body_move *moves) {
-    const int count = body->max_radius == 0 ? 3 : vs_is_linear(body) ? 5 : 6;
-    for (int k = 0; k < count; k++) {
-        moves[k] = (vs_body_move){0};
-        moves[k].parts[k / 3] = k < 3 ? VS_IDENTITY.row[k] : rotation->row[k - 3];
-    }
-    return count;
-}
-
-/* Turns two modes so that the Hessian no longer couples them. */
-static void jacobi_rotation(normal_modes *m, double hessian[][MAX_FREEDOMS], int p, int q) {
-    const double coupling = hessian[p][q], apart = hessian[q][q] - hessian[p][p];
-    if (!(fabs(coupling) > 1e-3 * fabs(apart))) return;
-    const double tangent =
-        2 * coupling / (apart + copysign(sqrt(apart * apart + 4 * coupling * coupling), apart));
-    const double cosine = 1 / sqrt(1 + tangent * tangent), sine = tangent * cosine;
-    for (int k = 0; k < m->count; k++) {
-        if (k == p || k == q) continue;
-        const double with_p = hessian[p][k], with_q = hessian[q][k];
-        hessian[p][k] = hessian[k][p] = cosine * with_p - sine * with_q;
-        hessian[q][k] = hessian[k][q] = sine * with_p + cosine * with_q;
-    }
-    hessian[p][p] -= tangent * coupling;
-    hessian[q][q] += tangent * coupling;
-    hessian[p][q] = hessian[q][p] = 0;
-    const vs_body_move first = m->modes[p], second = m->modes[q];
-    m->modes[p] = vs_move_plus(vs_move_plus((vs_body_move){0}, first, cosine), second, -sine);
-    m->modes[q] = vs_move_plus(vs_move_plus((vs_body_move){0}, first, sine), second, cosine);
-}
-
-static void find_modes(const vs_landscape *land, const vs_configuration *at, vs_body_move gradient,
-                       normal_modes *m) {
-    double hessian[MAX_FREEDOMS][MAX_FREEDOMS] = {0};
-    vs_body_move nearby;
-    m->count = list_freedoms(vs_body_in(land), &at->rotation, m->modes);
-    for (int p = 0; p < m->count; p++) {
-        const vs_configuration nudged = vs_moved(land, at, m->modes[p], NUDGE);
-        vs_gradient_at(land, &nudged, &nearby);
-        nearby = vs_move_plus(nearby, gradient, -1);
-        for (int q = 0; q < m->count; q++) {
-            const double half = vs_move_dot(nearby, m->modes[q]) * (0.5 / NUDGE);
-            hessian[p][q] += half;
-            hessian[q][p] += half;
-        }
-    }
-    for (int sweep = 0; sweep < JACOBI_SWEEPS; sweep++)
-        for (int p = 0; p < m->count; p++)
-            for (int q = p + 1; q < m->count; q++) jacobi_rotation(m, hessian, p, q);
-    for (int k = 0; k < m->count; k++) m->curvatures[k] = hessian[k][k];
-}
 
 /* -1 if the direction is zero. */
-static int mode_most_like(const normal_modes *m, vs_body_move direction) {
+static int mode_most_like(const vs_normal_modes *m, vs_body_move direction) {
     int best = -1;
     double most = 0;
     for (int k = 0; k < m->count; k++) {
@@ -95,7 +36,7 @@ typedef struct {
     double left; /* the foreseen change of energy, with every mode's part counted as positive */
 } saddle_step;
 
-static saddle_step step_toward(const normal_modes *m, int uphill, vs_body_move gradient) {
+static saddle_step step_toward(const vs_normal_modes *m, int uphill, vs_body_move gradient) {
     saddle_step step = {0};
     for (int k = 0; k < m->count; k++) {
         const double sign = k == uphill ? -1 : 1, curvature = sign * m->curvatures[k];
@@ -109,11 +50,11 @@ static saddle_step step_toward(const normal_modes *m, int uphill, vs_body_move g
 bool vs_find_saddle(const vs_landscape *land, vs_saddle_point *saddle, double reach) {
     vs_string_image *at = &saddle->at;
     for (int steps = 0, off_ridge = 0; steps < MAX_STEPS; steps++) {
-        normal_modes m;
+        vs_normal_modes m;
         vs_body_move gradient;
         at->energy = vs_gradient_at(land, &at->configuration, &gradient);
         if (!isfinite(at->energy)) break;
-        find_modes(land, &at->configuration, gradient, &m);
+        vs_find_modes(land, &at->configuration, gradient, &m);
         const int uphill = mode_most_like(&m, saddle->across);
         if (uphill >= 0 && !(m.curvatures[uphill] < 0) && ++off_ridge > MAX_STEPS_OFF_RIDGE) break;
         if (uphill >= 0) saddle->across = m.modes[uphill];
@@ -128,10 +69,10 @@ bool vs_find_saddle(const vs_landscape *land, vs_saddle_point *saddle, double re
 double vs_lowest_by_sums(const vs_landscape *land, const vs_saddle_point *saddle) {
     const vs_configuration *at = &saddle->at.configuration;
     const vs_landscape summed = vs_summed_landscape(land, -INFINITY);
-    normal_modes m;
+    vs_normal_modes m;
     vs_body_move gradient;
     vs_gradient_at(land, at, &gradient);
-    find_modes(land, at, gradient, &m);
+    vs_find_modes(land, at, gradient, &m);
     const double energy = vs_gradient_at(&summed, at, &gradient);
     return energy -
            TIMES_FORESEEN * step_toward(&m, mode_most_like(&m, saddle->across), gradient).left;
@@ -139,10 +80,10 @@ double vs_lowest_by_sums(const vs_landscape *land, const vs_saddle_point *saddle
 
 bool vs_find_lower_saddle(const vs_landscape *land, vs_saddle_point *saddle) {
     const vs_saddle_point first = *saddle;
-    normal_modes m;
+    vs_normal_modes m;
     vs_body_move gradient;
     const double energy = vs_gradient_at(land, &first.at.configuration, &gradient);
-    find_modes(land, &first.at.configuration, gradient, &m);
+    vs_find_modes(land, &first.at.configuration, gradient, &m);
     const int uphill = mode_most_like(&m, first.across);
     double lowest = energy - LOWER_BY;
     for (int k = 0; k < 2 * m.count && uphill >= 0; k++) {

@@ -21,6 +21,7 @@ typedef struct {
     double edge, height, temperature;
     vec3 span;   /* Å to each side of the cell's centre that holds the weight */
     double tilt; /* and the sine of the angle to c */
+    int steps_along_c;
 } well;
 
 /* In K, shifted, with UFF's carbon at the cell's corners. */
@@ -41,7 +42,7 @@ static double site_energy(const well *w, const site *s, vec3 at) {
 /* Adds the integrals of Boltzmann's factor, and of it times the energy in kT, over the positions.
  */
 static void add_positions(const well *w, vec3 axis, double share, double sums[2]) {
-    const int n = 2 * HALF_SPAN, along_c = w->site_count > 1 ? 6 : n;
+    const int n = 2 * HALF_SPAN, along_c = w->steps_along_c;
     double volume = 8 * w->span.x * w->span.y * w->span.z / (n * n * along_c);
     for (int i = 0; i < n * n * along_c; i++) {
         int3 step = {{i % n, i / n % n, i / n / n}};
@@ -105,13 +106,13 @@ static void expect_the_quadrature(const well *w) {
 
 Test(henry, methane_in_a_tight_cage_is_right_wherever_the_grid_falls) {
     expect_the_quadrature(
-        &(well){"methane", {{0, 148, 3.73}}, 1, 4.3, 4.3, 40, {{0.4, 0.4, 0.4}}, 0});
+        &(well){"methane", {{0, 148, 3.73}}, 1, 4.3, 4.3, 40, {{0.4, 0.4, 0.4}}, 0, 16});
 }
 
 /* All the weight is above the threshold here. */
 Test(henry, so_is_methane_in_a_cage_that_repels_it) {
     expect_the_quadrature(
-        &(well){"methane", {{0, 148, 3.73}}, 1, 3.8, 3.8, 180, {{0.4, 0.4, 0.4}}, 0});
+        &(well){"methane", {{0, 148, 3.73}}, 1, 3.8, 3.8, 180, {{0.4, 0.4, 0.4}}, 0, 16});
 }
 
 Test(henry, so_is_carbon_dioxide_in_a_channel_that_holds_it_straight) {
@@ -122,7 +123,26 @@ Test(henry, so_is_carbon_dioxide_in_a_channel_that_holds_it_straight) {
                                   2.5,
                                   100,
                                   {{0.5, 0.5, 1.25}},
-                                  0.5});
+                                  0.5,
+                                  6});
+}
+
+/* These wells are a tenth of a step wide, so that no shift of the grid resolves them. */
+Test(henry, so_is_methane_in_a_cage_that_squeezes_it) {
+    expect_the_quadrature(
+        &(well){"methane", {{0, 148, 3.73}}, 1, 3.0, 3.0, 298, {{0.12, 0.12, 0.12}}, 0, 16});
+}
+
+Test(henry, so_is_carbon_dioxide_in_a_channel_that_squeezes_it) {
+    expect_the_quadrature(&(well){"co2",
+                                  {{-1.16, 79, 3.05}, {0, 27, 2.8}, {1.16, 79, 3.05}},
+                                  3,
+                                  3.6,
+                                  3.0,
+                                  100,
+                                  {{0.17, 0.17, 1.5}},
+                                  0.17,
+                                  32});
 }
 
 static vs_result *in_carbon_cage(const char *gas, double barrier, double spacing) {

@@ -1,0 +1,106 @@
+#include "adsorption/harmonic_wells.h"
+
+#include "landscape/descent.h"
+#include "landscape/images.h"
+#include "landscape/saddle_search.h"
+
+#define WEIGHTLESS 12.0     /* kT above the lowest minimum */
+#define SAME_PLACE 0.03     /* Å */
+#define MAX_MINIMISED 16384 /* that are minimised, from the lowest on the grid up */
+#define MAX_ON_SPLINES 4096
+#define MAX_WELLS 512
+#define NEWTON_REACH 0.5 /* Å */
+
+typedef struct {
+    const vs_landscape *land;
+    VS_LIST(const vs_basin *) basins;
+    vs_harmonic_wells *wells;
+} well_search;
+
+static int by_level(const void *first, const void *second) {
+    const vs_basin *a = *(const vs_basin *const *)first, *b = *(const vs_basin *const *)second;
+    return a->level != b->level ? VS_COMPARE(a->level, b->level) : VS_COMPARE(a, b);
+}
+
+static int by_energy(const void *first, const void *second) {
+    const vs_harmonic_well *a = first, *b = second;
+    return VS_COMPARE(a->minimum.energy, b->minimum.energy);
+}
+
+static vs_status minimise_on_splines(void *context, size_t index, vs_error *err) {
+    (void)err;
+    const well_search *s = context;
+    const vs_basin *basin = s->basins.at[index];
+    s->wells->at[index] = (vs_harmonic_well){vs_minimise(s->land, basin), .is_open = basin->label};
+    return VS_OK;
+}
+
+static vs_status minimise_on_sums(void *context, size_t index, vs_error *err) {
+    (void)err;
+    const well_search *s = context;
+    const vs_landscape summed = vs_summed_landscape(s->land, -INFINITY);
+    vs_harmonic_well *well = &s->wells->at[index];
+    well->minimum.energy = vs_energy_of(&summed, &well->minimum.configuration);
+    vs_settle_minimum(s->land, &well->minimum);
+    vs_saddle_point by_newton = {.at = well->minimum};
+    if (vs_find_saddle(&summed, &by_newton, NEWTON_REACH) &&
+        by_newton.at.energy < well->minimum.energy)
+        well->minimum = by_newton.at;
+    vs_body_move gradient;
+    vs_gradient_at(&summed, &well->minimum.configuration, &gradient);
+    vs_find_modes(&summed, &well->minimum.configuration, gradient, &well->modes);
+    return VS_OK;
+}
+
+static bool is_same_place(const vs_landscape *land, const vs_configuration *a,
+                          const vs_configuration *b) {
+    const vs_body *body = vs_body_in(land);
+    if (vec_length(vs_way_to_image(land->layout.reduced, a->position, b->position)) > SAME_PLACE)
+        return false;
+    const mat3 nearest = vs_nearest_equivalent(body, &b->rotation, &a->rotation);
+    return body->max_radius * vs_rotation_angle(&a->rotation, &nearest) <= SAME_PLACE;
+}
+
+/* Keeps one of each minimum that is within `height` of the lowest, or none if they are over `most`.
+ */
+static void keep_distinct(well_search *s, double height, size_t most) {
+    vs_harmonic_well *all = s->wells->at;
+    vs_list_sort(s->wells, by_energy);
+    size_t kept = 0;
+    for (size_t i = 0; i < s->wells->count && kept <= most; i++) {
+        if (!(all[i].minimum.energy < all->minimum.energy + height)) break;
+        size_t same = 0;
+        while (same < kept && !is_same_place(s->land, &all[same].minimum.configuration,
+                                             &all[i].minimum.configuration))
+            same++;
+        if (same == kept) all[kept++] = all[i];
+        all[same].is_open |= all[i].is_open;
+    }
+    s->wells->count = kept <= most ? kept : 0;
+}
+
+static vs_status search_wells(well_search *s, const vs_basin_graph *graph, vs_work work,
+                              vs_error *err) {
+    const double lowest = vs_kt_of(graph->lowest),
+                 highest = vs_highest_on_grid(s->land, lowest + WEIGHTLESS);
+    for (const vs_basin *b = graph->basins.at; b < graph->basins.at + graph->basins.count; b++)
+        if (vs_kt_of(b->level) < highest && !vs_list_push(&s->basins, b)) return vs_no_memory(err);
+    vs_list_sort(&s->basins, by_level);
+    const size_t count = VS_MIN(s->basins.count, MAX_MINIMISED);
+    if (!vs_list_reserve(s->wells, count)) return vs_no_memory(err);
+    s->wells->count = count;
+    VS_TRY(vs_work_run(work, count, minimise_on_splines, s, err));
+    keep_distinct(s, WEIGHTLESS + vs_spline_error(s->land, lowest), MAX_ON_SPLINES);
+    VS_TRY(vs_work_run(work, s->wells->count, minimise_on_sums, s, err));
+    keep_distinct(s, WEIGHTLESS, MAX_WELLS);
+    return VS_OK;
+}
+
+vs_status vs_find_harmonic_wells(const vs_basin_graph *graph, vs_work work,
+                                 vs_harmonic_wells *wells, vs_error *err) {
+    *wells = (vs_harmonic_wells){0};
+    well_search s = {graph->land, .wells = wells};
+    const vs_status status = search_wells(&s, graph, work, err);
+    free((void *)s.basins.at);
+    return status;
+}

@@ -1,0 +1,28 @@
+/* The distinct minima of the direct sums that may hold a notable part of the Boltzmann weight, each
+ * with its normal modes. Energies are in kT. */
+#ifndef VS_ADSORPTION_HARMONIC_WELLS_H
+#define VS_ADSORPTION_HARMONIC_WELLS_H
+
+#include "landscape/basins.h"
+#include "landscape/normal_modes.h"
+
+typedef struct {
+    vs_string_image minimum;
+    vs_normal_modes modes;
+    bool is_open; /* it lies in a component of the flood fill */
+} vs_harmonic_well;
+
+typedef VS_LIST(vs_harmonic_well) vs_harmonic_wells;
+
+/* Lists them from the lowest up, or lists none if they are too many to be of use. Release with
+ * free(wells->at), after a failure too. */
+vs_status vs_find_harmonic_wells(const vs_basin_graph *graph, vs_work work,
+                                 vs_harmonic_wells *wells, vs_error *err);
+
+/* The way from one position to the nearest image of another, if that is short. */
+static inline vec3 vs_way_to_image(const vs_reduced_cell *reduced, vec3 from, vec3 to) {
+    const vec3 middle = vec_step(reduced->corner, reduced->size, 0.5);
+    return vec_sub(vs_into_ortho_box(reduced, vec_add(vec_sub(to, from), middle)), middle);
+}
+
+#endif

@@ -1,0 +1,243 @@
+#include "adsorption/well_sampling.h"
+
+#include "adsorption/harmonic_wells.h"
+#include "math/random.h"
+
+#define TAIL_DEGREES 6 /* of freedom, of the t distribution */
+#define WIDEST 0.25    /* Å; the width along a mode that is flat */
+#define FARTHEST 1.5   /* Å from its well; a sample that is farther does not count */
+/* The draws are doubled until the weight has this standard error, or they have taken so many
+ * samples. A draw takes one from each of several wells. */
+#define WANTED_ERROR 0.0025
+#define MAX_SAMPLES 500000
+#define TASKS 32
+#define FIRST_DRAWS_IN_TASK 64
+
+/* One well's part in the mixture. */
+typedef struct {
+    const vs_harmonic_well *well;
+    double widths[VS_MAX_FREEDOMS]; /* along its modes, in Å */
+    double chance;                  /* that a draw takes a sample from it */
+    double peak;                    /* its density at the minimum, times that chance */
+} proposal;
+
+/* Weights count from the lowest minimum. A sample's control is what it would weigh in a harmonic
+ * well, and is 1 in the mean. Dividing by the controls takes out most of the weights' scatter. */
+typedef struct {
+    vs_boltzmann_sums of_parts[VS_PART_COUNT];
+    double control;
+    double square_weight, square_control, weight_by_control; /* of whole draws */
+} tally;
+
+typedef struct {
+    const vs_landscape *land;
+    proposal *proposals;
+    size_t count;
+    double lowest, farthest, samples_in_draw;
+    double unit_peak; /* of the distribution with all widths 1 */
+    size_t draws_before, draws_in_task;
+    tally tallies[TASKS];
+} sampling;
+
+/* Each well is drawn from in proportion to its harmonic weight. */
+static void set_proposals(sampling *s, const vs_harmonic_well *wells) {
+    const double freedoms = wells->modes.count;
+    s->unit_peak = tgamma((TAIL_DEGREES + freedoms) / 2) / tgamma(TAIL_DEGREES / 2.0) /
+                   pow(TAIL_DEGREES * M_PI, freedoms / 2);
+    double most = 0;
+    for (size_t i = 0; i < s->count; i++) {
+        proposal *p = &s->proposals[i];
+        double volume = 1;
+        for (int k = 0; k < wells->modes.count; k++)
+            volume *= p->widths[k] =
+                1 / sqrt(fmax(wells[i].modes.curvatures[k], 0) + 1 / (WIDEST * WIDEST));
+        p->well = &wells[i];
+        p->chance = volume * exp(s->lowest - wells[i].minimum.energy);
+        p->peak = s->unit_peak / volume;
+        most = fmax(most, p->chance);
+    }
+    for (proposal *p = s->proposals; p < s->proposals + s->count; p++) {
+        s->samples_in_draw += p->chance /= most;
+        p->peak *= p->chance;
+    }
+}
+
+/* The rotation vector with which vs_rotated_slightly() turns a body from one orientation to
+ * another. Near a half turn it is infinite. */
+static vec3 cayley_vector(const vs_body *body, const mat3 *from, const mat3 *to) {
+    vec3 sine = vec(0, 0, 0);
+    double trace = 0;
+    for (int k = vs_first_axis(body); k < 3; k++) {
+        sine = vec_add(sine, vec_cross(from->row[k], to->row[k]));
+        trace += vec_dot(from->row[k], to->row[k]);
+    }
+    return vec_scale(sine, 2 / fmax(1 + trace, 1e-9));
+}
+
+/* The t distribution's density at a square distance in widths, as a share of its peak. */
+static double t_density(double square, int freedoms) {
+    return pow(1 + square / TAIL_DEGREES, -(TAIL_DEGREES + freedoms) / 2.0);
+}
+
+/* The last factor makes it a density over orientations, and not over rotation vectors. */
+static double density_of(const proposal *p, vec3 shift, vec3 turn, double radius) {
+    const vs_normal_modes *m = &p->well->modes;
+    const vs_body_move move = {{shift, vec_scale(turn, radius)}};
+    double square = 0;
+    for (int k = 0; k < m->count; k++) {
+        const double along = vs_move_dot(move, m->modes[k]) / p->widths[k];
+        square += along * along;
+    }
+    const double stretch = 1 + vec_square(turn) / 4;
+    return p->peak * t_density(square, m->count) * stretch * stretch;
+}
+
+/* Of the whole mixture, summed over the orientations that differ only by exchanging like atoms. */
+static double density_at(const sampling *s, const vs_configuration *at) {
+    const vs_body *body = vs_body_in(s->land);
+    mat3 equivalents[VS_MAX_SYMMETRIES];
+    for (size_t i = 0; i < body->symmetry_count; i++)
+        equivalents[i] = vs_renumbered(body, at, i).rotation;
+    double density = 0;
+    for (const proposal *p = s->proposals; p < s->proposals + s->count; p++) {
+        const vs_configuration *centre = &p->well->minimum.configuration;
+        const vec3 shift = vs_way_to_image(s->land->layout.reduced, centre->position, at->position);
+        if (vec_square(shift) > s->farthest * s->farthest) continue;
+        for (size_t i = 0; i < body->symmetry_count; i++) {
+            const vec3 turn = body->max_radius > 0
+                                  ? cayley_vector(body, &centre->rotation, &equivalents[i])
+                                  : vec(0, 0, 0);
+            density += density_of(p, shift, turn, body->max_radius);
+        }
+    }
+    return density;
+}
+
+/* `unit` is a move from the distribution with all widths 1. Returns the sample's weight. */
+static double take_sample(const sampling *s, const proposal *p, vs_body_move unit, tally *t) {
+    const vs_normal_modes *m = &p->well->modes;
+    vs_body_move move = {0};
+    for (int k = 0; k < m->count; k++)
+        move = vs_move_plus(move, m->modes[k], p->widths[k] * vs_move_dot(unit, m->modes[k]));
+    if (vec_length(move.parts[0]) > 0.999 * s->farthest) return 0;
+    const vs_configuration at = vs_moved(s->land, &p->well->minimum.configuration, move, 1);
+    const vs_energy_terms energy = vs_summed_energy_of(s->land, &at);
+    const double factor = exp(s->lowest - energy.whole);
+    if (!(factor > 0)) return 0;
+    const double weight = factor / density_at(s, &at);
+    const bool is_open = p->well->is_open && energy.whole < vs_kt_of(s->land->grid.threshold);
+    vs_boltzmann_sums *sums = &t->of_parts[is_open ? VS_IN_POCKETS : VS_OVER_THRESHOLD];
+    *sums =
+        vs_sums_added(*sums, (vs_boltzmann_sums){weight, weight * (energy.whole + energy.quantum)});
+    return weight;
+}
+
+static double control_of(const sampling *s, const vs_normal_modes *m, vs_body_move unit) {
+    double square = 0;
+    for (int k = 0; k < m->count; k++) square += pow(vs_move_dot(unit, m->modes[k]), 2);
+    return exp(-square / 2) / pow(2 * M_PI, m->count / 2.0) /
+           (s->unit_peak * t_density(square, m->count));
+}
+
+static vs_body_move random_unit_move(uint64_t *state) {
+    double product = 1;
+    for (int k = 0; k < TAIL_DEGREES / 2; k++) product *= 1 - vs_next_random(state);
+    const double scale = sqrt(TAIL_DEGREES / (-2 * log(product)));
+    vs_body_move unit;
+    for (int k = 0; k < VS_MAX_FREEDOMS; k++)
+        unit.parts[k / 3].at[k % 3] = scale * vs_random_normal(state);
+    return unit;
+}
+
+/* All wells share a draw's numbers, which are along the crystal's axes. So the result depends on
+ * neither the order of the wells nor that of their modes, which a device's rounding can change. */
+static vs_status draw_some(void *context, size_t task, vs_error *err) {
+    (void)err;
+    sampling *s = context;
+    tally t = s->tallies[task];
+    uint64_t state = s->draws_before + task;
+    state = (uint64_t)(vs_next_random(&state) * 0x1p53);
+    for (size_t i = 0; i < s->draws_in_task; i++) {
+        const vs_body_move unit = random_unit_move(&state);
+        const double number = vs_next_random(&state);
+        double weight = 0, control = 0;
+        for (const proposal *p = s->proposals; p < s->proposals + s->count; p++) {
+            if (number >= p->chance) continue;
+            weight += take_sample(s, p, unit, &t);
+            control += control_of(s, &p->well->modes, unit);
+        }
+        t.control += control;
+        t.square_weight += weight * weight;
+        t.square_control += control * control;
+        t.weight_by_control += weight * control;
+    }
+    s->tallies[task] = t;
+    return VS_OK;
+}
+
+/* How many of the grid's configurations a unit of the samples' weight stands for. */
+static double configurations_per_weight(const sampling *s) {
+    const vs_body *body = vs_body_in(s->land);
+    const slab_layout *grid = &s->land->grid;
+    const double radius = body->max_radius;
+    const double orientations = radius == 0          ? 1
+                                : vs_is_linear(body) ? 4 * M_PI * pow(radius, 2)
+                                                     : 8 * M_PI * M_PI * pow(radius, 3);
+    return (double)grid->na * grid->nb * grid->nc * (double)s->land->layout.poses->count *
+           (double)body->symmetry_count / (s->land->layout.reduced->volume * orientations);
+}
+
+static vs_sampled_sums sums_so_far(const sampling *s) {
+    tally all = {0};
+    for (const tally *t = s->tallies; t < s->tallies + TASKS; t++) {
+        for (vs_cell_part part = 0; part < VS_PART_COUNT; part++)
+            all.of_parts[part] = vs_sums_added(all.of_parts[part], t->of_parts[part]);
+        all.control += t->control;
+        all.square_weight += t->square_weight;
+        all.square_control += t->square_control;
+        all.weight_by_control += t->weight_by_control;
+    }
+    const double scale =
+        configurations_per_weight(s) * s->samples_in_draw / all.control * exp(-s->lowest);
+    vs_sampled_sums sums = {.error = INFINITY};
+    double weight = 0;
+    for (vs_cell_part part = 0; part < VS_PART_COUNT; part++) {
+        const vs_boltzmann_sums own = all.of_parts[part];
+        sums.of_parts[part] = (vs_boltzmann_sums){scale * own.weight, scale * own.moment};
+        weight += own.weight;
+    }
+    const double ratio = weight / all.control;
+    const double scatter =
+        all.square_weight - 2 * ratio * all.weight_by_control + ratio * ratio * all.square_control;
+    if (weight > 0) sums.error = sqrt(fmax(scatter, 0)) / weight;
+    return sums;
+}
+
+static vs_status sample(sampling *s, const vs_harmonic_well *wells, vs_work work,
+                        vs_sampled_sums *sums, vs_error *err) {
+    const vec3 box = s->land->layout.reduced->size;
+    s->farthest = fmin(FARTHEST, fmin(box.x, fmin(box.y, box.z)) / 2);
+    s->lowest = wells->minimum.energy;
+    set_proposals(s, wells);
+    do {
+        s->draws_in_task = VS_MAX(s->draws_before / TASKS, FIRST_DRAWS_IN_TASK);
+        VS_TRY(vs_work_run(work, TASKS, draw_some, s, err));
+        s->draws_before += TASKS * s->draws_in_task;
+        *sums = sums_so_far(s);
+    } while (sums->error > WANTED_ERROR &&
+             2 * (double)s->draws_before * s->samples_in_draw < MAX_SAMPLES);
+    return VS_OK;
+}
+
+vs_status vs_sample_wells(const vs_basin_graph *graph, vs_work work, vs_sampled_sums *sums,
+                          vs_error *err) {
+    *sums = (vs_sampled_sums){.error = INFINITY};
+    vs_harmonic_wells wells;
+    vs_status status = vs_find_harmonic_wells(graph, work, &wells, err);
+    sampling s = {graph->land, vs_new_array(proposal, wells.count), .count = wells.count};
+    if (!status && wells.count)
+        status = s.proposals ? sample(&s, wells.at, work, sums, err) : vs_no_memory(err);
+    free(s.proposals);
+    free(wells.at);
+    return status;
+}
