@@ -4,17 +4,24 @@
 #include "landscape/images.h"
 #include "landscape/saddle_search.h"
 
-#define WEIGHTLESS 12.0     /* kT above the lowest minimum */
-#define SAME_PLACE 0.03     /* Å */
-#define MAX_MINIMISED 16384 /* that are minimised, from the lowest on the grid up */
+#define WEIGHTLESS 12.0 /* kT above the lowest minimum */
+#define SAME_PLACE 0.03 /* Å */
+/* Basins are minimised from the lowest on the grid up, for as long as they may hold such a minimum.
+ * The grid can miss a narrow well by more than is usual, so at least the first so many are. */
+#define MIN_MINIMISED 2048
+#define MAX_MINIMISED 16384
+/* With more distinct minima than these, on the splines or on the sums, none is listed. */
 #define MAX_ON_SPLINES 4096
 #define MAX_WELLS 512
+#define BESIDE 0.5 /* Å from a minimum, where the search for another one starts */
+#define STARTS_BESIDE (2 * (size_t)VS_MAX_FREEDOMS)
 #define NEWTON_REACH 0.5 /* Å */
 
 typedef struct {
     const vs_landscape *land;
     VS_LIST(const vs_basin *) basins;
     vs_harmonic_wells *wells;
+    size_t found; /* from the basins; the wells that are found beside those come after them */
 } well_search;
 
 static int by_level(const void *first, const void *second) {
@@ -30,8 +37,27 @@ static int by_energy(const void *first, const void *second) {
 static vs_status minimise_on_splines(void *context, size_t index, vs_error *err) {
     (void)err;
     const well_search *s = context;
-    const vs_basin *basin = s->basins.at[index];
-    s->wells->at[index] = (vs_harmonic_well){vs_minimise(s->land, basin), .is_open = basin->label};
+    s->wells->at[index].minimum = vs_minimise(s->land, s->basins.at[index]);
+    return VS_OK;
+}
+
+/* Two wells can lie so close that the grid has one basin for both. So this starts again to either
+ * side of a minimum, along each of its modes. */
+static vs_status minimise_beside(void *context, size_t index, vs_error *err) {
+    (void)err;
+    const well_search *s = context;
+    const vs_string_image *first = &s->wells->at[index].minimum;
+    vs_harmonic_well *others = &s->wells->at[s->found + index * STARTS_BESIDE];
+    vs_normal_modes modes;
+    vs_body_move gradient;
+    vs_gradient_at(s->land, &first->configuration, &gradient);
+    vs_find_modes(s->land, &first->configuration, gradient, &modes);
+    for (int k = 0; k < 2 * VS_MAX_FREEDOMS; k++)
+        others[k].minimum =
+            k / 2 < modes.count
+                ? vs_minimise_from(s->land, vs_moved(s->land, &first->configuration,
+                                                     modes.modes[k / 2], k % 2 ? BESIDE : -BESIDE))
+                : *first;
     return VS_OK;
 }
 
@@ -61,8 +87,7 @@ static bool is_same_place(const vs_landscape *land, const vs_configuration *a,
     return body->max_radius * vs_rotation_angle(&a->rotation, &nearest) <= SAME_PLACE;
 }
 
-/* Keeps one of each minimum that is within `height` of the lowest, or none if they are over `most`.
- */
+/* Keeps each minimum within `height` of the lowest once, or none if they are over `most`. */
 static void keep_distinct(well_search *s, double height, size_t most) {
     vs_harmonic_well *all = s->wells->at;
     vs_list_sort(s->wells, by_energy);
@@ -74,7 +99,6 @@ static void keep_distinct(well_search *s, double height, size_t most) {
                                              &all[i].minimum.configuration))
             same++;
         if (same == kept) all[kept++] = all[i];
-        all[same].is_open |= all[i].is_open;
     }
     s->wells->count = kept <= most ? kept : 0;
 }
@@ -84,13 +108,20 @@ static vs_status search_wells(well_search *s, const vs_basin_graph *graph, vs_wo
     const double lowest = vs_kt_of(graph->lowest),
                  highest = vs_highest_on_grid(s->land, lowest + WEIGHTLESS);
     for (const vs_basin *b = graph->basins.at; b < graph->basins.at + graph->basins.count; b++)
-        if (vs_kt_of(b->level) < highest && !vs_list_push(&s->basins, b)) return vs_no_memory(err);
+        if (!vs_list_push(&s->basins, b)) return vs_no_memory(err);
     vs_list_sort(&s->basins, by_level);
-    const size_t count = VS_MIN(s->basins.count, MAX_MINIMISED);
+    size_t count = VS_MIN(s->basins.count, MAX_MINIMISED);
+    while (count > MIN_MINIMISED && vs_kt_of(s->basins.at[count - 1]->level) > highest) count--;
     if (!vs_list_reserve(s->wells, count)) return vs_no_memory(err);
     s->wells->count = count;
     VS_TRY(vs_work_run(work, count, minimise_on_splines, s, err));
-    keep_distinct(s, WEIGHTLESS + vs_spline_error(s->land, lowest), MAX_ON_SPLINES);
+    const double height = WEIGHTLESS + vs_spline_error(s->land, lowest);
+    keep_distinct(s, height, MAX_ON_SPLINES);
+    s->found = s->wells->count;
+    if (!vs_list_reserve(s->wells, s->found * (1 + STARTS_BESIDE))) return vs_no_memory(err);
+    s->wells->count += s->found * STARTS_BESIDE;
+    VS_TRY(vs_work_run(work, s->found, minimise_beside, s, err));
+    keep_distinct(s, height, MAX_ON_SPLINES);
     VS_TRY(vs_work_run(work, s->wells->count, minimise_on_sums, s, err));
     keep_distinct(s, WEIGHTLESS, MAX_WELLS);
     return VS_OK;

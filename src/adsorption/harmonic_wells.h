@@ -9,7 +9,6 @@
 typedef struct {
     vs_string_image minimum;
     vs_normal_modes modes;
-    bool is_open; /* it lies in a component of the flood fill */
 } vs_harmonic_well;
 
 typedef VS_LIST(vs_harmonic_well) vs_harmonic_wells;

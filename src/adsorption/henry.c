@@ -18,7 +18,7 @@
 /* The pockets, and the configurations over the threshold, are refined if they have this share of
  * the cell's weight. */
 #define NOTABLE_SHARE 1e-3
-#define CONVERGED 0.005 /* the error that the shifts and the reweighting leave if both converge */
+#define STEP_FOR_SAMPLING 0.33 /* Å, at most */
 
 typedef struct {
     const vs_basin_graph *graph;
@@ -118,29 +118,37 @@ static vs_status refine_part(const summation *s, vs_cell_part part, vs_work work
     return status;
 }
 
-/* Gives a part the weight and the mean energy that were sampled. Its components keep their shares.
- */
-static void take_sampled(const summation *s, vs_cell_part part, vs_boltzmann_sums sampled) {
-    const vs_boltzmann_sums before = s->of_parts[part];
-    const double factor = sampled.weight / before.weight,
-                 rise = sampled.moment / sampled.weight - before.moment / before.weight;
-    for (size_t i = 0; i <= s->flood->components.count; i++)
-        if (vs_part_of(s->flood, i) == part)
-            vs_correct_sums(&s->sums->of_components[i], factor, rise);
+/* A coarser grid can have two narrow wells in one basin, and so hide one from the sampling. */
+static bool is_fine_enough_to_sample(const vs_layout *layout) {
+    double longest = layout->poses->tilt_step * layout->poses->body.max_radius;
+    for (int k = 0; k < 3; k++) longest = fmax(longest, vec_length(layout->step.row[k]));
+    return longest <= STEP_FOR_SAMPLING;
 }
 
-/* Where a guest has no channel, all its wells can be too narrow for the grid, however shifted. */
-static vs_status sample_wells(summation *s, vs_work work, vs_error *err) {
-    vs_sampled_sums sampled;
-    VS_TRY(vs_sample_wells(s->graph, work, &sampled, err));
-    if (2 * sampled.error >= s->sums->error) return VS_OK;
-    s->sums->error = 2 * sampled.error;
-    const double notable = NOTABLE_SHARE * (sampled.of_parts[VS_IN_POCKETS].weight +
-                                            sampled.of_parts[VS_OVER_THRESHOLD].weight);
-    for (vs_cell_part part = 0; part < VS_PART_COUNT; part++)
-        if (isnormal(s->of_parts[part].weight) && sampled.of_parts[part].weight > notable)
-            take_sampled(s, part, sampled.of_parts[part]);
-    sum_parts(s);
+static vs_status refine_parts(summation *s, vs_work work, vs_error *err) {
+    double errors[VS_PART_COUNT] = {0}, of_cell = 0;
+    for (vs_cell_part part = 0; part < VS_PART_COUNT; part++) {
+        VS_TRY(refine_part(s, part, work, &errors[part], err));
+        if (errors[part] > 0)
+            of_cell += errors[part] * (s->of_parts[part].weight / s->sums->of_cell.weight);
+    }
+    s->sums->error = fmax(errors[VS_IN_CHANNELS], of_cell);
+    return VS_OK;
+}
+
+/* Where nothing is open, the wells can be too narrow for the grid however it is shifted, and it may
+ * even miss one unnoticed. So they are sampled first. */
+static vs_status refine_cell(summation *s, vs_work work, vs_error *err) {
+    vs_boltzmann_sums sampled = {0};
+    double error = INFINITY;
+    if (!s->flood->components.count && is_fine_enough_to_sample(&s->graph->land->layout))
+        VS_TRY(vs_sample_wells(s->graph, work, &sampled, &error, err));
+    if (error > VS_HENRY_ERROR) {
+        VS_TRY(refine_parts(s, work, err));
+        if (!(error < s->sums->error)) return VS_OK;
+    }
+    s->sums->error = error;
+    *s->sums->of_components = sampled;
     return VS_OK;
 }
 
@@ -148,16 +156,8 @@ static vs_status sum_and_refine(summation *s, vs_work work, vs_error *err) {
     work.trace = NULL; /* the loops are too many and too short to show */
     sum_basins(s);
     if (!isfinite(s->sums->of_cell.moment)) return VS_OK;
-    double errors[VS_PART_COUNT] = {0}, of_cell = 0;
-    for (vs_cell_part part = 0; part < VS_PART_COUNT; part++) {
-        VS_TRY(refine_part(s, part, vs_work_share(work, work.name, 0), &errors[part], err));
-        if (errors[part] > 0)
-            of_cell += errors[part] * (s->of_parts[part].weight / s->sums->of_cell.weight);
-    }
-    s->sums->error = fmax(errors[VS_IN_CHANNELS], of_cell);
+    VS_TRY(refine_cell(s, vs_work_share(work, work.name, 0), err));
     sum_parts(s);
-    if (s->sums->error > CONVERGED && s->sums->of_channels.weight == 0)
-        VS_TRY(sample_wells(s, vs_work_share(work, work.name, 0), err));
     return vs_work_advance(work, 1, err);
 }
 

@@ -6,6 +6,8 @@
 #include "adsorption/reweighting.h"
 #include "landscape/barriers.h"
 
+#define VS_HENRY_ERROR 0.01 /* the share by which a weight may be off without a warning */
+
 /* Energies count from the gas. A moment has any Feynman-Hibbs terms twice, as the heat needs them.
  */
 typedef struct {

@@ -154,8 +154,11 @@ vs_status vs_reweight(const vs_patch_weights *weights, vs_boltzmann_sums *of_com
                   all.sums[SPLINE_ENERGY] / all.weight;
     *correction = (vs_spline_correction){log(factor), rise};
     *error = standard_error(&all, FACTOR) / factor;
-    for (size_t i = 0; i < components; i++)
+    for (size_t i = 0; i < components; i++) {
+        vs_boltzmann_sums *sums = &of_components[i];
         if (vs_part_of(weights->flood, i) == weights->part)
-            vs_correct_sums(&of_components[i], factor, rise);
+            *sums = (vs_boltzmann_sums){factor * sums->weight,
+                                        factor * (sums->moment + rise * sums->weight)};
+    }
     return VS_OK;
 }

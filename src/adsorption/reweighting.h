@@ -18,12 +18,6 @@ typedef struct {
     double log_factor, rise;
 } vs_spline_correction;
 
-/* Multiplies the weight by `factor`, and raises the mean energy by `rise`. */
-static inline void vs_correct_sums(vs_boltzmann_sums *sums, double factor, double rise) {
-    *sums =
-        (vs_boltzmann_sums){factor * sums->weight, factor * (sums->moment + rise * sums->weight)};
-}
-
 /* Corrects the sums of the part's components, all by the same factor and the same mean energy.
  * `error` gets the standard error of that factor, as a share of it. */
 vs_status vs_reweight(const vs_patch_weights *weights, vs_boltzmann_sums *of_components,

@@ -3,9 +3,11 @@
 #include "adsorption/harmonic_wells.h"
 #include "math/random.h"
 
-#define TAIL_DEGREES 6 /* of freedom, of the t distribution */
+#define TAIL_DEGREES 6 /* the t distribution's ν */
 #define WIDEST 0.25    /* Å; the width along a mode that is flat */
 #define FARTHEST 1.5   /* Å from its well; a sample that is farther does not count */
+/* What lies beyond that is taken to weigh no more than the samples from this share of it on. */
+#define FAR_SHARE 0.6
 /* The draws are doubled until the weight has this standard error, or they have taken so many
  * samples. A draw takes one from each of several wells. */
 #define WANTED_ERROR 0.0025
@@ -24,8 +26,8 @@ typedef struct {
 /* Weights count from the lowest minimum. A sample's control is what it would weigh in a harmonic
  * well, and is 1 in the mean. Dividing by the controls takes out most of the weights' scatter. */
 typedef struct {
-    vs_boltzmann_sums of_parts[VS_PART_COUNT];
-    double control;
+    vs_boltzmann_sums sums;
+    double far_weight, control;
     double square_weight, square_control, weight_by_control; /* of whole draws */
 } tally;
 
@@ -125,10 +127,9 @@ static double take_sample(const sampling *s, const proposal *p, vs_body_move uni
     const double factor = exp(s->lowest - energy.whole);
     if (!(factor > 0)) return 0;
     const double weight = factor / density_at(s, &at);
-    const bool is_open = p->well->is_open && energy.whole < vs_kt_of(s->land->grid.threshold);
-    vs_boltzmann_sums *sums = &t->of_parts[is_open ? VS_IN_POCKETS : VS_OVER_THRESHOLD];
-    *sums =
-        vs_sums_added(*sums, (vs_boltzmann_sums){weight, weight * (energy.whole + energy.quantum)});
+    t->sums = vs_sums_added(t->sums,
+                            (vs_boltzmann_sums){weight, weight * (energy.whole + energy.quantum)});
+    if (vec_length(move.parts[0]) > FAR_SHARE * s->farthest) t->far_weight += weight;
     return weight;
 }
 
@@ -187,56 +188,58 @@ static double configurations_per_weight(const sampling *s) {
            (double)body->symmetry_count / (s->land->layout.reduced->volume * orientations);
 }
 
-static vs_sampled_sums sums_so_far(const sampling *s) {
+static tally add_tallies(const sampling *s) {
     tally all = {0};
     for (const tally *t = s->tallies; t < s->tallies + TASKS; t++) {
-        for (vs_cell_part part = 0; part < VS_PART_COUNT; part++)
-            all.of_parts[part] = vs_sums_added(all.of_parts[part], t->of_parts[part]);
+        all.sums = vs_sums_added(all.sums, t->sums);
+        all.far_weight += t->far_weight;
         all.control += t->control;
         all.square_weight += t->square_weight;
         all.square_control += t->square_control;
         all.weight_by_control += t->weight_by_control;
     }
-    const double scale =
-        configurations_per_weight(s) * s->samples_in_draw / all.control * exp(-s->lowest);
-    vs_sampled_sums sums = {.error = INFINITY};
-    double weight = 0;
-    for (vs_cell_part part = 0; part < VS_PART_COUNT; part++) {
-        const vs_boltzmann_sums own = all.of_parts[part];
-        sums.of_parts[part] = (vs_boltzmann_sums){scale * own.weight, scale * own.moment};
-        weight += own.weight;
-    }
-    const double ratio = weight / all.control;
+    return all;
+}
+
+/* Of the weight divided by the control, as a share of that. */
+static double standard_error(const tally *t) {
+    const double ratio = t->sums.weight / t->control;
     const double scatter =
-        all.square_weight - 2 * ratio * all.weight_by_control + ratio * ratio * all.square_control;
-    if (weight > 0) sums.error = sqrt(fmax(scatter, 0)) / weight;
-    return sums;
+        t->square_weight - 2 * ratio * t->weight_by_control + ratio * ratio * t->square_control;
+    return sqrt(fmax(scatter, 0)) / t->sums.weight;
 }
 
 static vs_status sample(sampling *s, const vs_harmonic_well *wells, vs_work work,
-                        vs_sampled_sums *sums, vs_error *err) {
+                        vs_boltzmann_sums *sums, double *error, vs_error *err) {
     const vec3 box = s->land->layout.reduced->size;
     s->farthest = fmin(FARTHEST, fmin(box.x, fmin(box.y, box.z)) / 2);
     s->lowest = wells->minimum.energy;
     set_proposals(s, wells);
+    tally all;
     do {
         s->draws_in_task = VS_MAX(s->draws_before / TASKS, FIRST_DRAWS_IN_TASK);
         VS_TRY(vs_work_run(work, TASKS, draw_some, s, err));
         s->draws_before += TASKS * s->draws_in_task;
-        *sums = sums_so_far(s);
-    } while (sums->error > WANTED_ERROR &&
+        all = add_tallies(s);
+    } while (standard_error(&all) > WANTED_ERROR &&
              2 * (double)s->draws_before * s->samples_in_draw < MAX_SAMPLES);
+    const double scale =
+        configurations_per_weight(s) * s->samples_in_draw / all.control * exp(-s->lowest);
+    *sums = (vs_boltzmann_sums){scale * all.sums.weight, scale * all.sums.moment};
+    if (isnormal(sums->weight))
+        *error = 2 * standard_error(&all) + all.far_weight / all.sums.weight;
     return VS_OK;
 }
 
-vs_status vs_sample_wells(const vs_basin_graph *graph, vs_work work, vs_sampled_sums *sums,
-                          vs_error *err) {
-    *sums = (vs_sampled_sums){.error = INFINITY};
+vs_status vs_sample_wells(const vs_basin_graph *graph, vs_work work, vs_boltzmann_sums *sums,
+                          double *error, vs_error *err) {
+    *sums = (vs_boltzmann_sums){0};
+    *error = INFINITY;
     vs_harmonic_wells wells;
     vs_status status = vs_find_harmonic_wells(graph, work, &wells, err);
     sampling s = {graph->land, vs_new_array(proposal, wells.count), .count = wells.count};
     if (!status && wells.count)
-        status = s.proposals ? sample(&s, wells.at, work, sums, err) : vs_no_memory(err);
+        status = s.proposals ? sample(&s, wells.at, work, sums, error, err) : vs_no_memory(err);
     free(s.proposals);
     free(wells.at);
     return status;

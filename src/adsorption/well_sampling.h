@@ -3,21 +3,16 @@
  * which neither shifted grids nor reweighting can make up for.
  *
  * Configurations are drawn from a mixture that has a Student's t distribution for each well, as
- * wide as its normal modes. Their energies are summed over the atoms. The distribution's heavy
- * tails cover what a well has beyond its harmonic shape. */
+ * wide as its normal modes. Their energies are summed over the atoms. The heavy tails allow for
+ * wells that are not quite harmonic, but not for a long valley, which shows as a large error. */
 #ifndef VS_ADSORPTION_WELL_SAMPLING_H
 #define VS_ADSORPTION_WELL_SAMPLING_H
 
-#include "adsorption/patch_weights.h"
+#include "landscape/basins.h"
 
-/* For a crystal with no channel. The sums count as those over the grid do, and `error` is the
- * standard error of their total weight, as a share of it. It is INFINITY if nothing was sampled. */
-typedef struct {
-    vs_boltzmann_sums of_parts[VS_PART_COUNT];
-    double error;
-} vs_sampled_sums;
-
-vs_status vs_sample_wells(const vs_basin_graph *graph, vs_work work, vs_sampled_sums *sums,
-                          vs_error *err);
+/* The sums are of the whole cell, and count as those over the grid do. `error` gets the share by
+ * which the weight may be off, or INFINITY if nothing was sampled. */
+vs_status vs_sample_wells(const vs_basin_graph *graph, vs_work work, vs_boltzmann_sums *sums,
+                          double *error, vs_error *err);
 
 #endif

@@ -6,7 +6,6 @@
 #include "base/system.h"
 #include "blocking/molecule_blocking.h"
 
-#define WARN_HENRY_ERROR 0.01
 #define WARN_LEAK 1e-3     /* of the channels' Henry coefficient */
 #define WARN_POCKET 0.01   /* of the whole cell's */
 #define NEAR_THRESHOLD 1.0 /* kT */
@@ -186,7 +185,7 @@ static vs_status warn_of_regions(vs_result *result, double kt, vs_error *err) {
 }
 
 static vs_status warn_of_narrow_wells(vs_result *result, double error, vs_error *err) {
-    if (error <= WARN_HENRY_ERROR) return VS_OK;
+    if (error <= VS_HENRY_ERROR) return VS_OK;
     return vs_warn(&result->warnings, "narrow_wells", err,
                    "the wells are far narrower than the steps, so the Henry coefficients may be "
                    "off by %s %.0f %%; narrow the spacing",

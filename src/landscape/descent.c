@@ -86,8 +86,7 @@ static double conjugate_step(const vs_landscape *land, vs_string_image *at,
     return before - at->energy;
 }
 
-static vs_string_image minimise(const vs_landscape *land, const vs_basin *basin, int steps) {
-    vs_configuration start = vs_grid_configuration(land, basin->minimum, (int3){{0}});
+static vs_string_image minimise(const vs_landscape *land, vs_configuration start, int steps) {
     vs_string_image at = {start, vs_energy_of(land, &start)};
     conjugate_search search = {0};
     for (int step = 0; step < steps; step++)
@@ -95,12 +94,16 @@ static vs_string_image minimise(const vs_landscape *land, const vs_basin *basin,
     return at;
 }
 
+vs_string_image vs_minimise_from(const vs_landscape *land, vs_configuration start) {
+    return minimise(land, start, MAX_STEPS);
+}
+
 vs_string_image vs_minimise(const vs_landscape *land, const vs_basin *basin) {
-    return minimise(land, basin, MAX_STEPS);
+    return vs_minimise_from(land, vs_grid_configuration(land, basin->minimum, (int3){{0}}));
 }
 
 vs_string_image vs_minimise_roughly(const vs_landscape *land, const vs_basin *basin) {
-    return minimise(land, basin, ROUGH_STEPS);
+    return minimise(land, vs_grid_configuration(land, basin->minimum, (int3){{0}}), ROUGH_STEPS);
 }
 
 void vs_correct_image(const vs_landscape *land, vs_string_image *image) {

@@ -12,7 +12,9 @@ void vs_descent_step(const vs_landscape *land, vs_string_image *at, vs_body_move
  * saddle. It must be, if the saddle lies on the grid's copy of a path that stays under that. */
 bool vs_is_near_height(const vs_landscape *land, const vs_saddle *saddle, double height);
 
-/* Goes downhill from a basin's minimum on the grid to the one off it. */
+/* Goes downhill to a minimum off the grid. */
+vs_string_image vs_minimise_from(const vs_landscape *land, vs_configuration start);
+/* The same from a basin's minimum on the grid. */
 vs_string_image vs_minimise(const vs_landscape *land, const vs_basin *basin);
 /* Only the first few steps of that, which are enough to get down from a steep wall. */
 vs_string_image vs_minimise_roughly(const vs_landscape *land, const vs_basin *basin);

@@ -145,6 +145,35 @@ Test(henry, so_is_carbon_dioxide_in_a_channel_that_squeezes_it) {
                                   32});
 }
 
+/* The tube is so smooth that its well reaches along the whole cell, and samples around a minimum
+ * would miss much of it. One ring is slightly wider, and holds that minimum. */
+Test(henry, a_long_valley_that_squeezes_the_guest_is_not_cut_short) {
+    enum { IN_RING = 12, RINGS = 8 };
+    const char *elements[IN_RING * RINGS];
+    double positions[IN_RING * RINGS][3], henry[2];
+    for (int i = 0; i < IN_RING * RINGS; i++) {
+        const int ring = i / IN_RING;
+        const double angle = 2 * M_PI * (i % IN_RING) / IN_RING, radius = ring ? 0.4 : 0.4003;
+        elements[i] = "C";
+        positions[i][0] = 0.47 + radius * cos(angle);
+        positions[i][1] = 0.47 + radius * sin(angle);
+        positions[i][2] = (double)ring / RINGS;
+    }
+    vs_structure *structure;
+    MUST(vs_structure_new("tube", (double[]){7.4, 7.4, 8, 90, 90, 90}, IN_RING * RINGS, elements,
+                          *positions, &structure, &err));
+    vs_options options = uncharged(NULL);
+    for (int is_fine = 0; is_fine < 2; is_fine++) {
+        options.spacing = is_fine ? 0.1 : 0;
+        vs_result *result = analyse_on(2, structure, options);
+        cr_expect_eq(vs_result_summary(result)->pocket_count, 0);
+        henry[is_fine] = vs_result_summary(result)->energy->henry_unblocked;
+        vs_result_free(result);
+    }
+    EXPECT_NEAR(henry[0] / henry[1], 1, HENRY_ERROR);
+    vs_structure_free(structure);
+}
+
 static vs_result *in_carbon_cage(const char *gas, double barrier, double spacing) {
     vs_structure *structure;
     MUST(vs_structure_new("cage", (double[]){4.2, 4.2, 4.2, 90, 90, 90}, 1, (const char *[]){"C"},

@@ -234,8 +234,8 @@ Test(energy_regions, a_solid_has_no_regions) {
     vs_structure_free(structure);
 }
 
-Test(energy_regions, a_channel_s_wells_far_narrower_than_the_steps_get_a_warning) {
-    vs_structure *structure = carbon_lattice(4.0);
+Test(energy_regions, wells_far_narrower_than_the_steps_get_a_warning) {
+    vs_structure *structure = carbon_lattice(3.55);
     vs_options options = by_energy(0.9);
     options.temperature = 30;
     options.barrier = 600;
