@@ -16,6 +16,8 @@
 #define BESIDE 0.5 /* Å from a minimum, where the search for another one starts */
 #define STARTS_BESIDE (2 * (size_t)VS_MAX_FREEDOMS)
 #define NEWTON_REACH 0.5 /* Å */
+/* These bring a minimum to the same place from any start, so that devices draw the same samples. */
+#define LAST_STEPS 3
 
 typedef struct {
     const vs_landscape *land;
@@ -61,6 +63,20 @@ static vs_status minimise_beside(void *context, size_t index, vs_error *err) {
     return VS_OK;
 }
 
+/* Also sets the modes. A step that would go far is left out, as the well is flat that way. */
+static void take_newton_step(const vs_landscape *land, vs_harmonic_well *well) {
+    const vs_normal_modes *m = &well->modes;
+    vs_body_move gradient, move = {0};
+    vs_gradient_at(land, &well->minimum.configuration, &gradient);
+    vs_find_modes_finely(land, &well->minimum.configuration, &well->modes);
+    for (int k = 0; k < m->count; k++) {
+        const double slope = vs_move_dot(gradient, m->modes[k]);
+        if (fabs(slope) < SAME_PLACE * m->curvatures[k])
+            move = vs_move_plus(move, m->modes[k], -slope / m->curvatures[k]);
+    }
+    well->minimum = vs_moved_image(land, &well->minimum, move, 1);
+}
+
 static vs_status minimise_on_sums(void *context, size_t index, vs_error *err) {
     (void)err;
     const well_search *s = context;
@@ -72,9 +88,7 @@ static vs_status minimise_on_sums(void *context, size_t index, vs_error *err) {
     if (vs_find_saddle(&summed, &by_newton, NEWTON_REACH) &&
         by_newton.at.energy < well->minimum.energy)
         well->minimum = by_newton.at;
-    vs_body_move gradient;
-    vs_gradient_at(&summed, &well->minimum.configuration, &gradient);
-    vs_find_modes(&summed, &well->minimum.configuration, gradient, &well->modes);
+    for (int step = 0; step < LAST_STEPS; step++) take_newton_step(&summed, well);
     return VS_OK;
 }
 

@@ -33,17 +33,27 @@ static void jacobi_rotation(vs_normal_modes *m, double hessian[][VS_MAX_FREEDOMS
     m->modes[q] = vs_move_plus(vs_move_plus((vs_body_move){0}, first, sine), second, cosine);
 }
 
-void vs_find_modes(const vs_landscape *land, const vs_configuration *at, vs_body_move gradient,
-                   vs_normal_modes *m) {
+static vs_body_move nudged_gradient(const vs_landscape *land, const vs_configuration *at,
+                                    vs_body_move direction, double length) {
+    const vs_configuration nudged = vs_moved(land, at, direction, length);
+    vs_body_move gradient;
+    vs_gradient_at(land, &nudged, &gradient);
+    return gradient;
+}
+
+/* The Hessian is from the gradient's change since `gradient`, or if that is NULL, since a nudge the
+ * other way. */
+static void find_modes(const vs_landscape *land, const vs_configuration *at,
+                       const vs_body_move *gradient, vs_normal_modes *m) {
     double hessian[VS_MAX_FREEDOMS][VS_MAX_FREEDOMS] = {0};
-    vs_body_move nearby;
+    const double span = gradient ? NUDGE : 2 * NUDGE;
     m->count = list_freedoms(vs_body_in(land), &at->rotation, m->modes);
     for (int p = 0; p < m->count; p++) {
-        const vs_configuration nudged = vs_moved(land, at, m->modes[p], NUDGE);
-        vs_gradient_at(land, &nudged, &nearby);
-        nearby = vs_move_plus(nearby, gradient, -1);
+        const vs_body_move change =
+            vs_move_plus(nudged_gradient(land, at, m->modes[p], NUDGE),
+                         gradient ? *gradient : nudged_gradient(land, at, m->modes[p], -NUDGE), -1);
         for (int q = 0; q < m->count; q++) {
-            const double half = vs_move_dot(nearby, m->modes[q]) * (0.5 / NUDGE);
+            const double half = vs_move_dot(change, m->modes[q]) * (0.5 / span);
             hessian[p][q] += half;
             hessian[q][p] += half;
         }
@@ -52,4 +62,14 @@ void vs_find_modes(const vs_landscape *land, const vs_configuration *at, vs_body
         for (int p = 0; p < m->count; p++)
             for (int q = p + 1; q < m->count; q++) jacobi_rotation(m, hessian, p, q);
     for (int k = 0; k < m->count; k++) m->curvatures[k] = hessian[k][k];
+}
+
+void vs_find_modes(const vs_landscape *land, const vs_configuration *at, vs_body_move gradient,
+                   vs_normal_modes *m) {
+    find_modes(land, at, &gradient, m);
+}
+
+void vs_find_modes_finely(const vs_landscape *land, const vs_configuration *at,
+                          vs_normal_modes *m) {
+    find_modes(land, at, NULL, m);
 }

@@ -16,5 +16,7 @@ typedef struct {
 /* `gradient` is that of the energy there. */
 void vs_find_modes(const vs_landscape *land, const vs_configuration *at, vs_body_move gradient,
                    vs_normal_modes *m);
+/* By central differences, which take twice as long but do not depend on how the body's axes lie. */
+void vs_find_modes_finely(const vs_landscape *land, const vs_configuration *at, vs_normal_modes *m);
 
 #endif
