@@ -7,9 +7,9 @@
 
 /* Each of these searches serves the pockets of one escape energy. */
 #define MAX_ESCAPE_SEARCHES 12
-/* A way out that seems higher than this above the threshold gets no alternatives. That leaves room
- * for one that is truly 100 kT above it to seem some per cent higher. */
-#define MAX_ESCAPE_TRIED 110.0
+/* A way out that seems more than this above the threshold gets no alternatives. That is 1 kT over
+ * the manual's limit, so that one just under the limit is tried though it first seems higher. */
+#define MAX_ESCAPE_TRIED 101.0
 
 typedef struct {
     vs_basin_graph *graph;
