@@ -13,7 +13,6 @@
 /* With more distinct minima than these, on the splines or on the sums, none is listed. */
 #define MAX_ON_SPLINES 4096
 #define MAX_WELLS 512
-#define BESIDE 0.5 /* Å from a minimum, where the search for another one starts */
 #define STARTS_BESIDE (2 * (size_t)VS_MAX_FREEDOMS)
 #define NEWTON_REACH 0.5 /* Å */
 /* These bring a minimum to the same place from any start, so that devices draw the same samples. */
@@ -51,14 +50,12 @@ static vs_status minimise_beside(void *context, size_t index, vs_error *err) {
     const vs_string_image *first = &s->wells->at[index].minimum;
     vs_harmonic_well *others = &s->wells->at[s->found + index * STARTS_BESIDE];
     vs_normal_modes modes;
-    vs_body_move gradient;
-    vs_gradient_at(s->land, &first->configuration, &gradient);
-    vs_find_modes(s->land, &first->configuration, gradient, &modes);
+    vs_find_modes(s->land, &first->configuration, VS_FORWARD_DIFFERENCES, &modes);
     for (int k = 0; k < 2 * VS_MAX_FREEDOMS; k++)
         others[k].minimum =
             k / 2 < modes.count
-                ? vs_minimise_from(s->land, vs_moved(s->land, &first->configuration,
-                                                     modes.modes[k / 2], k % 2 ? BESIDE : -BESIDE))
+                ? vs_minimise_from(s->land,
+                                   vs_start_beside(s->land, &first->configuration, &modes, k))
                 : *first;
     return VS_OK;
 }
@@ -66,11 +63,10 @@ static vs_status minimise_beside(void *context, size_t index, vs_error *err) {
 /* Also sets the modes. A step that would go far is left out, as the well is flat that way. */
 static void take_newton_step(const vs_landscape *land, vs_harmonic_well *well) {
     const vs_normal_modes *m = &well->modes;
-    vs_body_move gradient, move = {0};
-    vs_gradient_at(land, &well->minimum.configuration, &gradient);
-    vs_find_modes_finely(land, &well->minimum.configuration, &well->modes);
+    vs_body_move move = {0};
+    vs_find_modes(land, &well->minimum.configuration, VS_CENTRAL_DIFFERENCES, &well->modes);
     for (int k = 0; k < m->count; k++) {
-        const double slope = vs_move_dot(gradient, m->modes[k]);
+        const double slope = vs_move_dot(m->gradient, m->modes[k]);
         if (fabs(slope) < SAME_PLACE * m->curvatures[k])
             move = vs_move_plus(move, m->modes[k], -slope / m->curvatures[k]);
     }

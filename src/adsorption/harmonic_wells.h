@@ -18,10 +18,4 @@ typedef VS_LIST(vs_harmonic_well) vs_harmonic_wells;
 vs_status vs_find_harmonic_wells(const vs_basin_graph *graph, vs_work work,
                                  vs_harmonic_wells *wells, vs_error *err);
 
-/* The way from one position to the nearest image of another, if that is short. */
-static inline vec3 vs_way_to_image(const vs_reduced_cell *reduced, vec3 from, vec3 to) {
-    const vec3 middle = vec_step(reduced->corner, reduced->size, 0.5);
-    return vec_sub(vs_into_ortho_box(reduced, vec_add(vec_sub(to, from), middle)), middle);
-}
-
 #endif

@@ -41,17 +41,17 @@ static vs_body_move nudged_gradient(const vs_landscape *land, const vs_configura
     return gradient;
 }
 
-/* The Hessian is from the gradient's change since `gradient`, or if that is NULL, since a nudge the
- * other way. */
-static void find_modes(const vs_landscape *land, const vs_configuration *at,
-                       const vs_body_move *gradient, vs_normal_modes *m) {
+double vs_find_modes(const vs_landscape *land, const vs_configuration *at,
+                     vs_differences differences, vs_normal_modes *m) {
+    const double energy = vs_gradient_at(land, at, &m->gradient);
+    const bool is_central = differences == VS_CENTRAL_DIFFERENCES;
+    const double span = is_central ? 2 * NUDGE : NUDGE;
     double hessian[VS_MAX_FREEDOMS][VS_MAX_FREEDOMS] = {0};
-    const double span = gradient ? NUDGE : 2 * NUDGE;
     m->count = list_freedoms(vs_body_in(land), &at->rotation, m->modes);
     for (int p = 0; p < m->count; p++) {
-        const vs_body_move change =
-            vs_move_plus(nudged_gradient(land, at, m->modes[p], NUDGE),
-                         gradient ? *gradient : nudged_gradient(land, at, m->modes[p], -NUDGE), -1);
+        const vs_body_move change = vs_move_plus(
+            nudged_gradient(land, at, m->modes[p], NUDGE),
+            is_central ? nudged_gradient(land, at, m->modes[p], -NUDGE) : m->gradient, -1);
         for (int q = 0; q < m->count; q++) {
             const double half = vs_move_dot(change, m->modes[q]) * (0.5 / span);
             hessian[p][q] += half;
@@ -62,14 +62,5 @@ static void find_modes(const vs_landscape *land, const vs_configuration *at,
         for (int p = 0; p < m->count; p++)
             for (int q = p + 1; q < m->count; q++) jacobi_rotation(m, hessian, p, q);
     for (int k = 0; k < m->count; k++) m->curvatures[k] = hessian[k][k];
-}
-
-void vs_find_modes(const vs_landscape *land, const vs_configuration *at, vs_body_move gradient,
-                   vs_normal_modes *m) {
-    find_modes(land, at, &gradient, m);
-}
-
-void vs_find_modes_finely(const vs_landscape *land, const vs_configuration *at,
-                          vs_normal_modes *m) {
-    find_modes(land, at, NULL, m);
+    return energy;
 }

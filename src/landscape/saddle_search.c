@@ -7,8 +7,7 @@
 #define MAX_STEPS_OFF_RIDGE 2
 #define CONVERGED 0.0005   /* kT that are still to be gained */
 #define TIMES_FORESEEN 4.0 /* the splines' curvatures may be too large by so much */
-#define BESIDE 0.5         /* Å along the ridge, where another saddle point is looked for */
-#define LOWER_BY 0.02      /* kT, for that one to count as another */
+#define LOWER_BY 0.02      /* kT, for a saddle point beside the first to count as another */
 
 /* -1 if the direction is zero. */
 static int mode_most_like(const vs_normal_modes *m, vs_body_move direction) {
@@ -51,14 +50,12 @@ bool vs_find_saddle(const vs_landscape *land, vs_saddle_point *saddle, double re
     vs_string_image *at = &saddle->at;
     for (int steps = 0, off_ridge = 0; steps < MAX_STEPS; steps++) {
         vs_normal_modes m;
-        vs_body_move gradient;
-        at->energy = vs_gradient_at(land, &at->configuration, &gradient);
+        at->energy = vs_find_modes(land, &at->configuration, VS_FORWARD_DIFFERENCES, &m);
         if (!isfinite(at->energy)) break;
-        vs_find_modes(land, &at->configuration, gradient, &m);
         const int uphill = mode_most_like(&m, saddle->across);
         if (uphill >= 0 && !(m.curvatures[uphill] < 0) && ++off_ridge > MAX_STEPS_OFF_RIDGE) break;
         if (uphill >= 0) saddle->across = m.modes[uphill];
-        const saddle_step step = step_toward(&m, uphill, gradient);
+        const saddle_step step = step_toward(&m, uphill, m.gradient);
         if (step.left < CONVERGED) return true;
         if ((reach -= sqrt(vs_move_dot(step.move, step.move))) < 0) break;
         at->configuration = vs_moved(land, &at->configuration, step.move, 1);
@@ -71,8 +68,7 @@ double vs_lowest_by_sums(const vs_landscape *land, const vs_saddle_point *saddle
     const vs_landscape summed = vs_summed_landscape(land, -INFINITY);
     vs_normal_modes m;
     vs_body_move gradient;
-    vs_gradient_at(land, at, &gradient);
-    vs_find_modes(land, at, gradient, &m);
+    vs_find_modes(land, at, VS_FORWARD_DIFFERENCES, &m);
     const double energy = vs_gradient_at(&summed, at, &gradient);
     return energy -
            TIMES_FORESEEN * step_toward(&m, mode_most_like(&m, saddle->across), gradient).left;
@@ -81,17 +77,14 @@ double vs_lowest_by_sums(const vs_landscape *land, const vs_saddle_point *saddle
 bool vs_find_lower_saddle(const vs_landscape *land, vs_saddle_point *saddle) {
     const vs_saddle_point first = *saddle;
     vs_normal_modes m;
-    vs_body_move gradient;
-    const double energy = vs_gradient_at(land, &first.at.configuration, &gradient);
-    vs_find_modes(land, &first.at.configuration, gradient, &m);
+    const double energy = vs_find_modes(land, &first.at.configuration, VS_FORWARD_DIFFERENCES, &m);
     const int uphill = mode_most_like(&m, first.across);
     double lowest = energy - LOWER_BY;
     for (int k = 0; k < 2 * m.count && uphill >= 0; k++) {
         if (k / 2 == uphill) continue;
         vs_saddle_point other = first;
-        other.at.configuration =
-            vs_moved(land, &first.at.configuration, m.modes[k / 2], k % 2 ? BESIDE : -BESIDE);
-        if (!vs_find_saddle(land, &other, 2 * BESIDE) || other.at.energy >= lowest) continue;
+        other.at.configuration = vs_start_beside(land, &first.at.configuration, &m, k);
+        if (!vs_find_saddle(land, &other, 2 * VS_BESIDE) || other.at.energy >= lowest) continue;
         lowest = other.at.energy;
         *saddle = other;
     }

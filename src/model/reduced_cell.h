@@ -35,6 +35,13 @@ static inline vec3 vs_into_ortho_box(const vs_reduced_cell *reduced, vec3 point)
     return point;
 }
 
+/* The way from one position to the nearest image of another, if that is shorter than half of
+ * each side of the ortho box. */
+static inline vec3 vs_way_to_image(const vs_reduced_cell *reduced, vec3 from, vec3 to) {
+    const vec3 middle = vec_step(reduced->corner, reduced->size, 0.5);
+    return vec_sub(vs_into_ortho_box(reduced, vec_add(vec_sub(to, from), middle)), middle);
+}
+
 static inline int3 vs_shift_of(const vs_reduced_cell *reduced, vec3 translation) {
     return int3_nearest(vec_times(translation, &reduced->inverse));
 }
